@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: install demo test test-llm lint proto pins bench
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Jurybox needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	@touch $@
+
+demo: install
+	JURYBOX_HOME=out/demo/home $(BIN)/jurybox run examples/hr-bot/suite.yaml --out out/demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+	$(BIN)/python scripts/generate_proto.py --check
+
+proto: .venv/installed-dev
+	$(BIN)/python scripts/generate_proto.py
+
+pins: .venv/installed-dev
+	$(BIN)/uv pip compile $(PINNING) pyproject.toml --output-file requirements.txt
+	$(BIN)/uv pip compile $(PINNING) --group dev --constraints requirements.txt --output-file requirements-dev.txt
+
+PINNING := --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make pins"

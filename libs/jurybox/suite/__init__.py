@@ -1,0 +1,1 @@
+"""Suite files: reading them, and refusing the ones with mistakes."""

@@ -1,0 +1,1 @@
+"""The rules of measurement, as pure functions: no I/O and no clock."""

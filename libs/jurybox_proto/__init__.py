@@ -1,0 +1,1 @@
+"""Code generated from proto/. Run `make proto` to change it."""

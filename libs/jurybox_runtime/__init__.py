@@ -1,0 +1,1 @@
+"""What every service runs on: the bus, the store, the model client, telemetry and settings."""

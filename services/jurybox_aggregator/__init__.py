@@ -1,0 +1,1 @@
+"""Steers each run through its stages, gates the judges, and writes the report."""

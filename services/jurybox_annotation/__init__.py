@@ -1,0 +1,1 @@
+"""Draws each run's random sample, and stores people's labels."""

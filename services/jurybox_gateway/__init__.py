@@ -1,0 +1,1 @@
+"""The API: its handlers, and the servers in front of them."""

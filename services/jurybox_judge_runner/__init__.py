@@ -1,0 +1,1 @@
+"""Asks judges for their votes."""
