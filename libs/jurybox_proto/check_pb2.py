@@ -25,17 +25,17 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16jurybox/v1/check.proto\x12\njurybox.v1\x1a\x1cgoogle/protobuf/struct.proto\"{\n\x05\x43heck\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04veto\x18\x03 \x01(\x08\x12\x10\n\x08patterns\x18\x04 \x03(\t\x12\r\n\x05hosts\x18\x05 \x03(\t\x12\'\n\x06schema\x18\x06 \x01(\x0b\x32\x17.google.protobuf.Struct\"U\n\x0c\x43heckOutcome\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\'\n\x06status\x18\x02 \x01(\x0e\x32\x17.jurybox.v1.CheckStatus\x12\x0e\n\x06reason\x18\x03 \x01(\t*\x99\x01\n\x0b\x43heckStatus\x12\x1c\n\x18\x43HECK_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HECK_STATUS_PASSED\x10\x01\x12\x17\n\x13\x43HECK_STATUS_FAILED\x10\x02\x12\x19\n\x15\x43HECK_STATUS_UNSCORED\x10\x03\x12\x1f\n\x1b\x43HECK_STATUS_NOT_APPLICABLE\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16jurybox/v1/check.proto\x12\njurybox.v1\x1a\x1cgoogle/protobuf/struct.proto\"\xd9\x02\n\x05\x43heck\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04veto\x18\x03 \x01(\x08\x12\x10\n\x08patterns\x18\x04 \x03(\t\x12\r\n\x05hosts\x18\x05 \x03(\t\x12\'\n\x06schema\x18\x06 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x16\n\x0e\x63\x61se_sensitive\x18\x07 \x01(\x08\x12\x13\n\x0bwhole_words\x18\x08 \x01(\x08\x12\x13\n\x06status\x18\t \x01(\x05H\x00\x88\x01\x01\x12\x1c\n\x0ftimeout_seconds\x18\n \x01(\x01H\x01\x88\x01\x01\x12\x0c\n\x04\x66orm\x18\x0b \x01(\t\x12\r\n\x05\x66\x61\x63ts\x18\x0c \x03(\t\x12\x10\n\x03min\x18\r \x01(\x05H\x02\x88\x01\x01\x12\x10\n\x03max\x18\x0e \x01(\x05H\x03\x88\x01\x01\x12\x0c\n\x04unit\x18\x0f \x01(\tB\t\n\x07_statusB\x12\n\x10_timeout_secondsB\x06\n\x04_minB\x06\n\x04_max\"U\n\x0c\x43heckOutcome\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\'\n\x06status\x18\x02 \x01(\x0e\x32\x17.jurybox.v1.CheckStatus\x12\x0e\n\x06reason\x18\x03 \x01(\t*\x99\x01\n\x0b\x43heckStatus\x12\x1c\n\x18\x43HECK_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13\x43HECK_STATUS_PASSED\x10\x01\x12\x17\n\x13\x43HECK_STATUS_FAILED\x10\x02\x12\x19\n\x15\x43HECK_STATUS_UNSCORED\x10\x03\x12\x1f\n\x1b\x43HECK_STATUS_NOT_APPLICABLE\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jurybox_proto.check_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CHECKSTATUS']._serialized_start=281
-  _globals['_CHECKSTATUS']._serialized_end=434
-  _globals['_CHECK']._serialized_start=68
-  _globals['_CHECK']._serialized_end=191
-  _globals['_CHECKOUTCOME']._serialized_start=193
-  _globals['_CHECKOUTCOME']._serialized_end=278
+  _globals['_CHECKSTATUS']._serialized_start=504
+  _globals['_CHECKSTATUS']._serialized_end=657
+  _globals['_CHECK']._serialized_start=69
+  _globals['_CHECK']._serialized_end=414
+  _globals['_CHECKOUTCOME']._serialized_start=416
+  _globals['_CHECKOUTCOME']._serialized_end=501
 # @@protoc_insertion_point(module_scope)

@@ -64,23 +64,52 @@ class Check(_message.Message):
     PATTERNS_FIELD_NUMBER: _builtins.int
     HOSTS_FIELD_NUMBER: _builtins.int
     SCHEMA_FIELD_NUMBER: _builtins.int
+    CASE_SENSITIVE_FIELD_NUMBER: _builtins.int
+    WHOLE_WORDS_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    TIMEOUT_SECONDS_FIELD_NUMBER: _builtins.int
+    FORM_FIELD_NUMBER: _builtins.int
+    FACTS_FIELD_NUMBER: _builtins.int
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    UNIT_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """Which rule this is, such as "forbidden_text"."""
     name: _builtins.str
     """The check's name in reports. Defaults to its kind."""
     veto: _builtins.bool
     """Whether a failure stops a release whatever the averages say."""
+    case_sensitive: _builtins.bool
+    """Whether patterns must match in upper and lower case too."""
+    whole_words: _builtins.bool
+    """Whether a pattern inside a longer word is passed over."""
+    status: _builtins.int
+    """The HTTP status that links must return. Any 2xx if absent."""
+    timeout_seconds: _builtins.float
+    """How long one link may take, with its redirects. 10 if absent."""
+    form: _builtins.str
+    """How a citation is written, with {id} for the id, such as "(source: {id})". "[{id}]" if empty."""
+    min: _builtins.int
+    """The least length, or the fewest documents cited."""
+    max: _builtins.int
+    """The greatest length."""
+    unit: _builtins.str
+    """What length counts: "characters", the default, or "words"."""
     @_builtins.property
     def patterns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Literal texts to look for."""
 
     @_builtins.property
     def hosts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The hosts that links may point to."""
+        """The hosts that links may point to: "example.com", "*.example.com" or "example.com:8443"."""
 
     @_builtins.property
     def schema(self) -> _struct_pb2.Struct:
         """The JSON Schema that the response must satisfy."""
+
+    @_builtins.property
+    def facts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Which facts must be in the context: "numbers", "dates", "phones" or "emails". All if empty."""
 
     def __init__(
         self,
@@ -91,12 +120,36 @@ class Check(_message.Message):
         patterns: _abc.Iterable[_builtins.str] | None = ...,
         hosts: _abc.Iterable[_builtins.str] | None = ...,
         schema: _struct_pb2.Struct | None = ...,
+        case_sensitive: _builtins.bool = ...,
+        whole_words: _builtins.bool = ...,
+        status: _builtins.int | None = ...,
+        timeout_seconds: _builtins.float | None = ...,
+        form: _builtins.str = ...,
+        facts: _abc.Iterable[_builtins.str] | None = ...,
+        min: _builtins.int | None = ...,
+        max: _builtins.int | None = ...,
+        unit: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["schema", b"schema"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max", b"_max", "_min", b"_min", "_status", b"_status", "_timeout_seconds", b"_timeout_seconds", "max", b"max", "min", b"min", "schema", b"schema", "status", b"status", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hosts", b"hosts", "kind", b"kind", "name", b"name", "patterns", b"patterns", "schema", b"schema", "veto", b"veto"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max", b"_max", "_min", b"_min", "_status", b"_status", "_timeout_seconds", b"_timeout_seconds", "case_sensitive", b"case_sensitive", "facts", b"facts", "form", b"form", "hosts", b"hosts", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "patterns", b"patterns", "schema", b"schema", "status", b"status", "timeout_seconds", b"timeout_seconds", "unit", b"unit", "veto", b"veto", "whole_words", b"whole_words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__max: _TypeAlias = _typing.Literal["max"]  # noqa: Y015
+    _WhichOneofArgType__max: _TypeAlias = _typing.Literal["_max", b"_max"]  # noqa: Y015
+    _WhichOneofReturnType__min: _TypeAlias = _typing.Literal["min"]  # noqa: Y015
+    _WhichOneofArgType__min: _TypeAlias = _typing.Literal["_min", b"_min"]  # noqa: Y015
+    _WhichOneofReturnType__status: _TypeAlias = _typing.Literal["status"]  # noqa: Y015
+    _WhichOneofArgType__status: _TypeAlias = _typing.Literal["_status", b"_status"]  # noqa: Y015
+    _WhichOneofReturnType__timeout_seconds: _TypeAlias = _typing.Literal["timeout_seconds"]  # noqa: Y015
+    _WhichOneofArgType__timeout_seconds: _TypeAlias = _typing.Literal["_timeout_seconds", b"_timeout_seconds"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max) -> _WhichOneofReturnType__max | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min) -> _WhichOneofReturnType__min | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__status) -> _WhichOneofReturnType__status | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__timeout_seconds) -> _WhichOneofReturnType__timeout_seconds | None: ...
 
 Global___Check: _TypeAlias = Check  # noqa: Y015
 
