@@ -1,0 +1,88 @@
+"""Reads and writes tables of separated text."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from jurybox.errors import InputError
+from jurybox.records.columns import Columns
+from jurybox.records.limits import HEADER_SEARCH_ROWS, MAX_ROW_CHARACTERS, ROW_TOO_LONG
+from jurybox.records.tables import find_header, is_blank, named_rows, no_header
+from jurybox.records.text_files import open_text
+
+_SEPARATORS = ",;\t|"
+# Excel obeys this first line and does not show it, so it has no row number.
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\s]*', re.IGNORECASE)
+
+
+def read_csv(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The rows of a table, split at whichever separator gives the best header."""
+    # The module's own limit, which is global, is 128 kB.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
+    with open_text(path, newline="") as file:
+        lines = _lines(file)
+        head = [next(lines, "").removeprefix("\ufeff"), *islice(lines, HEADER_SEARCH_ROWS)]
+        separators = "\t" + _SEPARATORS if path.suffix.lower() == ".tsv" else _SEPARATORS
+        if stated := _SEPARATOR_LINE.fullmatch(head[0]):
+            separators, head = stated[1], head[1:]
+        tops = {separator: _top_rows(head, separator) for separator in separators}
+        if any(map(is_blank, tops.values())) and not any(map(str.strip, islice(lines, 1))):
+            return
+        separator = max(tops, key=lambda separator: _merit(tops[separator], columns))
+        header = find_header(tops[separator], columns)
+        if header is None:
+            raise no_header(name, tops[separator] or [[]], columns)
+        # Only where the header is typed as `id, input` is a space after the separator no part of the text.
+        spaced = any(cell.startswith(" ") for cell in _top_rows(head, separator, spaced=False)[header][1:])
+        reader = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=spaced, strict=True)
+        yield from named_rows(name, _grid(name, reader), header, columns)
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Writes UTF-8 with the byte-order mark by which Excel knows it."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        # Quoting everything keeps a `;=` in a text from starting a cell where Excel splits at semicolons.
+        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(chain([header], rows))
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    # An endless line is cut just past the limit, where the row that holds it is refused.
+    while line := file.readline(MAX_ROW_CHARACTERS + 2**16):
+        yield line
+        if len(line) > MAX_ROW_CHARACTERS + 2**15:
+            return
+
+
+def _top_rows(lines: Sequence[str], separator: str, *, spaced: bool = True) -> list[list[str]]:
+    rows: list[list[str]] = []
+    # A fault is reported with its row when the table is read in earnest.
+    with suppress(csv.Error):
+        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=spaced))
+    return rows
+
+
+def _merit(top: Sequence[Sequence[str]], columns: Columns) -> tuple[int, int]:
+    header = find_header(top, columns)
+    if header is not None:
+        return 1, len(top[header])
+    return 0, min((len(cells) for cells in top[:5] if cells), default=0)
+
+
+def _grid(name: str, reader: Iterable[list[str]]) -> Iterator[list[str]]:
+    number = 1
+    try:
+        for cells in reader:
+            yield cells
+            number += 1
+    except csv.Error as error:
+        cause = (
+            ROW_TOO_LONG
+            if "field limit" in str(error)
+            else "a cell opens a double quote that does not close at the cell's end. "
+            'Close it, and write each quote inside the cell twice ("").'
+        )
+        raise InputError(f"{name}, row {number}: {cause}") from None

@@ -1,0 +1,165 @@
+"""Builds a record from one row, whether of JSON or of a table."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from jurybox.errors import suggestion
+from jurybox.records.json_text import decode
+from jurybox.records.locales import normal_locale
+from jurybox.records.values import any_as_text, as_name, as_text, passages, shown, tool_calls, turns
+from jurybox_proto.record_pb2 import Chosen, Passage, Record
+
+CHOSEN = {name.removeprefix("CHOSEN_").lower(): value for name, value in Chosen.items() if value}
+_SOLE_REVIEWER = "reviewer"
+_TAG_SEPARATOR = re.compile("[,;|]")
+# How a list begins in JSON, or as Python prints one; `[urgent]` is only a tag.
+_LIST_START = re.compile(r"""\s*\[\s*["'\d\]]""")
+# With three digits after it, a comma might separate thousands.
+_DECIMAL_COMMA = re.compile(r",(?!\d{3}$)")
+
+
+def record_from_row(row: Mapping[str, Any], place: str) -> Record:
+    """ValueError names the column at fault. The row's keys are those of `KNOWN`, or the user's own."""
+    parts: dict[str, Any] = {"place": place}
+    for column, value in row.items():
+        if read := _READERS.get(column):
+            if value is not None:
+                parts[column] = read(value, column)
+            continue
+        group, dot, member = column.partition(".")
+        if group not in _GROUPS:
+            _add_member(parts, "fields", column, value)
+        elif dot:
+            _add_member(parts, group, member, value)
+        else:
+            for member, content in _group(value, group).items():
+                _add_member(parts, group, member, content)
+    return Record(**parts)
+
+
+def context_from_cell(value: Any, column: str = "context") -> list[Passage]:
+    """Text is one passage, unless it is a JSON list of them."""
+    if isinstance(value, str):
+        if value.lstrip().startswith(("[", "{")):
+            try:
+                return passages(decode(value))
+            except ValueError:
+                pass
+        return passages(str(value)) if value.strip() else []
+    return passages(value)
+
+
+def tags_from_cell(value: Any, column: str = "tags") -> list[str]:
+    """Each tag once, from a list or from text with separators."""
+    if isinstance(value, str):
+        value = _json(value, column) if _LIST_START.match(value) else _TAG_SEPARATOR.split(value)
+    names = [as_name(tag, "a tag") for tag in (value if isinstance(value, list) else [value])]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _json(value: Any, column: str) -> Any:
+    if not isinstance(value, str):
+        return value
+    try:
+        return decode(value) if value.strip() else None
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"{column} is not valid JSON at character {error.pos + 1} ({error.msg.removesuffix(' at')}): "
+            f"{value[:60]!r}. Write it as JSON, with double quotes."
+        ) from None
+
+
+def _locale(value: Any, column: str) -> str:
+    tag = as_name(value, column)
+    return tag and normal_locale(tag)
+
+
+def _chosen(value: Any, column: str) -> int | None:
+    word = as_name(value, column).lower()
+    if word and word not in CHOSEN:
+        raise ValueError(f"{column} cannot be {word[:60]!r}. {suggestion(word, CHOSEN)}")
+    return CHOSEN.get(word)
+
+
+def _latency(value: Any, column: str) -> float | None:
+    if not (text := as_text(value, column).strip()):
+        return None
+    try:
+        milliseconds = float(_DECIMAL_COMMA.sub(".", text))
+    except ValueError:
+        milliseconds = math.nan
+    if not 0 <= milliseconds < math.inf:
+        raise ValueError(f"{column} cannot be {text[:60]!r}. Write milliseconds like 1250 or 1250.5.")
+    return milliseconds
+
+
+def _pair(value: Any, column: str) -> None:
+    raise ValueError(
+        f"{column} makes this row a pair, and pairs cannot be read yet. "
+        "Give each response a row of its own, under 'response'."
+    )
+
+
+def _label(value: Any, column: str) -> str:
+    return as_text(value, column).strip()
+
+
+def _group(value: Any, group: str) -> dict[str, Any]:
+    """The members of a group that is given whole, and not as one column each."""
+    if isinstance(value, str) and (not value.strip() or value.lstrip().startswith("{")):
+        value = _json(value, group)
+    if value is None or isinstance(value, dict):
+        return value or {}
+    if group == "fields":
+        return {group: value}
+    if group == "human" and not isinstance(value, list):
+        return {_SOLE_REVIEWER: value}
+    advice = " A known good answer belongs under 'reference'." if group == "expected" else ""
+    raise ValueError(
+        f"{group} needs a name for each value, but is {shown(value)}. "
+        f"Use a JSON object, or columns called {group}.NAME.{advice}"
+    )
+
+
+def _add_member(parts: dict[str, Any], group: str, member: str, value: Any) -> None:
+    if group == "fields":
+        if value is None:
+            return
+        text = any_as_text(value)
+    else:
+        text = _label(value, f"{group}.{member}")
+        # A judge that gave no vote was still asked, which counts against it at the gate.
+        if not text and group != "judges":
+            return
+    name = as_name(member, "a name")
+    if not name and group != "fields":
+        raise ValueError(f"a value under {group} has no name. Give it one, as in {group}.NAME.")
+    members = parts.setdefault(group, {})
+    if name in members:
+        raise ValueError(f"{group}.{name} is given twice. Remove one.")
+    members[name] = text
+
+
+_READERS: dict[str, Callable[[Any, str], Any]] = {
+    "id": as_name,
+    "input": as_text,
+    "history": lambda value, column: turns(_json(value, column)),
+    "context": context_from_cell,
+    "reference": as_text,
+    "locale": _locale,
+    "tags": tags_from_cell,
+    "response": as_text,
+    "response_a": _pair,
+    "response_b": _pair,
+    "tool_calls": lambda value, column: tool_calls(_json(value, column)),
+    "latency_ms": _latency,
+    "rubric": as_name,
+    "adjudicated": _label,
+    "chosen": _chosen,
+    "item": as_name,
+}
+_GROUPS = ("expected", "human", "judges", "fields")
+KNOWN = (*_READERS, *_GROUPS, *(f"{group}.*" for group in _GROUPS))

@@ -1,0 +1,13 @@
+"""How much a file may hold. Past a limit it is refused, before it can exhaust the memory."""
+
+MAX_ROW_CHARACTERS = 32_000_000
+MAX_NESTING = 64
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_SHEET_CELLS = 30_000_000
+# How far down a table its header is looked for.
+HEADER_SEARCH_ROWS = 50
+
+ROW_TOO_LONG = (
+    f"the row is longer than {MAX_ROW_CHARACTERS:,} characters. "
+    "Shorten it, or look for a quote that is never closed."
+)
