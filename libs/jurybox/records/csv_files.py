@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
+from string import whitespace
 from typing import Any, TextIO
 
 from jurybox.errors import InputError
 from jurybox.records.columns import Columns
 from jurybox.records.limits import HEADER_SEARCH_ROWS, MAX_ROW_CHARACTERS, ROW_TOO_LONG
-from jurybox.records.tables import find_header, is_blank, named_rows, no_header
+from jurybox.records.tables import find_header, named_rows, no_header
 from jurybox.records.text_files import open_text
 
 _SEPARATORS = ",;\t|"
@@ -30,7 +31,7 @@ def read_csv(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, dic
         if stated := _SEPARATOR_LINE.fullmatch(head[0]):
             separators, head = stated[1], head[1:]
         tops = {separator: _top_rows(head, separator) for separator in separators}
-        if any(map(is_blank, tops.values())) and not any(map(str.strip, islice(lines, 1))):
+        if len(head) < HEADER_SEARCH_ROWS and not "".join(head).strip(separators + whitespace):
             return
         separator = max(tops, key=lambda separator: _merit(tops[separator], columns))
         header = find_header(tops[separator], columns)

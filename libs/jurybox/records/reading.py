@@ -10,11 +10,13 @@ from jurybox.records.csv_files import read_csv
 from jurybox.records.from_row import KNOWN, record_from_row
 from jurybox.records.json_rows import read_json
 from jurybox.records.json_text import well_formed
+from jurybox.records.workbook_reader import read_workbook
 from jurybox_proto.record_pb2 import Record
 
 _READERS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json),
     **dict.fromkeys((".csv", ".tsv", ".txt"), read_csv),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), read_workbook),
 }
 
 
