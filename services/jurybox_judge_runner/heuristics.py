@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 from jurybox.suite.heuristics import DEFAULT_THRESHOLDS, Heuristic
 from jurybox_proto.record_pb2 import Record
@@ -177,7 +178,7 @@ _FUNCTION_WORDS = frozenset(
 
 def _words(text: str) -> Iterator[tuple[str, str]]:
     """The stem and the spelling of each content word, in order."""
-    for match in _TOKEN.finditer(unicodedata.normalize("NFKC", text)):
+    for match in _TOKEN.finditer(_normalized("NFKC", text)):
         unspaced, word = match.groups()
         if unspaced:
             pairs = (unspaced[start : start + 2] for start in range(max(len(unspaced) - 1, 1)))
@@ -191,7 +192,12 @@ def _words(text: str) -> Iterator[tuple[str, str]]:
 
 def _plain(word: str) -> str:
     folded = word.casefold()
-    return folded if folded.isascii() else unicodedata.normalize("NFD", folded).translate(_ACCENTS)
+    return folded if folded.isascii() else _normalized("NFD", folded).translate(_ACCENTS)
+
+
+def _normalized(form: Literal["NFKC", "NFD"], text: str) -> str:
+    """In pieces, because normalising is quadratic in the length of a run of combining marks."""
+    return "".join(unicodedata.normalize(form, text[at : at + 256]) for at in range(0, len(text), 256))
 
 
 def _content_words(text: str) -> dict[str, str]:

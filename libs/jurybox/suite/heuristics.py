@@ -28,8 +28,8 @@ DEFAULT_THRESHOLDS: dict[Heuristic, float] = {
     Heuristic.QUESTION_OVERLAP: 0.3,
     Heuristic.REFERENCE_OVERLAP: 0.5,
     Heuristic.KEY_WORD_OVERLAP: 0.4,
-    Heuristic.REFERENCE_SIMILARITY: 0.3,
-    Heuristic.LENGTH: 150,
+    Heuristic.REFERENCE_SIMILARITY: 0.5,
+    Heuristic.LENGTH: 100,
 }
 
 
