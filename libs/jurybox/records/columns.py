@@ -7,7 +7,7 @@ from jurybox.errors import InputError, suggestion
 from jurybox.records.values import as_name
 
 # Words in their own right, though one letter from a name of ours.
-_NO_MISSPELLINGS = frozenset({"content", "contest", "preference", "stem", "tabs"})
+_NO_MISSPELLINGS = frozenset({"content", "contest", "field", "preference", "response_id"})
 _REMEMBERED_NAMES = 10_000
 
 
@@ -39,7 +39,7 @@ class Columns:
 
     def is_free(self, heading: str) -> bool:
         """Whether a column of this name is always read as one of the user's own."""
-        return self.recognise(heading) is None and self._near_miss(heading) is None
+        return bool(heading) and self.recognise(heading) is None and self._near_miss(heading) is None
 
     def names(self, headings: Sequence[str]) -> list[str]:
         """The name that each column is read under. ValueError if they cannot be told apart or trusted."""

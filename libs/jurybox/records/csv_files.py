@@ -25,7 +25,7 @@ def read_csv(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, dic
     # The module's own limit, which is global, is 128 kB.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     with open_text(path, newline="") as file:
-        lines = _lines(file)
+        lines = _lines(name, file)
         head = [next(lines, "").removeprefix("\ufeff"), *islice(lines, HEADER_SEARCH_ROWS)]
         separators = "\t" + _SEPARATORS if path.suffix.lower() == ".tsv" else _SEPARATORS
         if stated := _SEPARATOR_LINE.fullmatch(head[0]):
@@ -38,7 +38,8 @@ def read_csv(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, dic
         if header is None:
             raise no_header(name, tops[separator] or [[]], columns)
         # Only where the header is typed as `id, input` is a space after the separator no part of the text.
-        spaced = any(cell.startswith(" ") for cell in _top_rows(head, separator, spaced=False)[header][1:])
+        as_typed = _top_rows(head, separator, spaced=False)[header : header + 1]
+        spaced = any(cell.startswith(" ") for cells in as_typed for cell in cells[1:])
         reader = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=spaced, strict=True)
         yield from named_rows(name, _grid(name, reader), header, columns)
 
@@ -50,12 +51,11 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) 
         csv.writer(file, quoting=csv.QUOTE_ALL).writerows(chain([header], rows))
 
 
-def _lines(file: TextIO) -> Iterator[str]:
-    # An endless line is cut just past the limit, where the row that holds it is refused.
-    while line := file.readline(MAX_ROW_CHARACTERS + 2**16):
+def _lines(name: str, file: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: file.readline(MAX_ROW_CHARACTERS + 1), ""), 1):
+        if len(line) > MAX_ROW_CHARACTERS:
+            raise InputError(f"{name}, line {number}: {ROW_TOO_LONG}")
         yield line
-        if len(line) > MAX_ROW_CHARACTERS + 2**15:
-            return
 
 
 def _top_rows(lines: Sequence[str], separator: str, *, spaced: bool = True) -> list[list[str]]:
@@ -70,7 +70,8 @@ def _merit(top: Sequence[Sequence[str]], columns: Columns) -> tuple[int, int]:
     header = find_header(top, columns)
     if header is not None:
         return 1, len(top[header])
-    return 0, min((len(cells) for cells in top[:5] if cells), default=0)
+    # With no header to go by, the separator that splits the most rows makes the best message.
+    return 0, sum(len(cells) > 1 for cells in top)
 
 
 def _grid(name: str, reader: Iterable[list[str]]) -> Iterator[list[str]]:

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from jurybox.errors import suggestion
@@ -17,8 +18,10 @@ _SOLE_REVIEWER = "reviewer"
 _TAG_SEPARATOR = re.compile("[,;|]")
 # How a list begins in JSON, or as Python prints one; `[urgent]` is only a tag.
 _LIST_START = re.compile(r"""\s*\[\s*["'\d\]]""")
-# With three digits after it, a comma might separate thousands.
-_DECIMAL_COMMA = re.compile(r",(?!\d{3}$)")
+# Digits around a decimal comma or grouped in thousands. `1,250` alone could be either, and is neither.
+_COMMA_DECIMAL = re.compile(r"\d+,(?!\d{3}$)\d+|\d{1,3}(?:\.\d{3})+,\d+")
+_COMMA_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+\.\d+")
+_NOT_MEASURED = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 
 
 def record_from_row(row: Mapping[str, Any], place: str) -> Record:
@@ -85,15 +88,18 @@ def _chosen(value: Any, column: str) -> int | None:
 
 
 def _latency(value: Any, column: str) -> float | None:
-    if not (text := as_text(value, column).strip()):
+    written = as_text(value, column)
+    text = "".join(written.lower().split()).removesuffix("ms")
+    if text in _NOT_MEASURED:
         return None
-    try:
-        milliseconds = float(_DECIMAL_COMMA.sub(".", text))
-    except ValueError:
-        milliseconds = math.nan
-    if not 0 <= milliseconds < math.inf:
-        raise ValueError(f"{column} cannot be {text[:60]!r}. Write milliseconds like 1250 or 1250.5.")
-    return milliseconds
+    if _COMMA_DECIMAL.fullmatch(text):
+        text = text.replace(".", "").replace(",", ".")
+    elif _COMMA_GROUPED.fullmatch(text):
+        text = text.replace(",", "")
+    with suppress(ValueError):
+        if 0 <= (milliseconds := float(text)) < math.inf:
+            return milliseconds
+    raise ValueError(f"{column} cannot be {written[:60]!r}. Write milliseconds like 1250 or 1250.5.")
 
 
 def _pair(value: Any, column: str) -> None:

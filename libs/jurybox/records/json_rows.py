@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 from jurybox.errors import InputError
 from jurybox.records.columns import Columns
@@ -68,7 +68,6 @@ class _Scanner:
         if self._peek() != "{":
             found = self._text[self._at : self._at + 40].partition("\n")[0]
             raise ValueError(f"a row must be a JSON object in {{braces}}, but this one starts {found!r}.")
-        row: dict[str, Any]
         while True:
             try:
                 row, end = decode_at(self._text, self._at)
@@ -80,7 +79,7 @@ class _Scanner:
             if end - self._at > MAX_ROW_CHARACTERS:
                 raise ValueError(ROW_TOO_LONG)
             self._at = end
-            return row
+            return cast("dict[str, Any]", row)
 
     def _syntax_fault(self, error: json.JSONDecodeError) -> str:
         near = self._text[max(error.pos - 20, self._at) : error.pos + 20]

@@ -77,6 +77,9 @@ def well_formed(text: str) -> str:
 def _checked(value: Any, depth: int = 1) -> Any:
     if isinstance(value, str):
         return well_formed(value)
+    if type(value) is int:
+        # orjson writes no integer past 64 bits.
+        return _Number(value)
     if not isinstance(value, dict | list):
         return value
     if depth > MAX_NESTING:

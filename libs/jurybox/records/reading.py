@@ -10,7 +10,7 @@ from jurybox.records.csv_files import read_csv
 from jurybox.records.from_row import KNOWN, record_from_row
 from jurybox.records.json_rows import read_json
 from jurybox.records.json_text import well_formed
-from jurybox.records.workbook_reader import read_workbook
+from jurybox.records.workbook_reader import is_workbook, read_workbook
 from jurybox_proto.record_pb2 import Record
 
 _READERS = {
@@ -45,6 +45,8 @@ def read_rows(
     if read is None:
         raise InputError(f"{name}: this kind of file cannot be read. Save it as {', '.join(_READERS)}.")
     try:
+        if is_workbook(path):
+            read = read_workbook
         for place, row in read(path, name, Columns(required, known, columns)):
             value = row.get(required)
             if value is None or (isinstance(value, str) and not value.strip()):
@@ -53,7 +55,4 @@ def read_rows(
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror or error}. Check the path.") from None
     except UnicodeError:
-        raise InputError(
-            f"{name}: this is not text in one known encoding. Save it as UTF-8, "
-            "or correct its extension if it is a workbook."
-        ) from None
+        raise InputError(f"{name}: this is not text in one known encoding. Save it as UTF-8.") from None

@@ -43,7 +43,7 @@ def shown(value: Any) -> str:
 
 
 def passages(value: Any) -> list[Passage]:
-    """From a string, a list of strings, or objects with id, doc_id or source and text, content or page_content."""
+    """From a string, a list of strings, or objects with text/content/page_content and id/doc_id/source."""
     return [_passage(member) for member in _members(value)]
 
 

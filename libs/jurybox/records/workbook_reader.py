@@ -2,7 +2,7 @@
 
 import datetime
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -15,6 +15,12 @@ from jurybox.records.tables import find_header, is_blank, named_rows, no_header
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
+
+
+def is_workbook(path: Path) -> bool:
+    """Whether a file begins as a workbook does, whatever it is called."""
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_workbook(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -30,8 +36,9 @@ def read_workbook(path: Path, name: str, columns: Columns) -> Iterator[tuple[str
         elif not is_blank(top):
             others.append((sheet.height * sheet.width, no_header(where, top, columns)))
     if len(tables) > 1:
+        titles = ", ".join(repr(sheet.name) for sheet, _, _ in tables)
         raise InputError(
-            f"{name}: the sheets {', '.join(repr(sheet.name) for sheet, _, _ in tables)} each have the column "
+            f"{name}: the sheets {titles} each have the column "
             f"{columns.required!r}. Join them, or hide all but one."
         )
     if tables:
@@ -57,7 +64,7 @@ def _visible_sheets(path: Path, name: str) -> list["CalamineSheet"]:
                 if sheet.visible == calamine.SheetVisibleEnum.Visible
                 and sheet.typ == calamine.SheetTypeEnum.WorkSheet
             ]
-        except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
             raise InputError(
                 f"{name}: this cannot be read as a workbook ({error}). Save it again as .xlsx, "
                 "with no password and no stray cells far from the table. If it is text, call it .csv."
@@ -105,7 +112,8 @@ def _grid(sheet: "CalamineSheet", where: str) -> Iterator[list[str]]:
 
     merged = _merged_down(sheet)
     above = [""] * sheet.width
-    for number, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows, 1):
         cells = []
         for cell in row:
             if isinstance(cell, str):

@@ -1,5 +1,6 @@
 """Writes an Excel sheet that a reviewer can label in."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ _MAX_COLUMNS = 16_384
 # Excel holds 32,767 UTF-16 units in a cell, and an emoji takes two.
 _CELL_CHARACTERS = 32_767 // 2
 _NARROWEST, _WIDEST = 12, 60
+_NEEDS_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4})|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 def write_workbook(
@@ -22,7 +24,7 @@ def write_workbook(
     lengths: Sequence[int],
     choices: Sequence[Sequence[str]],
 ) -> None:
-    """Writes `count` rows as text. Each column has the length of its longest cell, and any dropdown values."""
+    """Writes `count` rows as text. `lengths` (of the longest cell) and `choices` are by column."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -40,6 +42,8 @@ def write_workbook(
         )
     book = Workbook(path, {"constant_memory": True, "tmpdir": path.parent})
     sheet = book.add_worksheet("Rows")
+    # The library's own escaping turns the text `_x0041_x0041_` into `_x0041A`.
+    sheet._escape_control_characters = _escaped
     # The text format also keeps what a reviewer types from turning into a number or a date.
     text = book.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
     bold = book.add_format({"num_format": "@", "bold": True, "bg_color": "#E8ECF1", "bottom": 1})
@@ -63,6 +67,11 @@ def write_workbook(
         book.close()
     except FileCreateError as error:
         raise OSError(str(error)) from None
+
+
+def _escaped(text: str) -> str:
+    """Excel's `_xHHHH_` for each character that XML cannot hold, and for a `_` that would begin one."""
+    return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 def _add_dropdowns(book: Any, sheet: Any, last_row: int, choices: Sequence[Sequence[str]]) -> None:
