@@ -86,7 +86,7 @@ class Check(_message.Message):
     status: _builtins.int
     """The HTTP status that links must return. Any 2xx if absent."""
     timeout_seconds: _builtins.float
-    """How long one link may take, with its redirects. 10 if absent."""
+    """How long a link may take to answer. 10 if absent."""
     form: _builtins.str
     """How a citation is written, with {id} for the id, such as "(source: {id})". "[{id}]" if empty."""
     min: _builtins.int
