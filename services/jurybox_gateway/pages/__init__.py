@@ -1,0 +1,1 @@
+"""What people read in a browser: the templates, their charts, and the report that is built from them."""

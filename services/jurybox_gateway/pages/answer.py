@@ -1,0 +1,72 @@
+"""What the top of a report says, in plain words."""
+
+from typing import NamedTuple
+
+from jurybox_gateway.pages.formats import counted
+from jurybox_proto.report_pb2 import Report
+
+_WHY_UNFINISHED = {
+    "waiting_for_labels": "The run is waiting for labels.",
+    "paused": "The run is paused.",
+    "cancelled": "The run was cancelled.",
+    "failed": "The run failed before it could finish.",
+}
+
+
+class Statement(NamedTuple):
+    tone: str
+    lead: str
+    detail: str
+
+
+class Answer(NamedTuple):
+    headline: str
+    veto: Statement | None
+    trust: Statement
+
+
+def answer(report: Report) -> Answer:
+    return Answer(_headline(report), _veto(report), _trust(report))
+
+
+def _headline(report: Report) -> str:
+    if not report.conclusive:
+        return "No trustworthy answer yet"
+    overall = report.overall
+    verb = "passes" if 1 in (overall.passed, overall.cases) else "pass"
+    passing = f"{overall.passed:,} of {counted(overall.cases, 'case')} {verb} everything"
+    # With many cases undecided, the count is only a floor.
+    return passing if overall.HasField("passed_share") else f"At least {passing}"
+
+
+def _veto(report: Report) -> Statement | None:
+    if vetoed := report.overall.vetoed:
+        lead = f"{counted(vetoed, 'case fails', 'cases fail')} a veto."
+        return Statement("bad", lead, "A veto stops a release whatever the averages say.")
+    rubrics = [rubric for rubric in report.rubrics if rubric.veto]
+    checks = [check for check in report.checks if check.veto]
+    if not rubrics and not checks:
+        return None
+    undecided = sum(rubric.counts.undecided for rubric in rubrics) + sum(check.unscored for check in checks)
+    if undecided:
+        detail = f"{counted(undecided, 'result')} under a veto {'is' if undecided == 1 else 'are'} undecided."
+        return Statement("open", "No veto failures so far.", detail)
+    if not report.conclusive or report.overall.unanswered:
+        return Statement("open", "No veto failures so far.", "Not every case is decided.")
+    return Statement("good", "No veto failures.", "")
+
+
+def _trust(report: Report) -> Statement:
+    if report.conclusive:
+        detail = (
+            "The run finished, and at most 5% of any rubric’s cases are undecided."
+            if report.rubrics
+            else "The run finished. It has only hard checks, which need no judge."
+        )
+        return Statement("good", "This answer can be trusted.", detail)
+    lead = _WHY_UNFINISHED.get(report.state, "Too many cases are undecided.")
+    if report.state_reason or report.state != "finished":
+        return Statement("open", lead, report.state_reason)
+    return Statement(
+        "open", lead, "An answer needs a label, from reviewers or the jury, on 95% of the cases."
+    )

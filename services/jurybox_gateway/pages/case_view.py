@@ -1,0 +1,159 @@
+"""One case as the item view shows it: its text once, then what each check and rubric made of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from jurybox_gateway.pages.findings import Finding, Kind
+from jurybox_gateway.pages.formats import NO_LOCALE
+from jurybox_gateway.pages.results import standing
+from jurybox_proto import item_pb2
+from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CheckOutcome
+from jurybox_proto.item_pb2 import Failure, Item, Vote
+from jurybox_proto.record_pb2 import Record
+from jurybox_proto.report_pb2 import Report, RubricResult
+
+MAX_TAGS = 12
+
+_HOW_DECIDED = {
+    item_pb2.ITEM_STATUS_HUMAN: "decided by reviewers’ labels",
+    item_pb2.ITEM_STATUS_JURY: "decided by the jury",
+    item_pb2.ITEM_STATUS_SPLIT: "split: the jury reached no majority",
+    item_pb2.ITEM_STATUS_UNSCORED: "unscored: no seated judge gave a vote",
+    item_pb2.ITEM_STATUS_WITHHELD: "withheld: no judge is eligible",
+}
+
+
+class Tone(StrEnum):
+    """The style sheet's classes for a label, each with its own sign as well as its own colour."""
+
+    GOOD = "good"
+    BAD = "bad"
+    OPEN = "open"
+    PLAIN = "plain"
+
+
+class VoteView(NamedTuple):
+    judge: str
+    standing: str
+    label: str
+    tone: Tone
+    reason: str
+    raw_reply: str
+
+
+class LabelView(NamedTuple):
+    reviewer: str
+    label: str
+    tone: Tone
+
+
+class ItemView(NamedTuple):
+    rubric: str
+    label: str
+    tone: Tone
+    how_decided: str
+    votes: list[VoteView]
+    labels: list[LabelView]
+
+
+class CheckView(NamedTuple):
+    name: str
+    failed: bool
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class CaseView:
+    record: Record
+    locale: str
+    tags: list[str]
+    findings: list[Finding]
+    failure: Failure | None
+    checks: list[CheckView]
+    items: list[ItemView]
+
+    @property
+    def headlines(self) -> list[Finding]:
+        """The most serious finding under each rubric and check."""
+        worst: dict[tuple[str, str], Finding] = {}
+        for finding in self.findings:
+            worst.setdefault((finding.rubric, finding.check), finding)
+        return list(worst.values())
+
+    @property
+    def why(self) -> str:
+        """The reason behind the most serious finding, where anyone gave one."""
+        worst = self.findings[0]
+        if self.failure is not None:
+            return self.failure.message
+        if worst.check:
+            return next(check.reason for check in self.checks if check.name == worst.check)
+        votes = next((item.votes for item in self.items if item.rubric == worst.rubric), [])
+        telling = Tone.OPEN if worst.kind >= Kind.UNSCORED else Tone.BAD
+        return next((vote.reason for vote in votes if vote.tone is telling and vote.reason), "")
+
+
+def locale_of(item: Item) -> str:
+    return item.record.locale or NO_LOCALE
+
+
+class CaseViewer:
+    """Reads items beside their report, which knows what passes and where each judge stands."""
+
+    def __init__(self, report: Report) -> None:
+        self._passing = {rubric.name: set(rubric.passing) for rubric in report.rubrics}
+        self._standings = {(rubric.name, rubric.locale): _standings(rubric) for rubric in report.rubrics}
+
+    def view(self, items: Sequence[Item], findings: Sequence[Finding]) -> CaseView:
+        """`items` are one case's, and `findings` theirs, the most serious first."""
+        first = items[0]
+        rubrics = [finding.rubric for finding in findings if finding.rubric]
+        judged = sorted((i for i in items if i.rubric in rubrics), key=lambda i: rubrics.index(i.rubric))
+        checks = {outcome.name: _check(outcome) for item in items for outcome in item.checks}
+        return CaseView(
+            record=first.record,
+            locale=locale_of(first),
+            tags=list(first.record.tags[:MAX_TAGS]),
+            findings=list(findings),
+            failure=first.failure if first.HasField("failure") else None,
+            checks=list(checks.values()),
+            items=[self._item(item) for item in judged],
+        )
+
+    def _item(self, item: Item) -> ItemView:
+        standings = self._standings.get((item.rubric, locale_of(item)), {})
+        votes = [self._vote(item.rubric, vote, standings.get(vote.judge, "")) for vote in item.votes]
+        labels = sorted(item.human.items())
+        if item.record.adjudicated and item.record.rubric in ("", item.rubric):
+            labels.insert(0, ("Adjudicated", item.record.adjudicated))
+        decided = item.HasField("passed")
+        return ItemView(
+            rubric=item.rubric,
+            label=item.label if decided else "undecided",
+            tone=(Tone.GOOD if item.passed else Tone.BAD) if decided else Tone.OPEN,
+            how_decided=_HOW_DECIDED.get(item.status, ""),
+            votes=sorted(votes, key=lambda vote: vote.standing != "seated"),
+            labels=[LabelView(name, label, self._tone(item.rubric, label)) for name, label in labels],
+        )
+
+    def _vote(self, rubric: str, vote: Vote, standing: str) -> VoteView:
+        if vote.HasField("label"):
+            return VoteView(vote.judge, standing, vote.label, self._tone(rubric, vote.label), vote.reason, "")
+        raw_reply = vote.raw_reply or vote.failure.raw_reply
+        return VoteView(vote.judge, standing, "unscored", Tone.OPEN, vote.failure.message, raw_reply)
+
+    def _tone(self, rubric: str, label: str) -> Tone:
+        passing = self._passing.get(rubric)
+        if not passing:
+            return Tone.PLAIN
+        return Tone.GOOD if label in passing else Tone.BAD
+
+
+def _standings(rubric: RubricResult) -> dict[str, str]:
+    return {card.name: standing(card) for card in rubric.judges}
+
+
+def _check(outcome: CheckOutcome) -> CheckView:
+    return CheckView(outcome.name, outcome.status == CHECK_STATUS_FAILED, outcome.reason)

@@ -1,0 +1,80 @@
+"""The Jinja environment that all pages share, and their style sheets and scripts."""
+
+import base64
+import hashlib
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from google.protobuf.message import Message
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from jurybox_gateway.pages import clipping, formats, results
+
+_PACKAGE = "jurybox_gateway.pages"
+_CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CONTROL_PICTURES = 0x2400
+
+
+class Inline(NamedTuple):
+    """Static files to place in a page, with the source expression that lets a security policy admit them."""
+
+    text: Markup
+    policy_source: str
+
+
+@cache
+def inline(*names: str) -> Inline:
+    text = "\n".join((files(_PACKAGE) / "static" / name).read_text(encoding="utf-8") for name in names)
+    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return Inline(Markup(text), f"'sha256-{digest}'")
+
+
+def encode(html: str) -> bytes:
+    """UTF-8, with control characters as their symbols (␀), since browsers would drop or hide them."""
+    return _CONTROL_CHARACTER.sub(lambda found: chr(_CONTROL_PICTURES + found[0][0]).encode(), html.encode())
+
+
+def stated(message: Message, field: str) -> Any:
+    """An optional field, or None. Read directly, an absent figure would come back as 0."""
+    return getattr(message, field) if message.HasField(field) else None
+
+
+@lru_cache(maxsize=4096)
+def token(name: str) -> str:
+    """A user's name for something, in a form that is safe in a space-separated attribute."""
+    return quote(clipping.shorten(name), safe="")
+
+
+@cache
+def environment() -> Environment:
+    """Cached, because compiling the templates costs more than filling them."""
+    templates = Environment(
+        loader=PackageLoader(_PACKAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        optimized=False,
+    )
+    templates.filters.update(
+        clip=clipping.clip,
+        counted=formats.counted,
+        dollars=formats.dollars,
+        duration=formats.duration,
+        how_estimated=results.how_estimated,
+        locale_name=formats.locale_name,
+        moment=formats.moment,
+        number=formats.number,
+        percent=formats.percent,
+        score=formats.score,
+        shorten=clipping.shorten,
+        standing=results.standing,
+        stated=stated,
+        token=token,
+    )
+    return templates

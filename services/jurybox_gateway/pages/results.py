@@ -1,0 +1,62 @@
+"""Arranges a report's results by rubric and by check, and puts their states into words."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+from jurybox_gateway.pages.formats import counted
+from jurybox_proto.report_pb2 import CheckResult, JudgeCard, RubricResult
+
+Result = TypeVar("Result", RubricResult, CheckResult)
+
+
+class CheckTotal(NamedTuple):
+    total: CheckResult
+    locales: list[CheckResult]
+
+
+def by_name(results: Iterable[Result]) -> list[list[Result]]:
+    """In the suite's order."""
+    groups: dict[str, list[Result]] = {}
+    for result in results:
+        groups.setdefault(result.name, []).append(result)
+    return list(groups.values())
+
+
+def check_totals(results: Iterable[CheckResult]) -> list[CheckTotal]:
+    """Checks are exact counts, so their locales add up, as rubrics' estimates do not."""
+    return [CheckTotal(_total(locales), locales) for locales in by_name(results)]
+
+
+def how_estimated(rubric: RubricResult) -> str:
+    labels = rubric.calibration
+    return {
+        "stratified": f"Corrected with this run’s {counted(labels.random, 'random label')}.",
+        "error_rates": (
+            f"Corrected with the jury’s error rates on the calibration set "
+            f"({counted(labels.labelled, 'label')}), assuming that they hold here."
+        ),
+        "labels": "From reviewers’ labels alone.",
+    }.get(rubric.method, "")
+
+
+def standing(card: JudgeCard) -> str:
+    if card.seated:
+        return "seated"
+    if card.eligible:
+        return "eligible"
+    return "turned away" if card.labelled else "not tested"
+
+
+def _total(locales: list[CheckResult]) -> CheckResult:
+    passed = sum(result.passed for result in locales)
+    failed = sum(result.failed for result in locales)
+    return CheckResult(
+        name=locales[0].name,
+        kind=locales[0].kind,
+        veto=locales[0].veto,
+        passed=passed,
+        failed=failed,
+        unscored=sum(result.unscored for result in locales),
+        not_applicable=sum(result.not_applicable for result in locales),
+        pass_rate=passed / (passed + failed) if passed + failed else None,
+    )
