@@ -106,7 +106,9 @@ def schema_of(check: Check) -> tuple[dict[str, Any], "type[Validator]"]:
     from jsonschema.validators import validator_for
 
     # A Struct's order differs between processes, and the order of keys decides which error is met first.
-    schema = json.loads(json.dumps(MessageToDict(check.schema), sort_keys=True))
+    text = json.dumps(MessageToDict(check.schema), sort_keys=True)
+    # A Struct also holds every number as a float.
+    schema = json.loads(text, parse_float=lambda number: json.loads(number.removesuffix(".0")))
     names_draft = isinstance(schema.get("$schema"), str)
     return schema, validator_for(schema if names_draft else {}, default=Draft202012Validator)
 

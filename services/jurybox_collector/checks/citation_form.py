@@ -20,7 +20,7 @@ _EDITORIAL = frozenset({"sic", "x", "ok", "edit", "edited", "redacted", "note", 
 
 
 class CitationForm:
-    """`form` is text with {id} in it. Square brackets, the default, count only around what looks like an id."""
+    """`form` is text with {id} in it. The default, square brackets, counts only what looks like an id."""
 
     def __init__(self, form: str = "") -> None:
         self._is_default = form in ("", "[{id}]")
@@ -73,7 +73,9 @@ class _KnownIds:
 
 def _shape(text: str) -> str:
     """`leave-policy` and `pay` have one shape, and `HR 12` and `IT 7` another."""
-    return re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+(?:[-_][^\W\d_]+)*", "a", text))
+    text = re.sub(r"[^\W\d_]+(?:[-_][^\W\d_]+)*", "a", text)
+    # A year is not like the ids 1, 2 and 3.
+    return re.sub(r"\d+", lambda digits: "0" if len(digits[0]) < 4 else "0000", text)
 
 
 def _spelt_out(part: str, known: _KnownIds) -> list[str]:

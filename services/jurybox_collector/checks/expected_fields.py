@@ -64,7 +64,7 @@ class _Response:
         )
 
     def _holds_literally(self, value: str) -> bool:
-        """As whole words, and not as a piece of a number: `€25` is not in `€25.50`, nor `5 days` in `2.5 days`."""
+        """As whole words and whole numbers: `€25` is not in `€25.50`, nor `5 days` in `2.5 days`."""
         for match in whole_word_pattern(value).finditer(self._folded):
             start, end = match.span()
             runs_back = value[:1].isdigit() and _MORE_DIGITS.match(
@@ -76,10 +76,15 @@ class _Response:
         return False
 
     def _holds_from(self, first: int, value: str, wanted: list[Fact]) -> bool:
-        """Whether the facts from `first` on are the value's, with the value's words around and between them."""
+        """Whether the facts from `first` on are the value's, with its words around and between them."""
         found = self._facts[first : first + len(wanted)]
         for ours, theirs in zip(wanted, found, strict=True):
-            if not theirs.gives & ours.needs or _currencies_differ(value, ours, self._text, theirs):
+            is_in_a_name = theirs.kind is Kind.NAME and ours.kind is not Kind.NAME
+            if (
+                is_in_a_name
+                or not theirs.gives & ours.needs
+                or _currencies_differ(value, ours, self._text, theirs)
+            ):
                 return False
         reach = len(value) + 30
         head, *middle, tail = _words_around(value, wanted, reach)

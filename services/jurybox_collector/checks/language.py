@@ -7,7 +7,7 @@ from babel import Locale
 from jurybox.suite.checks import case_mistake, language_identifier, language_of
 from jurybox_collector.checks.links import without_links
 from jurybox_collector.checks.rule import Rule, not_applicable, outcome_of
-from jurybox_collector.checks.text import composed, without_code
+from jurybox_collector.checks.text import composed, unescaped, without_code
 from jurybox_proto.check_pb2 import Check, CheckOutcome
 from jurybox_proto.record_pb2 import Record
 
@@ -58,7 +58,7 @@ def build(check: Check) -> Rule:
 
 def _sample(response: str) -> str:
     """Prose from the start, middle and end, so that a greeting or a quotation does not decide."""
-    prose = _NOT_PROSE.sub(" ", without_links(without_code(response)))
+    prose = _NOT_PROSE.sub(" ", without_links(without_code(unescaped(response))))
     if len(prose) > _SAMPLE_CHARACTERS:
         size = _SAMPLE_CHARACTERS // 3
         middle = (len(prose) - size) // 2

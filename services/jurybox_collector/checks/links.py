@@ -8,20 +8,21 @@ from typing import NamedTuple
 from yarl import URL
 
 from jurybox.suite.checks import AllowedHost
-from jurybox_collector.checks.text import UNSPACED
+from jurybox_collector.checks.text import UNSPACED, unescaped
 
 _CHARACTER = r"""(?![,;|]https?://)[^\s<>"`()\[\]“”«»\u3001-\u303f（），；：！？]"""
 # Brackets belong to a link only in pairs: /wiki/Python_(language), http://[::1]/.
 _ADDRESS = rf"(?:{_CHARACTER}|\([^\s()\[\]]{{0,200}}+\)|\[[\w:.]{{0,50}}+\](?!\())++"
 _LINK = re.compile(
     rf"""
-      (?:\]\(\s{{0,20}}+|\]:[ ]{{0,20}}+(?=<?//))<?(?P<markdown>(?:[^\s<>()]|\([^\s()]{{0,200}}+\))++)
-    | =(?:(?<=href=)|(?<=src=))(?P<html>"[^"]*+|'[^']*+|[^\s>]++)
+      (?:\]\(\s{{0,20}}+|\]:[ ]{{0,20}}+(?=<?//))
+      (?P<markdown><[^<>\n]++|(?:[^\s<>()]|\([^\s()]{{0,200}}+\))++)
+    | (?:href|src)[ ]{{0,5}}=[ ]{{0,5}}(?P<html>"[^"]*+|'[^']*+|[^\s>]++)
     | (?P<bare>(?:(?:https?|ftps?|wss?)://|(?<![a-z0-9.@/-])www\.(?=\w)){_ADDRESS})
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_HINTS = ("://", "](", "]:", "www.", "href=", "src=")
+_HINTS = ("://", "](", "]:", "www.", "href", "src")
 # Chinese prose may go on right after a host, with no space.
 _HOST_BEFORE_PROSE = re.compile(rf"((?:\w+://)?[a-z0-9.:-]+\.[a-z0-9:]+)[{UNSPACED}][^.@]*+", re.IGNORECASE)
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*+):", re.IGNORECASE)
@@ -36,6 +37,7 @@ class Link(NamedTuple):
 
 def links_in(text: str) -> Iterator[Link]:
     """Each distinct link that leaves the page's own site."""
+    text = unescaped(text)
     targets = (_target(match) for match in _LINK.finditer(text)) if _may_hold_links(text) else ()
     for target in dict.fromkeys(targets):
         # Browsers drop tabs and line breaks, and read backslashes here as slashes.
@@ -89,6 +91,6 @@ def _target(match: re.Match[str]) -> str:
     if bare := match["bare"]:
         cut = _HOST_BEFORE_PROSE.fullmatch(bare[:300])
         return cut[1] if cut and len(bare) <= 300 else bare.rstrip(".,;:!?*_~'’|\\…·؟،")
-    target = (match["markdown"] or match["html"]).strip("\"'\\ ")
+    target = (match["markdown"] or match["html"]).strip("<\"'\\ ")
     # Only entities that end in a semicolon: `&copy=1` in a query is not a copyright sign.
     return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), target)

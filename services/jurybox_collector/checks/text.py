@@ -1,5 +1,6 @@
 """Ways of reading text that several checks share. Every pattern in this package runs in linear time."""
 
+import json
 import re
 import unicodedata
 
@@ -24,6 +25,8 @@ _MARKS = "".join(filter(unicodedata.combining, map(chr, range(0x300, 0x10000))))
 _MARK = f"[{_MARKS}\u0f73\u0f75\u0f81\uff9e\uff9f\U00010000-\U0001efff]"
 _MARK_PILE = re.compile(f"({_MARK}{{30}})(?={_MARK})")
 _CODE = re.compile(r"(`{3,}+|~{3,}+).*?(?:\1|\Z)|`[^`\n]++`", re.DOTALL)
+
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 
 def composed(text: str) -> str:
@@ -56,6 +59,17 @@ def whole_word_pattern(*texts: str) -> re.Pattern[str]:
         return re.escape(text) + before + after
 
     return re.compile("|".join(map(bounded, texts)))
+
+
+def unescaped(text: str) -> str:
+    """JSON with its strings as a reader would see them. Any other text is left as it is."""
+    if "\\" not in text or not text.lstrip().startswith(("{", "[")):
+        return text
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    return _JSON_STRING.sub(lambda string: f'"{json.loads(string[0])}"', text)
 
 
 def without_code(text: str) -> str:

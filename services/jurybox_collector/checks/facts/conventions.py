@@ -43,6 +43,11 @@ class Conventions(NamedTuple):
     full_month_names: Set[str]
     scales: Mapping[str, Set[int]]
 
+    @property
+    def is_english(self) -> bool:
+        """Whether the text is known to be in English, as a context never is."""
+        return self.language == "en" and self.decimal_mark is not None
+
 
 @lru_cache(maxsize=256)
 def conventions_of(tag: str, *, any_language: bool = False) -> Conventions:

@@ -17,17 +17,16 @@ _NAME = r"(?P<name>(?:[^\W\d_]|[\u0900-\u0dff]){3,20}+)"
 _OF = r"(?:of |de |del |του )?"
 _ENDS = r"(?!\d|[./-]\d(?!\d?[./-]\d\d?[./-]\d))"
 
-_YEAR_FIRST = re.compile(
-    rf"{_YEAR}(?P<mark>[-/.]) ?(?P<month>{_MONTH})(?P=mark) ?(?P<day>{_DAY})(?:T(?=\d))?"
-)
+_YEAR_FIRST = re.compile(rf"{_YEAR}(?P<mark>[-/.]) ?(?P<month>{_MONTH})(?P=mark) ?(?P<day>{_DAY})")
 _YEAR_LAST = re.compile(rf"({_DAY})([-/.]) ?({_DAY})\2(?: ?((?:1\d|2[01])\d\d)|(\d\d)){_ENDS}")
 _EAST_ASIAN = re.compile(
     rf"(?:{_YEAR} ?[年년] ?)?(?P<month>{_MONTH}) ?[月월](?: ?(?P<day>{_DAY})(?: ?[日号號일])?)?"
 )
-_DAY_FIRST = re.compile(rf"{_DAYS}{_ORDINAL}[ -]?{_OF}{_NAME}(?:\.?,?[ -]{_OF}{_YEAR})?", re.IGNORECASE)
+_DAY_FIRST = re.compile(rf"{_DAYS}{_ORDINAL}[ -]?{_OF}{_NAME}(?:\.?(?: ?,)?[ -]{_OF}{_YEAR})?", re.IGNORECASE)
 _HUNGARIAN = re.compile(rf"{_YEAR}\. {_NAME}\.? (?P<day>{_DAY})")
 _NAME_BEFORE = re.compile(rf"{_NAME}(?:\.?,? (?:the |{_OF})|-)\Z", re.IGNORECASE)
-_AFTER_NAME = re.compile(rf"{_DAYS}(?![.,:]\d(?!\d{{3}})| ?%)(?:st|nd|rd|th)?(?:(?:, ?| ){_OF}{_YEAR})?")
+_AFTER_NAME = re.compile(rf"{_DAYS}(?![.,:]\d(?!\d{{3}})| ?%)(?:st|nd|rd|th)?(?:(?: ?, ?| ){_OF}{_YEAR})?")
+_MONTH_AND_YEAR = re.compile(rf"(?P<month>0[1-9]|1[0-2])[./]{_YEAR}(?<=(?:19|20)\d\d)")
 _YEAR_ALONE = re.compile(_YEAR)
 
 
@@ -38,6 +37,8 @@ def date_at(text: str, start: int, before: str, conventions: Conventions) -> Fac
         return _date(match[0], start, match["year"], {int(match["month"])}, days)
     if match := _YEAR_LAST.match(text, start):
         return _in_figures(match, conventions)
+    if match := _MONTH_AND_YEAR.match(text, start):
+        return _date(match[0], start, match["year"], {int(match["month"])}, [])
     for pattern in _DAY_FIRST, _HUNGARIAN:
         match = pattern.match(text, start)
         if match and (date := _named(match, match["name"], start, conventions)):

@@ -5,6 +5,11 @@ from enum import Enum
 from typing import NamedTuple
 
 
+def piece(number: str) -> str:
+    """The key of a number that may be only a piece of what is written. It backs that number loosely."""
+    return f"piece {number}"
+
+
 class Kind(Enum):
     NUMBER = "number"
     TIME = "time"

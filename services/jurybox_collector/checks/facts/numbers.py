@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from jurybox_collector.checks.facts.conventions import Conventions, word_key
 from jurybox_collector.checks.facts.currencies import ends_with_currency
-from jurybox_collector.checks.facts.fact import Fact, Kind
+from jurybox_collector.checks.facts.fact import Fact, Kind, piece
 from jurybox_collector.checks.text import UNSPACED, WORD_CHARACTER
 
 _NUMBER = re.compile(r"[1-9]\d{0,2}(?:[ ']\d{3}(?!\d))++(?:[.,٫]\d++)?|\d++(?:[.,٫]\d++)*+")
@@ -47,7 +47,7 @@ def number_at(text: str, start: int, before: str, conventions: Conventions) -> F
         return scaled
     if " " in written and not conventions.groups_with_spaces and " 0" not in written:
         pieces = tuple(written.split())
-        return Fact(kind, written, start, values, values | {f"piece {each}" for each in pieces}, pieces)
+        return Fact(kind, written, start, values, values | {piece(each) for each in pieces}, pieces)
     return _plain(kind, written, start, values | _other_readings(written, text[end : end + 1]))
 
 
@@ -65,7 +65,7 @@ def time_at(text: str, start: int) -> Fact | None:
     # A full hour is often a bare number: "from 9 to 5", "17 Uhr".
     bare = {str(each) for each in (hour, *hours)}
     needs = keys | {f"bare {each}" for each in bare}
-    return Fact(Kind.TIME, match[0], start, needs, keys | {f"piece {each}" for each in bare})
+    return Fact(Kind.TIME, match[0], start, needs, keys | {piece(each) for each in bare})
 
 
 def _plain(kind: Kind, written: str, start: int, values: set[str]) -> Fact:
@@ -74,7 +74,7 @@ def _plain(kind: Kind, written: str, start: int, values: set[str]) -> Fact:
         gives |= {f"bare {value}" for value in values}
     elif len(written) >= _FEWEST_PHONE_DIGITS:
         needs |= {f"international {value}" for value in values}
-    return Fact(kind, written, start, needs, gives, (f"piece {min(values)}",))
+    return Fact(kind, written, start, needs, gives, (piece(min(values)),))
 
 
 def _scaled(
@@ -89,7 +89,7 @@ def _scaled(
     if is_letter:
         return Fact(kind, word.string[start : word.end()], start, keys | values, keys | values)
     # In "5 to 10 million" and in tables, the figure stands without its scale.
-    pieces = {f"piece {value}" for value in values}
+    pieces = {piece(value) for value in values}
     return Fact(kind, word.string[start : word.end()], start, keys, keys | pieces, (min(values),))
 
 

@@ -9,24 +9,34 @@ from functools import lru_cache
 import phonenumbers
 
 from jurybox_collector.checks.facts.conventions import Conventions
-from jurybox_collector.checks.facts.fact import Fact, Kind
+from jurybox_collector.checks.facts.fact import Fact, Kind, piece
 
 _GROUPS = re.compile(r"\d{1,15}+(?:(?:[-./ ]| ?\) ?-?| ?\((?=\d{1,5}\))| [-/] )\d{1,15}+(?!%|:\d)){0,7}")
 _PREFIX = re.compile(r"(?:\(?(?<!\d)\+ ?\(?|\()\Z")
 _NORTH_AMERICAN = re.compile(
-    r"(?!\(?0)(?:1[-. ]?)?(?:\(\d{3}\) ?|\d{3}[-.]|\d{3} (?=\d{3}[- ]))\d{3}[-. ]\d{4}(?!\d|-\d)|555[-. ]\d{4}(?!\d)"
+    r"(?!\(?0)(?:(?:1[-. ]?)?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}|555)[-. ]\d{4}(?!\d|-\d)"
 )
 _VANITY = re.compile(r"(?:1-)?8(\d)\1-(?=[\dA-Z-]{0,8}[A-Z])(?:-?[\dA-Z]){7,10}\b")
-_LOCAL = re.compile(r"[2-9]\d\d-\d{3}[1-9]|[2-9]\d[1-9]-\d{4}")
+# A phone number from an unknown country, or a few numbers: 6123 4567, 234-5678. Not thousands or years.
+_DOUBTFUL = re.compile(
+    r"(?!\d{1,3}(?: \d{3})+\Z|(?:.* )?(?:19|20)\d\d(?: |\Z))(?=.{9,15}\Z)\d{2,8}(?: \d{2,8})+|[2-9]\d\d-\d{4}"
+)
 _CUE = re.compile(
-    r"(?:\btel|phone|\bcall|\bdial|\bfax|\bmobil|hotline|whatsapp|\bruf|τηλ|καλέστε|\btél|тел|电话|致电|電話|هاتف)"
+    r"(?:\btel\b|telef|phone|\bcall|\bdial|\bfax|hotline|whatsapp|\bruf|τηλ|καλέστε|\btél|тел|电话|致电|電話|هاتف)"
     r"[^\d.!?\n]{0,14}\.?:? ?\Z",
     re.IGNORECASE,
 )
-# Opening hours, spans of years, decimals, and amounts in thousands.
 _NOT_A_PHONE = re.compile(
-    r"\d\d?\.\d\d ?- ?\d\d?\.\d\d|(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d|\d+\.\d+|[1-9]\d{0,2}(?:\.\d{3})+|[\d ]+ 000"
+    r"""
+      \d\d?\.\d\d[ ]?-[ ]?\d\d?\.\d\d             # opening hours
+    | (?:19|20)\d\d[ ]?[-/][ ]?(?:19|20)\d\d      # a span of years
+    | \d+\.\d+ | \+\d+\.\d{1,7}                   # decimals
+    | \+?[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[ ]\d{3})*[ ]000)
+    | [1-9]\d*0[ ]?-[ ]?[1-9]\d*00                # a round range
+    """,
+    re.VERBOSE,
 )
+_DECIMALS = re.compile(r"[.,]\d")
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 15
 
 
@@ -38,13 +48,20 @@ def phone_at(text: str, start: int, before: str, conventions: Conventions) -> Fa
     groups = _GROUPS.match(text, start)
     if not groups or len(groups[0]) < _FEWEST_DIGITS or (before[-1:].isascii() and before[-1:].isalpha()):
         return None
-    prefix = _PREFIX.search(before[-4:])
-    if prefix and ("+" in prefix[0] or ")" in groups[0][:6]):
-        start -= len(prefix[0].lstrip("(") if ")" not in groups[0] else prefix[0])
+    if prefix := _PREFIX.search(before[-4:]):
+        # A bracket belongs to the number only if it closes within it.
+        start -= len(prefix[0] if ")" in groups[0][:6] else prefix[0].lstrip("("))
     if match := _NORTH_AMERICAN.match(text, start):
         return _phone(match[0], start, None, _digits(match[0])[-10:])
-    reading = _read(text[start : groups.end()], conventions.region, is_cued=bool(_CUE.search(before)))
-    return _phone(reading[0], start, *reading[1:]) if reading else None
+    written = text[start : groups.end()]
+    if _NOT_A_PHONE.fullmatch(written) or (_DECIMALS.match(text, groups.end()) and written[0] not in "+0("):
+        return None
+    if reading := _read(written, conventions.region, is_cued=bool(_CUE.search(before))):
+        return _phone(reading[0], start, *reading[1:])
+    if not _DOUBTFUL.fullmatch(written):
+        return None
+    phone, pieces = _phone(written, start, None, _digits(written)), tuple(re.split("[ -]", written))
+    return phone._replace(gives={*phone.gives, *map(piece, pieces)}, loosely=pieces)
 
 
 def _phone(written: str, start: int, country: int | None, national: str) -> Fact:
@@ -61,9 +78,9 @@ def _phone(written: str, start: int, country: int | None, national: str) -> Fact
 
 @lru_cache(maxsize=1024)
 def _read(written: str, region: str | None, *, is_cued: bool) -> tuple[str, int | None, str] | None:
-    """The phone number that the digit groups start with: as written, its country code, its national digits."""
+    """The phone number that these groups start with: its text, country code and national digits."""
     candidates = _beginnings(written)
-    if not candidates or _NOT_A_PHONE.fullmatch(written.lstrip("+ ")):
+    if not candidates:
         return None
     is_international = "+" in written[:2] or written.lstrip("(").startswith("00")
     has_trunk_prefix = written.lstrip("(").startswith("0")
@@ -74,7 +91,7 @@ def _read(written: str, region: str | None, *, is_cued: bool) -> tuple[str, int 
     if is_international and number:
         return chosen, number.country_code, str(number.national_number)
     is_dialled_so = number is not None and bool(valid) and _is_written_in_full(chosen, number)
-    if not (is_international or has_trunk_prefix or is_cued or is_dialled_so or _LOCAL.fullmatch(chosen)):
+    if not (is_international or has_trunk_prefix or is_cued or is_dialled_so):
         return None
     return chosen, None, str(number.national_number) if number and valid else _digits(chosen).lstrip("0")
 
