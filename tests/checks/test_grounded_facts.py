@@ -62,6 +62,7 @@ def reason(locale, response, context):
         ("en", "1.5 million", "1.500.000"),
         ("de", "1,5 Mio. Euro", "€1.5 million"),
         ("zh", "150万元", "1,500,000"),
+        ("ja", "1万5000円と2万5千円", "15,000 and 25,000"),
         ("en", "$50k", "50,000"),
         ("en", "5 to 10 million", "5 million to 10 million"),
         ("en", "At level 3 100 people work.", "100 people on level 3"),

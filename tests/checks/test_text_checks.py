@@ -115,6 +115,7 @@ CHINESE = "您可以在人力资源门户网站上申请年假，经理会在三
         ("zh-Hans", CHINESE, PASSED),
         ("nb", "Du har rett til tjuefem feriedager hvert år.", PASSED),
         ("de", f"{GERMAN}\n```\n{ENGLISH * 5}\n```\nhttps://example.com/how-to-ask-for-your-leave", PASSED),
+        ("de", "Melde den Laptop sofort an it@moonwhistle.example.", PASSED),
         ("de", ENGLISH, FAILED),
         ("en", GREEK, FAILED),
         ("ja", CHINESE, FAILED),

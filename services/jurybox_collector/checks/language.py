@@ -28,7 +28,8 @@ _NO_LANGUAGE = "zxx"
 _FEWEST_BYTES = 20
 _SAMPLE_CHARACTERS = 450
 _LIKELY, _CERTAIN, _RULED_OUT = 0.5, 0.8, 0.01
-_NOT_PROSE = re.compile(r'"\w{1,40}+":|</?\w[^<>]{0,200}+>|\[[^\s\[\]]{1,80}+\]')
+# JSON keys, tags, citations and the domains of email addresses.
+_NOT_PROSE = re.compile(r'"\w{1,40}+":|</?\w[^<>]{0,200}+>|\[[^\s\[\]]{1,80}+\]|@[a-z0-9.-]++')
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 

@@ -17,6 +17,7 @@ _UNGROUPED = re.compile(r"(\d+)(?:([.,٫])(\d+))?")
 _SCALE = re.compile(rf"[ -]?([百千]?[万萬]|[千亿億만억]|[^\W\d_{UNSPACED}]{{1,20}}+)")
 # These may as well be units: 5m is a sum or a distance.
 _SCALE_LETTERS = {"k": 1_000, "m": 1_000_000, "b": 1_000_000_000}
+_MYRIADS = re.compile(r"(\d{1,4})[万萬만](?:(\d{4})(?!\d)|(\d)[千천])")
 _IN_A_NAME = re.compile(WORD_CHARACTER)
 _HEXADECIMAL_TAIL = re.compile(r"[a-f]{1,8}\d[0-9a-f]{4,}+")
 _DOTTED_PAIR = re.compile(r"(\d\d?)\.(\d\d?)")
@@ -31,6 +32,8 @@ _FEWEST_PHONE_DIGITS = 7
 
 
 def number_at(text: str, start: int, before: str, conventions: Conventions) -> Fact:
+    if myriads := _MYRIADS.match(text, start):  # 1万5000 and 1万5千 are 15,000.
+        return _plain(Kind.NUMBER, myriads[0], start, {myriads[1] + (myriads[2] or f"{myriads[3]}000")})
     match = _NUMBER.match(text, start)
     assert match, "there is a digit at the start"
     written, end = match[0], match.end()
