@@ -63,7 +63,7 @@ def _trust(report: Report) -> Statement:
             if report.rubrics
             else "The run finished. It has only hard checks, which need no judge."
         )
-        return Statement("good", "This answer can be trusted.", detail)
+        return Statement("good", "Enough is decided to trust this answer.", detail)
     lead = _WHY_UNFINISHED.get(report.state, "Too many cases are undecided.")
     if report.state_reason or report.state != "finished":
         return Statement("open", lead, report.state_reason)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from jurybox_gateway.pages.case_view import CaseViewer, locale_of
 from jurybox_gateway.pages.clipping import shorten
 from jurybox_gateway.pages.findings import Finder, Finding, Kind
-from jurybox_gateway.pages.rendering import encode, environment
+from jurybox_gateway.pages.rendering import encode, macro
 from jurybox_gateway.pages.sample import FairSample
 from jurybox_proto.item_pb2 import Item
 from jurybox_proto.report_pb2 import Report
@@ -115,12 +115,14 @@ class CaseList:
 
         locale = locale_of(items[0])
         ticket = _ticket(self._found)
-        group = self._sample.place_for((_Group(finding, locale) for finding in findings), ticket)
+        # Filed under a lesser finding, a veto failure could be dropped along with that group.
+        claims = [finding for finding in findings if finding.kind is Kind.VETO] or findings
+        group = self._sample.place_for((_Group(finding, locale) for finding in claims), ticket)
         if group is None:
             return
         # Rendered now, so that the budget counts real bytes and a huge response is let go at once.
         view = self._viewer.view(items, findings)
-        html = encode(environment().get_template("item.html").module.case_row(view))  # type: ignore[attr-defined]
+        html = encode(macro("item.html", "case_row")(view))
         case = EmbeddedCase(self._found, findings, locale, [shorten(tag) for tag in view.tags], html)
         self._sample.keep(group, ticket, case, max(len(html), BUDGET_BYTES // MAX_CASES))
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from jurybox_gateway.pages.findings import Finding, Kind
 from jurybox_gateway.pages.formats import NO_LOCALE
-from jurybox_gateway.pages.results import standing
+from jurybox_gateway.pages.results import judge_note
 from jurybox_proto import item_pb2
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CheckOutcome
 from jurybox_proto.item_pb2 import Failure, Item, Vote
 from jurybox_proto.record_pb2 import Record
-from jurybox_proto.report_pb2 import Report, RubricResult
+from jurybox_proto.report_pb2 import JudgeCard, Report
 
 MAX_TAGS = 12
 
@@ -36,7 +36,7 @@ class Tone(StrEnum):
 
 class VoteView(NamedTuple):
     judge: str
-    standing: str
+    note: str
     label: str
     tone: Tone
     reason: str
@@ -104,7 +104,10 @@ class CaseViewer:
 
     def __init__(self, report: Report) -> None:
         self._passing = {rubric.name: set(rubric.passing) for rubric in report.rubrics}
-        self._standings = {(rubric.name, rubric.locale): _standings(rubric) for rubric in report.rubrics}
+        self._cards = {
+            (rubric.name, rubric.locale): {card.name: card for card in rubric.judges}
+            for rubric in report.rubrics
+        }
 
     def view(self, items: Sequence[Item], findings: Sequence[Finding]) -> CaseView:
         """`items` are one case's, and `findings` theirs, the most serious first."""
@@ -123,8 +126,9 @@ class CaseViewer:
         )
 
     def _item(self, item: Item) -> ItemView:
-        standings = self._standings.get((item.rubric, locale_of(item)), {})
-        votes = [self._vote(item.rubric, vote, standings.get(vote.judge, "")) for vote in item.votes]
+        cards = self._cards.get((item.rubric, locale_of(item)), {})
+        seated = {name for name, card in cards.items() if card.seated}
+        votes = sorted(item.votes, key=lambda vote: vote.judge not in seated)
         labels = sorted(item.human.items())
         if item.record.adjudicated and item.record.rubric in ("", item.rubric):
             labels.insert(0, ("Adjudicated", item.record.adjudicated))
@@ -134,25 +138,22 @@ class CaseViewer:
             label=item.label if decided else "undecided",
             tone=(Tone.GOOD if item.passed else Tone.BAD) if decided else Tone.OPEN,
             how_decided=_HOW_DECIDED.get(item.status, ""),
-            votes=sorted(votes, key=lambda vote: vote.standing != "seated"),
+            votes=[self._vote(item.rubric, vote, cards.get(vote.judge)) for vote in votes],
             labels=[LabelView(name, label, self._tone(item.rubric, label)) for name, label in labels],
         )
 
-    def _vote(self, rubric: str, vote: Vote, standing: str) -> VoteView:
+    def _vote(self, rubric: str, vote: Vote, card: JudgeCard | None) -> VoteView:
+        note = judge_note(card) if card else ""
         if vote.HasField("label"):
-            return VoteView(vote.judge, standing, vote.label, self._tone(rubric, vote.label), vote.reason, "")
+            return VoteView(vote.judge, note, vote.label, self._tone(rubric, vote.label), vote.reason, "")
         raw_reply = vote.raw_reply or vote.failure.raw_reply
-        return VoteView(vote.judge, standing, "unscored", Tone.OPEN, vote.failure.message, raw_reply)
+        return VoteView(vote.judge, note, "unscored", Tone.OPEN, vote.failure.message, raw_reply)
 
     def _tone(self, rubric: str, label: str) -> Tone:
         passing = self._passing.get(rubric)
         if not passing:
             return Tone.PLAIN
         return Tone.GOOD if label in passing else Tone.BAD
-
-
-def _standings(rubric: RubricResult) -> dict[str, str]:
-    return {card.name: standing(card) for card in rubric.judges}
 
 
 def _check(outcome: CheckOutcome) -> CheckView:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -10,13 +11,14 @@ from urllib.parse import quote
 
 from google.protobuf.message import Message
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from jurybox_gateway.pages import clipping, formats, results
 
 _PACKAGE = "jurybox_gateway.pages"
 _CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _CONTROL_PICTURES = 0x2400
+_IN_BACKTICKS = re.compile(r"`([^`\n]+)`")
 
 
 class Inline(NamedTuple):
@@ -36,6 +38,11 @@ def inline(*names: str) -> Inline:
 def encode(html: str) -> bytes:
     """UTF-8, with control characters as their symbols (␀), since browsers would drop or hide them."""
     return _CONTROL_CHARACTER.sub(lambda found: chr(_CONTROL_PICTURES + found[0][0]).encode(), html.encode())
+
+
+def prose(text: str) -> Markup:
+    """One of Jurybox's own messages, which set commands and keys in backticks."""
+    return Markup(_IN_BACKTICKS.sub(r"<code>\1</code>", str(escape(text))))
 
 
 def stated(message: Message, field: str) -> Any:
@@ -67,10 +74,12 @@ def environment() -> Environment:
         dollars=formats.dollars,
         duration=formats.duration,
         how_estimated=results.how_estimated,
+        judge_note=results.judge_note,
         locale_name=formats.locale_name,
         moment=formats.moment,
         number=formats.number,
         percent=formats.percent,
+        prose=prose,
         score=formats.score,
         shorten=clipping.shorten,
         standing=results.standing,
@@ -78,3 +87,9 @@ def environment() -> Environment:
         token=token,
     )
     return templates
+
+
+def macro(template: str, name: str) -> Callable[..., Markup]:
+    """A template's macro, to call from Python."""
+    found: Callable[..., Markup] = getattr(environment().get_template(template).module, name)
+    return found

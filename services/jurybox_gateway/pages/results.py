@@ -47,6 +47,11 @@ def standing(card: JudgeCard) -> str:
     return "turned away" if card.labelled else "not tested"
 
 
+def judge_note(card: JudgeCard) -> str:
+    """What follows a judge's name wherever it appears, so that a heuristic is never taken for a model."""
+    return f"heuristic, {standing(card)}" if card.kind == "heuristic" else standing(card)
+
+
 def _total(locales: list[CheckResult]) -> CheckResult:
     passed = sum(result.passed for result in locales)
     failed = sum(result.failed for result in locales)

@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 class _Share(Generic[Value]):
     # A heap of (-ticket, arrival, size, value), so that the highest ticket leaves first.
     held: list[tuple[int, int, int, Value]] = field(default_factory=list)
-    load: float = 0
+    size: int = 0
     lowest_ticket_dropped: float = math.inf
 
 
@@ -41,7 +41,7 @@ class FairSample(Generic[Group, Value]):
     def keep(self, group: Group, ticket: int, value: Value, size: int) -> None:
         share = self._shares[group]
         heapq.heappush(share.held, (-ticket, next(self._arrivals), size, value))
-        share.load += size / self._weight(group)
+        share.size += size
         self._room -= size
         while self._room < 0:
             self._drop_one(max(self._shares, key=self._load))
@@ -50,11 +50,11 @@ class FairSample(Generic[Group, Value]):
         return (value for share in self._shares.values() for *_, value in share.held)
 
     def _load(self, group: Group) -> float:
-        return self._shares[group].load
+        return self._shares[group].size / self._weight(group)
 
     def _drop_one(self, group: Group) -> None:
         share = self._shares[group]
         negated_ticket, _, size, _ = heapq.heappop(share.held)
         share.lowest_ticket_dropped = -negated_ticket
-        share.load -= size / self._weight(group)
+        share.size -= size
         self._room += size
