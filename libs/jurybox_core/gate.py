@@ -1,0 +1,126 @@
+"""Which judges have earned the right to score, and which of them sit on the jury."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from jurybox_core.agreement import Agreement, agreement, macro_f1
+from jurybox_core.jury import majority
+from jurybox_core.scale import Scale
+
+SIGNIFICANCE = 0.05
+MIN_LABELS = 10
+MIN_ANSWERED = 0.9
+PANEL_SIZES = (1, 3, 5)
+# With this many of each kind, a judge that is right nine times in ten usually beats chance.
+ENOUGH_OF_EACH_KIND = 5
+MOST_LABELS_TO_ASK_FOR = 500
+
+Votes = Mapping[str, Sequence[str | None]]
+
+
+@dataclass(frozen=True)
+class Rules:
+    min_macro_f1: float = 0.5
+    paper: bool = False
+
+
+class Objection(Enum):
+    """Why a judge is not eligible."""
+
+    TOO_FEW_LABELS = auto()
+    NO_FAILING_LABELS = auto()
+    NO_PASSING_LABELS = auto()
+    TOO_FEW_ANSWERS = auto()
+    LOW_MACRO_F1 = auto()
+    NO_BETTER_THAN_CHANCE = auto()
+
+
+@dataclass(frozen=True)
+class Standing:
+    agreement: Agreement | None
+    objection: Objection | None
+
+    @property
+    def macro_f1(self) -> float:
+        return self.agreement.macro_f1 if self.agreement else -1
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The outcome for one rubric and locale. Judges are in order of macro-F1."""
+
+    standings: dict[str, Standing]
+    eligible: list[str]
+    panel: list[str]
+
+
+def gate(scale: Scale, truths: Sequence[str], votes: Votes, rules: Rules) -> Gate:
+    """Test each judge's `votes` against the calibration set's `truths`, and seat the panel."""
+    standings = {judge: standing(scale, truths, cast, rules) for judge, cast in votes.items()}
+    # Names break ties, so that the order in which a suite lists its judges never matters.
+    ranked = sorted(standings, key=lambda judge: (-standings[judge].macro_f1, judge))
+    eligible = [judge for judge in ranked if standings[judge].objection is None]
+    panel = eligible if rules.paper else _best_panel(scale, truths, votes, eligible)
+    return Gate({judge: standings[judge] for judge in ranked}, eligible, panel)
+
+
+def standing(scale: Scale, truths: Sequence[str], votes: Sequence[str | None], rules: Rules) -> Standing:
+    """A judge needs a usable calibration set, votes on 90% of it, a macro-F1 above the threshold, and
+    to beat chance at 5%. The paper asks only for the macro-F1.
+    """
+    measured = agreement(scale, truths, votes)
+    if (unusable := calibration_objection(scale, truths)) and not (rules.paper and truths):
+        return Standing(measured, unusable)
+    if measured is None or (not rules.paper and measured.answered / len(truths) < MIN_ANSWERED):
+        return Standing(measured, Objection.TOO_FEW_ANSWERS)
+    if measured.macro_f1 <= rules.min_macro_f1:
+        return Standing(measured, Objection.LOW_MACRO_F1)
+    if not rules.paper and round(measured.table.p_value(), 12) > SIGNIFICANCE:
+        return Standing(measured, Objection.NO_BETTER_THAN_CHANCE)
+    return Standing(measured, None)
+
+
+def calibration_objection(scale: Scale, truths: Sequence[str]) -> Objection | None:
+    """What keeps these labels from testing any judge."""
+    passing = sum(map(scale.passes, truths))
+    if len(truths) < MIN_LABELS:
+        return Objection.TOO_FEW_LABELS
+    if passing == len(truths):
+        return Objection.NO_FAILING_LABELS
+    return None if passing else Objection.NO_PASSING_LABELS
+
+
+def jury_verdicts(votes: Votes, panel: Sequence[str]) -> list[str | None]:
+    return [majority(cast) for cast in zip(*(votes[judge] for judge in panel), strict=True)]
+
+
+def _best_panel(scale: Scale, truths: Sequence[str], votes: Votes, ranked: list[str]) -> list[str]:
+    """The best 1, 3 or 5 judges, whichever votes best on the calibration set, the larger on a tie."""
+    panels = [ranked[:size] for size in PANEL_SIZES if size <= len(ranked)]
+    if len(panels) < 2:
+        return ranked[:1]
+    return max(panels, key=lambda panel: (macro_f1(scale, truths, jury_verdicts(votes, panel)), len(panel)))
+
+
+def labels_to_settle(scale: Scale, truths: Sequence[str], outcome: Gate) -> int | None:
+    """About how many more labels would let a judge in, or None if more labels would not help.
+
+    An unusable set needs its missing kinds. A judge that may only have been lucky needs as many
+    labels as would make its present record significant.
+    """
+    if calibration_objection(scale, truths):
+        passing = sum(map(scale.passes, truths))
+        lacking = sum(max(0, ENOUGH_OF_EACH_KIND - kind) for kind in (passing, len(truths) - passing))
+        return max(MIN_LABELS - len(truths), lacking)
+    hopefuls = [
+        judge.agreement.table
+        for judge in outcome.standings.values()
+        if judge.agreement and judge.objection is Objection.NO_BETTER_THAN_CHANCE
+    ]
+    step = max(5, math.ceil(len(truths) / 50) * 5)
+    for more in range(step, MOST_LABELS_TO_ASK_FOR + 1, step):
+        if any(table.p_value(growth=1 + more / len(truths)) <= SIGNIFICANCE for table in hopefuls):
+            return more
+    return None
