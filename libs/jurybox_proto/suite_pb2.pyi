@@ -89,6 +89,26 @@ class Suite(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class ColumnsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     NAME_FIELD_NUMBER: _builtins.int
     APPLICATION_FIELD_NUMBER: _builtins.int
     PERSONAS_FIELD_NUMBER: _builtins.int
@@ -105,6 +125,7 @@ class Suite(_message.Message):
     POOL_LOCALES_FIELD_NUMBER: _builtins.int
     SAMPLE_SIZE_FIELD_NUMBER: _builtins.int
     MAX_SPEND_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the suite. Runs and stored labels belong to this name."""
     cases: _builtins.str
@@ -153,6 +174,10 @@ class Suite(_message.Message):
     def release(self) -> Global___Release:
         """The two targets that a release compares."""
 
+    @_builtins.property
+    def columns(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The files' own names for columns, such as {input: Question}."""
+
     def __init__(
         self,
         *,
@@ -172,10 +197,11 @@ class Suite(_message.Message):
         pool_locales: _builtins.bool = ...,
         sample_size: _builtins.int | None = ...,
         max_spend: _builtins.float | None = ...,
+        columns: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "release", b"release", "sample_size", b"sample_size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "calibration", b"calibration", "cases", b"cases", "checks", b"checks", "gate", b"gate", "judges", b"judges", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "models", b"models", "name", b"name", "personas", b"personas", "pool_locales", b"pool_locales", "release", b"release", "rubrics", b"rubrics", "sample_size", b"sample_size", "targets", b"targets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "calibration", b"calibration", "cases", b"cases", "checks", b"checks", "columns", b"columns", "gate", b"gate", "judges", b"judges", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "models", b"models", "name", b"name", "personas", b"personas", "pool_locales", b"pool_locales", "release", b"release", "rubrics", b"rubrics", "sample_size", b"sample_size", "targets", b"targets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_spend: _TypeAlias = _typing.Literal["max_spend"]  # noqa: Y015
     _WhichOneofArgType__max_spend: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend"]  # noqa: Y015
@@ -385,7 +411,7 @@ class Target(_message.Message):
     recorded: _builtins.str
     """A file of recorded responses. The client reads it."""
     system: _builtins.str
-    """For a model, the system prompt."""
+    """For a model, the system prompt. It may hold a case's placeholders, such as {{context}}."""
     commit: _builtins.str
     """The application's commit. Responses are kept across a resume only while it is unchanged."""
     port: _builtins.int
@@ -462,15 +488,15 @@ class HttpTarget(_message.Message):
     """Defaults to POST, or to GET without a body."""
     answer: _builtins.str
     """A JMESPath to the answer in the reply, or to a piece of it in each event of a stream.
-    Without one, the whole reply or event is the answer.
+    Without one, the reply or the events must be plain text.
     """
     context: _builtins.str
     """A JMESPath to the retrieved passages."""
     tool_calls: _builtins.str
     """A JMESPath to the tool calls."""
     done: _builtins.str
-    """What marks the end of a stream: an event's name or its whole data, or a JMESPath that is true
-    of the last event.
+    """What marks the end of a stream: an event's name or its whole data, a JMESPath that is true of
+    the last event, or "close" for a stream with no mark. The usual marks need no setting.
     """
     concurrency: _builtins.int
     """Calls in flight in one process. Defaults to 16."""
