@@ -1,0 +1,63 @@
+"""The API as Python sees it, whether a server answers or this process does."""
+
+from collections.abc import AsyncIterable, AsyncIterator, Iterable
+from typing import Protocol
+
+from jurybox.batches import in_batches
+from jurybox_proto import service_pb2 as api
+from jurybox_proto.record_pb2 import Record
+from jurybox_proto.run_pb2 import RunSpec
+
+
+class Api(Protocol):
+    """One method for each call of jurybox.v1.JuryboxService. Errors are those of `jurybox.errors`."""
+
+    async def submit_run(self, requests: AsyncIterable[api.SubmitRunRequest]) -> api.SubmitRunResponse: ...
+
+    async def revise_run(self, request: api.ReviseRunRequest) -> api.ReviseRunResponse: ...
+
+    async def cancel_run(self, request: api.CancelRunRequest) -> api.CancelRunResponse: ...
+
+    async def get_run(self, request: api.GetRunRequest) -> api.GetRunResponse: ...
+
+    async def list_runs(self, request: api.ListRunsRequest) -> api.ListRunsResponse: ...
+
+    def watch_run(self, request: api.WatchRunRequest) -> AsyncIterator[api.WatchRunResponse]: ...
+
+    async def get_report(self, request: api.GetReportRequest) -> api.GetReportResponse: ...
+
+    def stream_items(self, request: api.StreamItemsRequest) -> AsyncIterator[api.StreamItemsResponse]: ...
+
+    async def import_labels(
+        self, requests: AsyncIterable[api.ImportLabelsRequest]
+    ) -> api.ImportLabelsResponse: ...
+
+    async def keep_labels(self, request: api.KeepLabelsRequest) -> api.KeepLabelsResponse: ...
+
+    async def probe_target(self, request: api.ProbeTargetRequest) -> api.ProbeTargetResponse: ...
+
+
+async def run_upload(
+    spec: RunSpec,
+    cases: Iterable[Record],
+    recorded: Iterable[Record] = (),
+    calibration: Iterable[Record] = (),
+    *,
+    fresh: bool = False,
+) -> AsyncIterator[api.SubmitRunRequest]:
+    """The parts that `submit_run` takes."""
+    yield api.SubmitRunRequest(spec=spec, fresh=fresh)
+    for batch in in_batches(cases):
+        yield api.SubmitRunRequest(cases=batch)
+    for batch in in_batches(recorded):
+        yield api.SubmitRunRequest(recorded=batch)
+    for batch in in_batches(calibration):
+        yield api.SubmitRunRequest(calibration=batch)
+    yield api.SubmitRunRequest(last=True)
+
+
+async def label_upload(records: Iterable[Record], run_id: str = "") -> AsyncIterator[api.ImportLabelsRequest]:
+    """The parts that `import_labels` takes."""
+    for batch in in_batches(records):
+        yield api.ImportLabelsRequest(run_id=run_id, records=batch)
+    yield api.ImportLabelsRequest(run_id=run_id, last=True)

@@ -1,0 +1,134 @@
+"""Everything that is wrong with a suite, found before any call. Each mistake is a key and a problem."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from jurybox.errors import suggestion
+from jurybox.records import normal_locale
+from jurybox.suite.checks import check_mistakes
+from jurybox.suite.endpoint_mistakes import Mistakes, model_mistakes, target_mistakes
+from jurybox.suite.heuristics import Heuristic, threshold_mistake
+from jurybox.suite.settled import DEFAULT_OPTIONS, scale_of
+from jurybox_core.scale import Scale
+from jurybox_proto.suite_pb2 import Judge, Rubric, Suite
+
+GATES = ("standard", "paper")
+MAX_NAME_LENGTH = 200
+MAX_OPTIONS = 20
+MAX_SAMPLE_SIZE = 5000
+
+
+def suite_mistakes(suite: Suite) -> Mistakes:
+    yield from _under("name", _name_mistakes(suite.name))
+    yield from gate_mistakes(suite)
+    for index, locale in enumerate(suite.application.locales):
+        yield from _under(f"application.locales[{index}]", _locale_mistakes(locale))
+    for name, model in sorted(suite.models.items()):
+        yield from _under(f"models.{name}", _name_mistakes(name), model_mistakes(model))
+    for name, target in sorted(suite.targets.items()):
+        yield from _under(f"targets.{name}", _name_mistakes(name), target_mistakes(target, suite))
+    for name, judge in sorted(suite.judges.items()):
+        yield from _under(f"judges.{name}", _name_mistakes(name), _judge_mistakes(judge, suite))
+    for index, check in enumerate(suite.checks):
+        yield from _under(f"checks[{index}]", check_mistakes(check))
+    for index, rubric in enumerate(suite.rubrics):
+        yield from _under(f"rubrics[{index}]", _rubric_mistakes(rubric, suite))
+    yield from _under("checks", _repeats(check.name for check in suite.checks if check.name))
+    yield from _under("rubrics", _repeats(rubric.name for rubric in suite.rubrics))
+    for key in ("baseline", "candidate"):
+        if (name := getattr(suite.release, key)) and name not in suite.targets:
+            yield f"release.{key}", f"{name!r} is not under targets. {suggestion(name, suite.targets)}"
+
+
+def gate_mistakes(suite: Suite) -> Mistakes:
+    if suite.gate and suite.gate not in GATES:
+        yield "gate", f"{suite.gate!r} is not a gate. {suggestion(suite.gate, GATES)}"
+    if not 0 <= suite.min_macro_f1 < 1:
+        yield "min_macro_f1", "must be at least 0 and below 1."
+    if suite.HasField("sample_size") and not 1 <= suite.sample_size <= MAX_SAMPLE_SIZE:
+        yield "sample_size", f"must be between 1 and {MAX_SAMPLE_SIZE}."
+    if suite.HasField("max_spend") and not suite.max_spend > 0:
+        yield "max_spend", "must be above 0. It is in US dollars."
+
+
+def scale_mistakes(rubric: Rubric) -> Mistakes:
+    options = tuple(option.strip() for option in rubric.options) or DEFAULT_OPTIONS
+    if not 2 <= len(options) <= MAX_OPTIONS or not all(option and option.isprintable() for option in options):
+        yield "options", f"must list 2 to {MAX_OPTIONS} labels, the best first, such as [pass, fail]."
+        return
+    yield from _under("options", _repeats(option.casefold() for option in options))
+    if unknown := [option for option in rubric.passing if Scale(options).match(option) is None]:
+        yield "passing", f"{unknown[0]!r} is not an option. {suggestion(unknown[0], options)}"
+    elif len(scale_of(rubric).passing) == len(options):
+        yield "passing", "lists every option, so nothing could fail."
+    elif not rubric.passing and options[0].casefold() == "fail":
+        yield "options", "must list the best first, since only the first passes. Write [pass, fail]."
+
+
+def _rubric_mistakes(rubric: Rubric, suite: Suite) -> Mistakes:
+    yield from _under("name", _name_mistakes(rubric.name))
+    if not rubric.criteria.strip():
+        yield "criteria", "is missing. Say in plain words what a good response does."
+    yield from scale_mistakes(rubric)
+    known = [*sorted(suite.judges), *sorted(suite.models)]
+    for index, name in enumerate(rubric.judges):
+        if name not in known:
+            yield f"judges[{index}]", f"{name!r} is not under judges or models. {suggestion(name, known)}"
+    yield from _under("judges", _repeats(rubric.judges))
+    scale = Scale(tuple(rubric.options) or DEFAULT_OPTIONS)
+    for index, anchor in enumerate(rubric.anchors):
+        if scale.match(anchor.option) is None:
+            problem = f"{anchor.option!r} is not an option. {suggestion(anchor.option, scale.options)}"
+            yield f"anchors[{index}].option", problem
+        if not anchor.example.strip():
+            yield f"anchors[{index}].example", "is missing."
+        if anchor.locale:
+            yield from _under(f"anchors[{index}].locale", _locale_mistakes(anchor.locale))
+
+
+def _judge_mistakes(judge: Judge, suite: Suite) -> Mistakes:
+    source = judge.WhichOneof("source")
+    if source is None:
+        yield "", "needs a model or a heuristic."
+    elif source == "model":
+        if judge.model not in suite.models:
+            yield "model", f"{judge.model!r} is not under models. {suggestion(judge.model, suite.models)}"
+        if judge.HasField("threshold"):
+            yield "threshold", "applies only to a heuristic."
+    elif judge.heuristic not in list(Heuristic):
+        yield (
+            "heuristic",
+            f"{judge.heuristic!r} is not built in. {suggestion(judge.heuristic, map(str, Heuristic))}",
+        )
+    elif judge.instructions:
+        yield "instructions", "apply only to a model."
+    elif judge.HasField("threshold") and (
+        problem := threshold_mistake(Heuristic(judge.heuristic), judge.threshold)
+    ):
+        yield "threshold", problem
+
+
+def _name_mistakes(name: str) -> Mistakes:
+    if not name.strip():
+        yield "", "is missing."
+    elif not name.isprintable() or len(name) > MAX_NAME_LENGTH:
+        yield "", f"must be one line of at most {MAX_NAME_LENGTH} characters."
+
+
+def _locale_mistakes(locale: str) -> Mistakes:
+    try:
+        normal_locale(locale)
+    except ValueError as error:
+        yield "", str(error)
+
+
+def _repeats(names: Iterable[str]) -> Mistakes:
+    for name, count in Counter(names).items():
+        if count > 1:
+            yield "", f"lists {name!r} more than once."
+
+
+def _under(parent: str, *groups: Mistakes) -> Mistakes:
+    for mistakes in groups:
+        for key, problem in mistakes:
+            yield f"{parent}.{key}" if key else parent, problem
