@@ -1,0 +1,1 @@
+"""Messages between services, in one process or over NATS JetStream."""

@@ -1,0 +1,149 @@
+"""The bus of a hosted installation: one work-queue stream, with a pull consumer for each topic."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from contextlib import suppress
+
+from google.protobuf.message import DecodeError
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.errors import Error as NatsError
+from nats.js.api import ConsumerConfig, RetentionPolicy
+from nats.js.client import JetStreamContext
+from nats.js.errors import NotFoundError
+
+from jurybox.errors import UnavailableError
+from jurybox_proto.bus_pb2 import Ready
+from jurybox_runtime.bus.base import (
+    MAX_DELIVERIES,
+    REDELIVERY_SECONDS,
+    Bus,
+    Delivery,
+    Handler,
+    Subscription,
+    Topic,
+)
+
+STREAM = "JURYBOX"
+CONNECT_SECONDS = 5
+FETCH_SECONDS = 5
+# The database holds the work, so old messages and idle consumers can go.
+EXPIRY_SECONDS = 3600
+
+logger = logging.getLogger(__name__)
+
+
+class _JetStreamDelivery(Delivery):
+    def __init__(self, received: Msg, ack_seconds: float) -> None:
+        self.message = Ready.FromString(received.data)
+        self._received = received
+        self._ack_seconds = ack_seconds
+
+    async def settle(self, handling: Awaitable[bool]) -> None:
+        keeper = asyncio.create_task(self._keep_alive())
+        try:
+            handled = await handling
+        finally:
+            keeper.cancel()
+        with suppress(NatsError):  # without its answer, the server delivers it again
+            await (self._received.ack() if handled else self._received.nak(REDELIVERY_SECONDS))
+
+    async def _keep_alive(self) -> None:
+        while True:
+            await asyncio.sleep(self._ack_seconds / 3)
+            with suppress(NatsError):
+                await self._received.in_progress()
+
+
+class JetStreamBus(Bus):
+    def __init__(self, client: Client, namespace: str, ack_seconds: float) -> None:
+        self._client = client
+        self._stream = client.jetstream()
+        self._namespace = namespace
+        self._ack_seconds = ack_seconds
+
+    @classmethod
+    async def connect(cls, url: str, namespace: str, ack_seconds: float) -> "JetStreamBus":
+        client = Client()
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                servers = [server.strip() for server in url.split(",")]
+                await client.connect(servers, error_cb=_log, max_reconnect_attempts=-1, reconnect_time_wait=1)
+            bus = cls(client, namespace, ack_seconds)
+            await bus._create_stream()
+        except (NatsError, OSError) as error:
+            cause = client.last_error or error
+            if client.is_connected:
+                await client.close()
+            raise UnavailableError(
+                f"Cannot use NATS at JURYBOX_NATS_URL: {cause}. It must be running, with JetStream on."
+            ) from None
+        return bus
+
+    async def publish(self, topic: Topic, message: Ready) -> None:
+        try:
+            await self._stream.publish(self._subject(topic), message.SerializeToString())
+        except (NatsError, TimeoutError) as error:
+            raise UnavailableError(f"Cannot publish to NATS: {error}") from error
+
+    async def subscribe(self, topic: Topic, handler: Handler, limit: int) -> Subscription:
+        await self._create_consumer(topic)
+        consumer = await self._stream.pull_subscribe_bind(self._consumer_name(topic), STREAM)
+        return Subscription(lambda: self._receive(topic, consumer), handler, limit)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _receive(self, topic: Topic, consumer: JetStreamContext.PullSubscription) -> Delivery:
+        while True:
+            try:
+                # One at a time: a message stands for a whole batch, and nats-py's larger fetches
+                # can sit on a lone message until they time out.
+                (received,) = await consumer.fetch(1, timeout=FETCH_SECONDS)
+                return _JetStreamDelivery(received, self._ack_seconds)
+            except DecodeError:
+                logger.error("Dropped a message on %s that is not Jurybox's", received.subject)
+                with suppress(NatsError):
+                    await received.term()
+            except (NatsError, TimeoutError) as error:
+                if not isinstance(error, TimeoutError):
+                    await asyncio.sleep(REDELIVERY_SECONDS)
+                # Silence may mean that the server came back without its storage.
+                with suppress(NatsError, TimeoutError):
+                    await self._create_stream()
+                    await self._create_consumer(topic)
+
+    async def _create_stream(self) -> None:
+        try:
+            await self._stream.stream_info(STREAM)
+        except NotFoundError:
+            await self._stream.add_stream(
+                name=STREAM,
+                subjects=["jurybox.>"],
+                retention=RetentionPolicy.WORK_QUEUE,
+                max_age=EXPIRY_SECONDS,
+            )
+
+    async def _create_consumer(self, topic: Topic) -> None:
+        try:
+            await self._stream.consumer_info(STREAM, self._consumer_name(topic))
+        except NotFoundError:
+            config = ConsumerConfig(
+                durable_name=self._consumer_name(topic),
+                filter_subject=self._subject(topic),
+                ack_wait=self._ack_seconds,
+                max_deliver=MAX_DELIVERIES,
+                inactive_threshold=EXPIRY_SECONDS,
+            )
+            await self._stream.add_consumer(STREAM, config)
+
+    def _subject(self, topic: Topic) -> str:
+        return f"jurybox.{self._namespace}.{topic}"
+
+    def _consumer_name(self, topic: Topic) -> str:
+        return f"{self._namespace}-{topic}"
+
+
+async def _log(error: Exception) -> None:
+    logger.info("NATS: %s", error)

@@ -1,0 +1,80 @@
+"""Which hosts a suite may call, and which secrets it may send there."""
+
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import Protocol
+
+from yarl import URL
+
+from jurybox.errors import InputError
+from jurybox_runtime.settings import Credential
+
+
+class Access(Protocol):
+    def permit_host(self, host: str, port: int | None = None) -> None: ...
+
+    def permit_secret(self, name: str, url: URL) -> None:
+        """Refuse a secret that could not be sent to that address."""
+
+    def secret(self, name: str, url: URL) -> str: ...
+
+
+class UserAccess:
+    """A command acts for the user who typed it: any host, and the user's own variables."""
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+
+    def permit_host(self, host: str, port: int | None = None) -> None:
+        return
+
+    def permit_secret(self, name: str, url: URL) -> None:
+        self.secret(name, url)
+
+    def secret(self, name: str, url: URL) -> str:
+        # The name goes unquoted only when it reads as a variable's, in case a key was pasted there.
+        shown = name if name.isupper() or len(name) < 20 else f"{name[:4]}…"
+        return _read(self._environment, name, f"The variable {shown}, which the suite needs for {url.host},")
+
+
+class OperatorAccess:
+    """A server acts for strangers: only listed hosts, and only the operator's credentials."""
+
+    def __init__(
+        self, environment: Mapping[str, str], hosts: Sequence[str], credentials: Mapping[str, Credential]
+    ) -> None:
+        self._environment = environment
+        self._hosts = hosts
+        self._credentials = credentials
+
+    def permit_host(self, host: str, port: int | None = None) -> None:
+        names = [host.lower(), f"{host.lower()}:{port}"]
+        if not any(fnmatchcase(name, pattern) for name in names for pattern in self._hosts):
+            raise InputError(
+                f"This server may not call {host}. Its operator lists hosts in JURYBOX_ALLOWED_HOSTS."
+            )
+
+    def permit_secret(self, name: str, url: URL) -> None:
+        if name not in self._credentials:
+            raise InputError(
+                f"This server has no credential {name}, and never reads a variable that a suite names. "
+                "Its operator defines credentials in JURYBOX_CREDENTIALS."
+            )
+        bound = URL(self._credentials[name].url)
+        same_origin = (url.scheme, url.host, url.port) == (bound.scheme, bound.host, bound.port)
+        inside = f"{url.path}/".startswith(f"{bound.path.rstrip('/')}/") and ".." not in url.path.split("/")
+        if not (same_origin and inside):
+            raise InputError(f"The credential {name} may be sent only to {bound}.")
+
+    def secret(self, name: str, url: URL) -> str:
+        self.permit_secret(name, url)
+        return _read(self._environment, self._credentials[name].env, f"The server's credential {name}")
+
+
+def _read(environment: Mapping[str, str], variable: str, subject: str) -> str:
+    value = environment.get(variable, "").strip()
+    if not value:
+        raise InputError(f"{subject} is not set.")
+    if not value.isprintable():
+        raise InputError(f"{subject} holds a line break or another control character.")
+    return value

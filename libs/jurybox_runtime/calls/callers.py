@@ -1,0 +1,85 @@
+"""A process's connections to the outside, shared by its services and runs."""
+
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from yarl import URL
+
+from jurybox_core.digest import digest
+from jurybox_proto.suite_pb2 import HttpTarget, Model, Suite
+from jurybox_runtime.calls.access import Access
+from jurybox_runtime.calls.endpoint import Endpoint
+from jurybox_runtime.calls.limits import Hold, Pace
+from jurybox_runtime.calls.spend import Budget
+from jurybox_runtime.store.content import message_digest
+from jurybox_runtime.store.database import Database
+from jurybox_runtime.store.journal import Journal
+from jurybox_runtime.store.statements import RunKey
+
+if TYPE_CHECKING:
+    from jurybox_runtime.calls.http import Http
+    from jurybox_runtime.calls.model import ModelClient
+
+# Statuses that say the key or the model's name is wrong, so that every other call would fail too.
+FATAL_FOR_A_MODEL = (401, 403, 404)
+FATAL_FOR_AN_APPLICATION = (401,)
+
+
+class Callers:
+    """Each thing lives as long as some run holds it. The HTTP libraries load only for runs that call out."""
+
+    def __init__(self, database: Database, access: Access) -> None:
+        self.access = access
+        self.journal = Journal(database)
+        self._database = database
+        self._http: Http | None = None
+        self._holds: WeakValueDictionary[tuple[str, str], Hold] = WeakValueDictionary()
+        self._endpoints: WeakValueDictionary[tuple[str, ...], Endpoint] = WeakValueDictionary()
+        self._models: WeakValueDictionary[tuple[str, ...], ModelClient] = WeakValueDictionary()
+
+    @property
+    def http(self) -> "Http":
+        from jurybox_runtime.calls.http import Http
+
+        self._http = self._http or Http()
+        return self._http
+
+    async def close(self) -> None:
+        if self._http:
+            await self._http.close()
+
+    def model(self, project: str, name: str, model: Model) -> "ModelClient":
+        from jurybox_runtime.calls.model import ModelClient
+
+        url = URL(model.base_url)
+        provider = digest(model.base_url.rstrip("/"), model.api_key_env)
+        endpoint = self._endpoint(project, f"The model {name}", model, url, provider, FATAL_FOR_A_MODEL)
+        key = project, name, message_digest(model)
+        client = self._models.get(key) or ModelClient(model, endpoint, self.http, self.access, self.journal)
+        return self._models.setdefault(key, client)
+
+    def application(self, project: str, name: str, target: HttpTarget, url: URL) -> Endpoint:
+        provider = digest(str(url.origin()))
+        return self._endpoint(project, f"The target {name}", target, url, provider, FATAL_FOR_AN_APPLICATION)
+
+    def budget(self, run: RunKey, suite: Suite) -> Budget:
+        return Budget(self._database, run, suite.max_spend or None)
+
+    def _endpoint(
+        self,
+        project: str,
+        name: str,
+        entry: Model | HttpTarget,
+        url: URL,
+        provider: str,
+        fatal: tuple[int, ...],
+    ) -> Endpoint:
+        hold = self._holds.setdefault(
+            (project, provider), Hold(self._database, project, provider, url.host or "")
+        )
+        pace = None
+        if entry.requests_per_minute:
+            paced = digest(provider, entry.model if isinstance(entry, Model) else url.path)
+            pace = Pace(self._database, project, paced, entry.requests_per_minute)
+        endpoint = Endpoint(name, entry.concurrency, hold, pace, fatal)
+        return self._endpoints.setdefault((project, name, message_digest(entry)), endpoint)

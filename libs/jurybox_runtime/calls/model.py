@@ -1,0 +1,153 @@
+"""The one model client: a question goes in, and a saved answer or a saved failure comes out."""
+
+import time
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import orjson
+from google.protobuf.json_format import MessageToDict
+
+from jurybox_proto.item_pb2 import FAILURE_CAUSE_TRUNCATED, FAILURE_CAUSE_UNREADABLE, Failure
+from jurybox_proto.suite_pb2 import Model
+from jurybox_runtime.calls.access import Access
+from jurybox_runtime.calls.completions import (
+    Adaptation,
+    Completion,
+    Message,
+    adaptation_for,
+    adapted,
+    read_completion,
+)
+from jurybox_runtime.calls.endpoint import MAX_READINGS, Endpoint, Turn
+from jurybox_runtime.calls.failures import CallError, StatusError
+from jurybox_runtime.calls.http import Http
+from jurybox_runtime.calls.prices import cost
+from jurybox_runtime.calls.spend import Budget, Spender
+from jurybox_runtime.calls.transport import ChatConnection
+from jurybox_runtime.store.journal import Entry, Journal
+from jurybox_runtime.work.job import Job
+
+T = TypeVar("T")
+
+_ROOM = ("max_tokens", "max_completion_tokens")
+MORE_ROOM = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Question(Generic[T]):
+    messages: Sequence[Message]
+    # Raises a CallError for a reply that it cannot use.
+    read: Callable[[Completion], T]
+    # Sent unless the suite's entry says otherwise.
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    # Added to the last message when the reply could not be read.
+    reminder: str = ""
+    # A target is tested with its own settings: no more room, and no parameter left out.
+    exact: bool = False
+
+
+@dataclass(slots=True)
+class Answer(Generic[T]):
+    value: T | None = None
+    failure: Failure | None = None
+    completion: Completion | None = None
+    adaptations: list[str] = field(default_factory=list)
+    latency_ms: float = 0
+
+
+@dataclass(frozen=True)
+class Account:
+    """Who a call is charged to."""
+
+    spender: Spender
+    budget: Budget
+
+
+def request_settings(model: Model) -> dict[str, Any]:
+    """The part of each request's body that comes from the suite."""
+    stated = {name: getattr(model, name) for name in ("temperature", "max_tokens") if model.HasField(name)}
+    return {"model": model.model, **stated, **MessageToDict(model.parameters)}
+
+
+class ModelClient:
+    def __init__(
+        self, model: Model, endpoint: Endpoint, http: Http, access: Access, journal: Journal
+    ) -> None:
+        self._model = model
+        self._endpoint = endpoint
+        self._journal = journal
+        self._connection = ChatConnection(http, access, model)
+        self._settings = request_settings(model)
+        self._adaptations: list[Adaptation] = []
+
+    async def ask(
+        self, job: Job, account: Account, question: Question[T], keep: Callable[[Answer[T]], list[Entry]]
+    ) -> Answer[T]:
+        """Ask, and commit what `keep` makes of the answer together with what it cost."""
+        answer: Answer[T] = Answer()
+        entries: list[Entry] = []
+        async with Turn(self._endpoint, job) as turn:
+
+            async def send(body: Mapping[str, Any]) -> Completion:
+                await account.budget.check(job)
+                completion = await self._complete(turn, body, question.exact, answer)
+                usd = cost(self._model, completion.usage) if completion.usage else None
+                account.budget.add(self._endpoint.name, usd)
+                entries.append(account.spender.paid(completion.usage, usd))
+                return completion
+
+            try:
+                await self._ask_until_read(send, question, answer)
+                entries += keep(answer)
+            finally:
+                if entries:
+                    await self._journal.save(entries)
+        return answer
+
+    async def _ask_until_read(self, send: Any, question: Question[T], answer: Answer[T]) -> None:
+        body = {**question.defaults, **self._settings, "messages": question.messages}
+        if "max_completion_tokens" in body:
+            body.pop("max_tokens", None)
+        may_grow = not question.exact
+        for _ in range(MAX_READINGS):
+            try:
+                answer.completion = completion = await send(body)
+                completion.check(question.messages)
+                answer.value, answer.failure = question.read(completion), None
+                return
+            except CallError as error:
+                answer.failure = error.failure
+            if answer.failure.cause == FAILURE_CAUSE_TRUNCATED and may_grow:
+                may_grow = False
+                body |= {name: body[name] * MORE_ROOM for name in _ROOM if name in body}
+            elif answer.failure.cause == FAILURE_CAUSE_UNREADABLE:
+                *earlier, last = question.messages
+                body["messages"] = [*earlier, {**last, "content": last["content"] + question.reminder}]
+            else:
+                return
+
+    async def _complete(
+        self, turn: Turn, body: Mapping[str, Any], exact: bool, answer: Answer[T]
+    ) -> Completion:
+        allowed: Collection[Adaptation] = [Adaptation.MAX_COMPLETION_TOKENS] if exact else list(Adaptation)
+        sent = body
+
+        async def post() -> Completion:
+            nonlocal sent
+            applied = [adaptation for adaptation in self._adaptations if adaptation in allowed]
+            sent = adapted(body, applied)
+            answer.adaptations = [str(adaptation) for adaptation in applied]
+            start = time.perf_counter()
+            text = await self._connection.post(orjson.dumps(sent))
+            answer.latency_ms = (time.perf_counter() - start) * 1000
+            return read_completion(text)
+
+        while True:
+            try:
+                return await turn.persist(post)
+            except StatusError as error:
+                adaptation = adaptation_for(error, sent)
+                if adaptation is None or adaptation not in allowed:
+                    raise
+                self._adaptations = sorted({*self._adaptations, adaptation})

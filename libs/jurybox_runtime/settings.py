@@ -1,0 +1,76 @@
+"""The JURYBOX_* variables."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from jurybox.errors import InputError
+
+
+@dataclass(frozen=True)
+class Credential:
+    """An operator's secret: the variable that holds it, and the only address that it may be sent to."""
+
+    env: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path = Path(".jurybox")
+    database_url: str = field(default="", repr=False)
+    nats_url: str = field(default="", repr=False)
+    server: str = ""
+    token: str = field(default="", repr=False)
+    host: str = "127.0.0.1"
+    http_port: int = 8470
+    grpc_port: int = 8471
+    lease_seconds: float = 20
+    allowed_hosts: tuple[str, ...] | None = None
+    credentials: Mapping[str, Credential] = field(default_factory=dict)
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> "Settings":
+        values = {}
+        for name, (convert, wanted) in _VARIABLES.items():
+            if text := environment.get(f"JURYBOX_{name.upper()}", "").strip():
+                try:
+                    values[name] = convert(text)
+                except (ValueError, TypeError, AttributeError):
+                    raise InputError(f"JURYBOX_{name.upper()} must be {wanted}.") from None
+        return cls(**values)
+
+
+def _port(text: str) -> int:
+    return range(2**16).index(int(text))
+
+
+def _seconds(text: str) -> float:
+    if not 0.5 <= float(text) <= 3600:
+        raise ValueError(text)
+    return float(text)
+
+
+def _hosts(text: str) -> tuple[str, ...]:
+    return tuple(text.lower().replace(",", " ").split())
+
+
+def _credentials(text: str) -> dict[str, Credential]:
+    return {name: Credential(**entry) for name, entry in json.loads(text).items()}
+
+
+_VARIABLES: dict[str, tuple[Callable[[str], Any], str]] = {
+    "home": (lambda text: Path(text).expanduser(), "a folder"),
+    "database_url": (str, "a URL"),
+    "nats_url": (str, "a URL"),
+    "server": (str, "a host and port"),
+    "token": (str, "text"),
+    "host": (str, "an address to listen on"),
+    "http_port": (_port, "a port number"),
+    "grpc_port": (_port, "a port number"),
+    "lease_seconds": (_seconds, "a number of seconds from 0.5 to 3600"),
+    "allowed_hosts": (_hosts, "host names, separated by commas"),
+    "credentials": (_credentials, 'JSON like {"LLM_KEY": {"env": "VARIABLE", "url": "https://host/v1"}}'),
+}

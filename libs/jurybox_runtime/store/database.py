@@ -1,0 +1,137 @@
+"""Transactions on SQLite or PostgreSQL. A query is a plain function of a connection."""
+
+import asyncio
+import contextvars
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+
+from jurybox.errors import InputError, UnavailableError
+from jurybox_runtime.settings import Settings
+from jurybox_runtime.store.schema import migrate
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+THREADS = 4
+SQLITE_BUSY_SECONDS = 60
+
+
+def database_url(settings: Settings) -> URL:
+    if not settings.database_url:
+        return URL.create("sqlite", database=str(settings.home.absolute() / "jurybox.db"))
+    try:
+        url = make_url(settings.database_url)
+        if url.get_backend_name() in ("postgres", "postgresql"):
+            return url.set(drivername="postgresql+psycopg")
+    except (ArgumentError, ValueError):
+        pass
+    raise InputError("JURYBOX_DATABASE_URL must be like postgresql://user:password@host/database.")
+
+
+class Database:
+    """Connects and migrates on first use, so a command that is refused leaves nothing behind."""
+
+    def __init__(self, url: URL) -> None:
+        self._url = url
+        self._sqlite = url.get_backend_name() == "sqlite"
+        self._engine = create_engine(
+            url, pool_size=2 * THREADS, max_overflow=4 * THREADS, hide_parameters=True
+        )
+        self._readers = ThreadPoolExecutor(THREADS, "read")
+        self._writers = ThreadPoolExecutor(1 if self._sqlite else THREADS, "write")
+        # SQLite's writers would otherwise find each other out by sleeping and retrying.
+        self._write_lock: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
+        self._migration_lock = threading.Lock()
+        self._migrated = False
+        if self._sqlite:
+            event.listen(self._engine, "connect", _configure_sqlite)
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self._run(
+            self._readers, self.reading, lambda connection: query(connection, *args, **kwargs)
+        )
+
+    async def write(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self._run(
+            self._writers, self.writing, lambda connection: query(connection, *args, **kwargs)
+        )
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """For long work that has a thread of its own."""
+        with self._outages():
+            self._migrate()
+            with self._transaction("BEGIN") as connection:
+                yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._outages():
+            self._migrate()
+            with self._write_lock, self._transaction("BEGIN IMMEDIATE") as connection:
+                yield connection
+
+    def close(self) -> None:
+        self._readers.shutdown()
+        self._writers.shutdown()
+        self._engine.dispose()
+
+    async def _run(
+        self,
+        threads: ThreadPoolExecutor,
+        transaction: Callable[[], AbstractContextManager[Connection]],
+        query: Callable[[Connection], T],
+    ) -> T:
+        def run() -> T:
+            with transaction() as connection:
+                return query(connection)
+
+        return await asyncio.get_running_loop().run_in_executor(threads, contextvars.copy_context().run, run)
+
+    @contextmanager
+    def _transaction(self, sqlite_begin: str) -> Iterator[Connection]:
+        with self._engine.begin() as connection:
+            if self._sqlite:
+                connection.exec_driver_sql(sqlite_begin)
+            yield connection
+
+    def _migrate(self) -> None:
+        with self._migration_lock:
+            if self._migrated:
+                return
+            if self._sqlite:
+                Path(self._url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self._transaction("BEGIN IMMEDIATE") as connection:
+                migrate(connection)
+            self._migrated = True
+
+    @contextmanager
+    def _outages(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            damaged = type(error.orig) is sqlite3.DatabaseError
+            if not (damaged or isinstance(error, OperationalError | InterfaceError)):
+                raise
+            cause = str(error.orig).strip().splitlines()[0]
+            place = self._url.database if self._sqlite else "at JURYBOX_DATABASE_URL"
+            raise UnavailableError(f"Cannot use the database {place}: {cause}") from error
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # transactions are begun explicitly
+    connection.execute(f"PRAGMA busy_timeout = {SQLITE_BUSY_SECONDS * 1000}")
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = FULL")

@@ -1,0 +1,239 @@
+"""The first format."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "1"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "calibration_rows",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "revision", "number"),
+    )
+    op.create_table(
+        "cases",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("tags", sa.Text(), nullable=False),
+        sa.Column("rubrics", sa.Text(), nullable=True),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "position"),
+    )
+    op.create_table(
+        "draws",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run"),
+    )
+    op.create_table(
+        "endpoint_limits",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("not_before", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "key"),
+    )
+    op.create_table(
+        "epochs",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("model", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("start_time", sa.Double(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "model"),
+    )
+    op.create_table(
+        "labelled_items",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("item", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "item"),
+    )
+    op.create_table(
+        "labels",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("suite", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("item", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("reviewer", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("source", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("rubric_version", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("chosen", sa.Integer(), nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("run", sa.Text(), nullable=True),
+        sa.Column("position", sa.Integer(), nullable=True),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "suite", "rubric", "item", "reviewer", "source"),
+    )
+    op.create_table(
+        "marks",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("slot", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("sampled", sa.Boolean(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("truth", sa.Text(), nullable=True),
+        sa.Column("random", sa.Boolean(), nullable=False),
+        sa.Column("planted", sa.Boolean(), nullable=False),
+        sa.Column("seen", sa.Boolean(), nullable=False),
+        sa.Column("set_aside", sa.Boolean(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=True),
+        sa.Column("human", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "revision", "slot", "rubric"),
+    )
+    op.create_index("marks_by_number", "marks", ["project", "run", "revision", "number"], unique=False)
+    op.create_table(
+        "progress",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("state", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("stage", sa.Integer(), nullable=False),
+        sa.Column("issued", sa.Integer(), nullable=False),
+        sa.Column("done", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("ending", sa.LargeBinary(), nullable=True),
+        sa.Column("plan", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "revision"),
+    )
+    op.create_table(
+        "replies",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "key"),
+    )
+    op.create_table(
+        "reports",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "revision"),
+    )
+    op.create_table(
+        "responses",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=True),
+        sa.Column("cause", sa.Integer(), nullable=True),
+        sa.Column("stopped", sa.Boolean(), nullable=False),
+        sa.Column("latency_ms", sa.Double(), nullable=True),
+        sa.Column("checks_digest", sa.Text(), nullable=False),
+        sa.Column("checks", sa.LargeBinary(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "position"),
+    )
+    op.create_table(
+        "results",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("status", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("disagreement", sa.Boolean(), nullable=False),
+        sa.Column("sampled", sa.Boolean(), nullable=False),
+        sa.Column("priority", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("project", "run", "revision", "position", "rubric"),
+    )
+    op.create_table(
+        "revisions",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("submission", sa.Text(), nullable=False),
+        sa.Column("trace_context", sa.Text(), nullable=False),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("spec", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "revision"),
+    )
+    op.create_table(
+        "runs",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("suite", sa.Text(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("identity", sa.Text(), nullable=False),
+        sa.Column("cases", sa.Integer(), nullable=False),
+        sa.Column("cases_digest", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("cancelled", sa.Boolean(), nullable=False),
+        sa.Column("driver", sa.Text(), nullable=False),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("update_time", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run"),
+    )
+    op.create_index("runs_by_identity", "runs", ["project", "identity"], unique=False)
+    op.create_index("runs_by_time", "runs", ["project", "update_time"], unique=False)
+    op.create_table(
+        "spend",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("role", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("cached", sa.Integer(), nullable=False),
+        sa.Column("unpriced", sa.Integer(), nullable=False),
+        sa.Column("input_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("output_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("usd", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "role", "name"),
+    )
+    op.create_table(
+        "votes",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("slot", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("judge", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("epoch", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("cause", sa.Integer(), nullable=True),
+        sa.Column("served_model", sa.Text(), nullable=False),
+        sa.Column("adaptations", sa.Text(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "revision", "slot", "rubric", "judge"),
+    )
+    op.create_table(
+        "work",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("driver", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=False),
+        sa.Column("trace_context", sa.Text(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=True),
+        sa.Column("due_time", sa.Double(), nullable=False),
+        sa.Column("stopped", sa.Boolean(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("done", sa.Integer(), nullable=False),
+        sa.Column("notice", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.LargeBinary(), nullable=True),
+        sa.Column("task", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "id"),
+    )
+    op.create_index("work_by_run", "work", ["project", "run"], unique=False)

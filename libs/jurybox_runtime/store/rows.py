@@ -1,0 +1,133 @@
+"""A run's cases and responses, as every service reads them."""
+
+import json
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Select, select
+
+from jurybox_proto.record_pb2 import Record
+from jurybox_proto.run_pb2 import RunSpec
+from jurybox_proto.stored_pb2 import Case, CheckOutcomes, Response
+from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_runtime.store.statements import RevisionKey, RunKey, same_key
+from jurybox_runtime.store.tables import cases, responses, revisions
+
+PAGE = 1000
+
+
+@dataclass(frozen=True)
+class Revision:
+    key: RevisionKey
+    spec: RunSpec
+    # False for a revision that only takes in later labels, and keeps the responses as they are.
+    submitted: bool
+    create_time: float
+
+
+def read_revision(connection: Connection, key: RevisionKey) -> Revision:
+    row = connection.execute(select(revisions).where(key.owns(revisions))).one()
+    return Revision(key, RunSpec.FromString(row.spec), bool(row.submission), row.create_time)
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """What is known of a case without reading its text."""
+
+    position: int
+    locale: str
+    tags: list[str]
+    rubrics: list[str] | None
+    item: str | None
+    cause: int | None
+    stopped: bool
+    latency_ms: float | None
+    checks: bytes
+
+    def rubrics_of(self, suite: Suite) -> list[Rubric]:
+        return [rubric for rubric in suite.rubrics if self.rubrics is None or rubric.name in self.rubrics]
+
+    def open_to(self, rubric: Rubric) -> bool:
+        """Whether judges and reviewers may label the response. Only a veto rubric sees a stopped one."""
+        return self.item is not None and (rubric.veto or not self.stopped)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    outline: Outline
+    case: Case
+    response: Response | None
+
+    @property
+    def checks(self) -> CheckOutcomes:
+        return CheckOutcomes.FromString(self.outline.checks)
+
+    def record(self) -> Record:
+        return answered(self.case.record, self.response or Response())
+
+
+def answered(case: Record, response: Response) -> Record:
+    """The case with its response. The target's own passages, if it reports any, replace the case's."""
+    record = Record()
+    record.CopyFrom(case)
+    if response.HasField("text"):
+        record.response = response.text
+    if response.HasField("latency_ms"):
+        record.latency_ms = response.latency_ms
+    if response.reports_context:
+        del record.context[:]
+        record.context.extend(response.context)
+    record.tool_calls.extend(response.tool_calls)
+    return record
+
+
+_JOINED = cases.outerjoin(responses, same_key(responses, cases))
+_OUTLINES = select(
+    *cases.c["position", "locale", "tags", "rubrics"],
+    *responses.c["item", "cause", "stopped", "latency_ms", "checks"],
+).select_from(_JOINED)
+
+
+def outline_pages(connection: Connection, run: RunKey) -> Iterator[list[Outline]]:
+    start = 0
+    while page := connection.execute(_among(_OUTLINES, run, range(start, start + PAGE))).all():
+        yield [_outline(*row) for row in page]
+        start += PAGE
+
+
+def read_rows(connection: Connection, run: RunKey, positions: Collection[int]) -> list[Row]:
+    found: Any = connection.execute(
+        _among(_OUTLINES.add_columns(cases.c.body, responses.c.body), run, positions)
+    )
+    return [
+        Row(
+            _outline(*columns),
+            Case.FromString(case),
+            None if response is None else Response.FromString(response),
+        )
+        for *columns, case, response in found
+    ]
+
+
+def among(column: Any, values: Collection[int]) -> Any:
+    return column.between(values.start, values.stop - 1) if isinstance(values, range) else column.in_(values)
+
+
+def _among(query: Select[Any], run: RunKey, positions: Collection[int]) -> Select[Any]:
+    return query.where(run.owns(cases), among(cases.c.position, positions)).order_by(cases.c.position)
+
+
+def _outline(*columns: Any) -> Outline:
+    position, locale, tags, rubrics, item, cause, stopped, latency_ms, checks = columns
+    return Outline(
+        position,
+        locale,
+        json.loads(tags),
+        rubrics and json.loads(rubrics),
+        item,
+        cause,
+        bool(stopped),
+        latency_ms,
+        checks or b"",
+    )

@@ -1,0 +1,78 @@
+"""The few statements that SQLite and PostgreSQL spell differently, and the keys that scope every query."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Executable, Table, and_, func, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+Values = Mapping[str, Any]
+ROWS_PER_STATEMENT = 1000
+
+
+@dataclass(frozen=True)
+class RunKey:
+    project: str
+    run: str
+
+    def owns(self, table: Table) -> ColumnElement[bool]:
+        return and_(table.c.project == self.project, table.c.run == self.run)
+
+    def at(self, revision: int) -> "RevisionKey":
+        return RevisionKey(self.project, self.run, revision)
+
+
+@dataclass(frozen=True)
+class RevisionKey:
+    project: str
+    run: str
+    revision: int
+
+    def owns(self, table: Table) -> ColumnElement[bool]:
+        return and_(self.of_run.owns(table), table.c.revision == self.revision)
+
+    @property
+    def of_run(self) -> RunKey:
+        return RunKey(self.project, self.run)
+
+
+def columns_of(key: RunKey | RevisionKey) -> dict[str, Any]:
+    return dict(vars(key))
+
+
+def same_key(table: Table, other: Table) -> ColumnElement[bool]:
+    """Joins a table, by its whole key, to another that has columns of the same names."""
+    return and_(*(column == other.c[column.name] for column in table.primary_key))
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can say what happens when the row exists."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def insert_missing(connection: Connection, table: Table) -> Executable:
+    return upsert(connection, table).on_conflict_do_nothing()
+
+
+def insert_or_replace(connection: Connection, table: Table, *, newer: str | None = None) -> Executable:
+    """With `newer`, a row is replaced only by one that has a greater value in that column."""
+    statement = upsert(connection, table)
+    return statement.on_conflict_do_update(
+        index_elements=list(table.primary_key),
+        set_={column.name: statement.excluded[column.name] for column in table.c if not column.primary_key},
+        where=table.c[newer] < statement.excluded[newer] if newer else None,
+    )
+
+
+def execute_all(connection: Connection, statement: Executable, rows: Iterable[Values]) -> None:
+    remaining = iter(rows)
+    while page := list(islice(remaining, ROWS_PER_STATEMENT)):
+        connection.execute(statement, page)
+
+
+def lock(connection: Connection, *name: str) -> None:
+    """Hold a name until the transaction ends. SQLite has one writer at a time as it is."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(func.hashtextextended("/".join(name), 0))))

@@ -1,0 +1,157 @@
+"""The table of open tasks. A worker leases a task, so a message that comes twice is worked once."""
+
+import json
+import secrets
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, select, update
+
+from jurybox_proto.bus_pb2 import Outcome, Ready, Task
+from jurybox_runtime.bus.base import Topic
+from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of
+from jurybox_runtime.store.tables import work
+from jurybox_runtime.telemetry import trace_context
+
+Notice = tuple[Topic, Ready]
+
+_TOPICS = {
+    "collect": Topic.COLLECT,
+    "probe": Topic.COLLECT,
+    "sample": Topic.ANNOTATE,
+    "import_labels": Topic.ANNOTATE,
+    "keep_labels": Topic.ANNOTATE,
+    "calibrate": Topic.JUDGE,
+    "score": Topic.JUDGE,
+    "gate": Topic.AGGREGATE,
+    "report": Topic.AGGREGATE,
+}
+
+
+@dataclass(frozen=True)
+class Claim:
+    key: RevisionKey
+    task: Task
+    attempt: int
+
+
+@dataclass(frozen=True)
+class OpenWork:
+    id: str
+    revision: int
+    size: int
+    outcome: Outcome | None
+
+
+def advance_notice(run: RunKey, trace: Mapping[str, str] | None = None) -> Notice:
+    return Topic.ADVANCE, Ready(project=run.project, run_id=run.run, trace_context=trace or trace_context())
+
+
+def add(connection: Connection, key: RevisionKey, task: Task, size: int, driver: str, lease: float) -> Notice:
+    """Store a task, and return the message to publish once the transaction commits."""
+    topic = _TOPICS[task.WhichOneof("kind") or ""]
+    ready = Ready(
+        project=key.project, run_id=key.run, work_id=secrets.token_hex(8), trace_context=trace_context()
+    )
+    values = columns_of(key) | {
+        "id": ready.work_id,
+        "driver": driver,
+        "topic": topic,
+        "trace_context": json.dumps(dict(ready.trace_context)),
+        "attempts": 0,
+        "due_time": time.time() + lease,
+        "stopped": False,
+        "size": size,
+        "done": 0,
+        "notice": "",
+        "task": task.SerializeToString(),
+    }
+    connection.execute(insert(work), values)
+    return topic, ready
+
+
+def claim(connection: Connection, ready: Ready, owner: str, lease: float) -> Claim | None:
+    """None when the task is done, withdrawn or in live hands."""
+    now = time.time()
+    row = connection.execute(
+        update(work)
+        .where(_is(ready), work.c.outcome.is_(None), ~work.c.stopped)
+        .where(or_(work.c.owner.is_(None), work.c.due_time < now))
+        .values(owner=owner, due_time=now + lease, attempts=work.c.attempts + 1)
+        .returning(*work.c["revision", "attempts", "task"])
+    ).first()
+    if row is None:
+        return None
+    return Claim(
+        RevisionKey(ready.project, ready.run_id, row.revision), Task.FromString(row.task), row.attempts
+    )
+
+
+def renew(
+    connection: Connection, owner: str, lease: float, states: Mapping[str, tuple[int, str]]
+) -> set[str]:
+    """Extend the owner's leases, note how far each task is, and return the tasks that should go on."""
+    going_on = set()
+    for work_id, (done, notice) in sorted(states.items()):
+        renewal = update(work).where(work.c.id == work_id, work.c.owner == owner)
+        renewal = renewal.values(due_time=time.time() + lease, done=done, notice=notice)
+        if connection.scalar(renewal.returning(work.c.stopped)) is False:
+            going_on.add(work_id)
+    return going_on
+
+
+def finish(connection: Connection, ready: Ready, owner: str, outcome: Outcome) -> None:
+    done = update(work).where(_is(ready), work.c.owner == owner)
+    connection.execute(done.values(outcome=outcome.SerializeToString(), notice=""))
+
+
+def release(connection: Connection, ready: Ready, owner: str, *, failed: bool) -> None:
+    """Hand a task back. Only a failure counts against its attempts."""
+    held = update(work).where(_is(ready), work.c.owner == owner)
+    connection.execute(held.values(owner=None, attempts=work.c.attempts - (0 if failed else 1)))
+
+
+def open_work(connection: Connection, run: RunKey) -> list[OpenWork]:
+    rows = connection.execute(select(*work.c["id", "revision", "size", "outcome"]).where(run.owns(work)))
+    return [OpenWork(row.id, row.revision, row.size, _outcome(row.outcome)) for row in rows]
+
+
+def outcome_of(connection: Connection, ready: Ready) -> Outcome | None:
+    return _outcome(connection.scalar(select(work.c.outcome).where(_is(ready))))
+
+
+def remove(connection: Connection, project: str, work_ids: Collection[str]) -> None:
+    if work_ids:
+        connection.execute(delete(work).where(work.c.project == project, work.c.id.in_(work_ids)))
+
+
+def stop(connection: Connection, run: RunKey) -> None:
+    """Withdraw the tasks that nobody holds, and tell the holders of the rest to make no more calls."""
+    unheld = or_(work.c.owner.is_(None), work.c.due_time < time.time())
+    connection.execute(delete(work).where(run.owns(work), work.c.outcome.is_(None), unheld))
+    connection.execute(update(work).where(run.owns(work), ~work.c.stopped).values(stopped=True))
+
+
+def overdue(connection: Connection, driver: str, lease: float) -> list[Notice]:
+    """New messages for tasks whose worker died or whose message was lost."""
+    now = time.time()
+    rows = connection.execute(
+        update(work)
+        .where(work.c.driver == driver, work.c.outcome.is_(None), ~work.c.stopped, work.c.due_time < now)
+        .values(owner=None, due_time=now + lease)
+        .returning(*work.c["topic", "project", "run", "id", "trace_context"])
+    )
+    return [
+        (Topic(topic), Ready(project=project, run_id=run, work_id=work_id, trace_context=json.loads(trace)))
+        for topic, project, run, work_id, trace in rows
+    ]
+
+
+def _is(ready: Ready) -> ColumnElement[bool]:
+    return and_(work.c.project == ready.project, work.c.id == ready.work_id)
+
+
+def _outcome(stored: Any) -> Outcome | None:
+    return None if stored is None else Outcome.FromString(stored)

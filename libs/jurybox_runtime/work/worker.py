@@ -1,0 +1,116 @@
+"""Takes a topic's tasks: claim, keep the lease alive, do, record, then acknowledge."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+
+from jurybox.errors import UnavailableError
+from jurybox_proto.bus_pb2 import Ending, Outcome, Ready
+from jurybox_proto.run_pb2 import RUN_STATE_FAILED
+from jurybox_runtime.bus.base import Subscription, Topic
+from jurybox_runtime.runtime import Runtime
+from jurybox_runtime.work import ledger
+from jurybox_runtime.work.job import HaltedError, Job
+
+MAX_ATTEMPTS = 5
+HEARTBEAT_SECONDS = 1
+BATCHES_AT_ONCE = 12
+
+logger = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(
+        self, runtime: Runtime, topic: Topic, do: Callable[[Job], Awaitable[None]], limit: int
+    ) -> None:
+        self._runtime = runtime
+        self._topic = topic
+        self._do = do
+        self._limit = limit
+        self._owner = secrets.token_hex(8)
+        self._held: dict[str, Job] = {}
+        self._draining = False
+        self._running: tuple[Subscription, asyncio.Task[None]] | None = None
+
+    async def start(self) -> None:
+        subscription = await self._runtime.bus.subscribe(self._topic, self._on_ready, self._limit)
+        self._running = subscription, asyncio.create_task(self._renew_leases())
+
+    async def stop(self) -> None:
+        self._draining = True
+        for job in self._held.values():
+            job.halt()
+        if self._running:
+            subscription, renewer = self._running
+            await subscription.close()
+            renewer.cancel()
+
+    async def _on_ready(self, ready: Ready) -> bool:
+        if ready.work_id in self._held:
+            return True
+        try:
+            with self._runtime.telemetry.span(self._topic, ready.trace_context):
+                return await self._take(ready)
+        except UnavailableError as error:
+            self._runtime.on_outage(error)
+            return False
+
+    async def _take(self, ready: Ready) -> bool:
+        database = self._runtime.database
+        claim = await database.write(ledger.claim, ready, self._owner, self._runtime.lease_seconds)
+        if claim is None:
+            return True
+        job = self._held[ready.work_id] = Job(ready.work_id, claim.key, claim.task, self._held)
+        try:
+            outcome = await self._attempt(job, claim.attempt)
+            if outcome is None:
+                await database.write(ledger.release, ready, self._owner, failed=not self._draining)
+                return False
+            await database.write(ledger.finish, ready, self._owner, outcome)
+        finally:
+            self._held.pop(ready.work_id, None)
+        if ready.run_id:
+            await self._runtime.bus.publish(*ledger.advance_notice(claim.key.of_run))
+        return True
+
+    async def _attempt(self, job: Job, attempt: int) -> Outcome | None:
+        """None when the task should be tried again."""
+        if attempt > MAX_ATTEMPTS:
+            return _failure(job, "the process that took it stopped each time")
+        if self._draining:
+            return None
+        try:
+            await self._do(job)
+        except HaltedError:
+            if self._draining:
+                return None
+        except UnavailableError:
+            raise
+        except Exception as error:
+            logger.exception("Task %s of run %s failed", job.id, job.key.run)
+            return _failure(job, type(error).__name__) if attempt == MAX_ATTEMPTS else None
+        return job.outcome
+
+    async def _renew_leases(self) -> None:
+        lease = self._runtime.lease_seconds
+        while True:
+            await asyncio.sleep(min(HEARTBEAT_SECONDS, lease / 4))
+            if jobs := list(self._held.values()):
+                states = {job.id: (job.done, job.notice) for job in jobs}
+                try:
+                    going_on = await self._runtime.database.write(ledger.renew, self._owner, lease, states)
+                except UnavailableError as error:
+                    self._runtime.on_outage(error)
+                    continue
+                for job in jobs:
+                    if job.id not in going_on:
+                        job.halt()
+
+
+def _failure(job: Job, cause: str) -> Outcome:
+    reason = (
+        f"A {job.task.WhichOneof('kind')} task failed {MAX_ATTEMPTS} times inside Jurybox ({cause}). "
+        f"The log has the details under task {job.id}."
+    )
+    return Outcome(ending=Ending(state=RUN_STATE_FAILED, reason=reason))
