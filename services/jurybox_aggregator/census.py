@@ -1,0 +1,149 @@
+"""One pass over a run's cases, a page at a time, that rules on each item and keeps only counts."""
+
+from array import array
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from jurybox_aggregator.rulings import Ruling, rule
+from jurybox_aggregator.tally import Kind, Tally
+from jurybox_aggregator.trials import Trial, Trials
+from jurybox_core.digest import Digest
+from jurybox_core.sampling import priority
+from jurybox_proto import item_pb2 as item
+from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
+from jurybox_proto.run_pb2 import RunSpec
+from jurybox_proto.stored_pb2 import CheckOutcomes
+from jurybox_proto.suite_pb2 import Rubric
+from jurybox_runtime.store.rows import Outline
+from jurybox_runtime.store.statements import Values
+
+# A page's votes, by slot and rubric, then by judge.
+PageVotes = dict[tuple[int, str], dict[str, Any]]
+
+
+@dataclass
+class Group:
+    """One rubric in one locale."""
+
+    trial: Trial
+    tally: Tally = field(default_factory=Tally)
+    tags: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    # Votes outside the calibration set that were asked for and not given, by judge and cause.
+    unscored: Counter[tuple[str, int]] = field(default_factory=Counter)
+    # Undecided items that a second try might decide.
+    unavailable: int = 0
+
+
+class Census:
+    def __init__(self, spec: RunSpec, trials: Trials, seed: str | None) -> None:
+        self._suite = spec.suite
+        self._trials = trials
+        self._seed = None if spec.audit else seed
+        self._veto_checks = {check.name for check in spec.suite.checks if check.veto}
+        self.groups: dict[tuple[str, str], Group] = {}
+        self.checks: dict[tuple[str, str], Counter[int]] = defaultdict(Counter)
+        self.overall: Counter[str] = Counter()
+        self.causes: Counter[int] = Counter()
+        self.first_unanswered: int | None = None
+        self.with_context = 0
+        self.latencies = array("d")
+        self.responses = Digest()
+
+    def add(self, outline: Outline, votes: PageVotes) -> list[Values]:
+        """Count a case, and return its rows for the results table."""
+        self._note_response(outline)
+        rubrics = outline.rubrics_of(self._suite)
+        marks = [self._trials.marks.get((outline.position, rubric.name)) for rubric in rubrics]
+        # An audit's planted failures test the judges, but the application never said them.
+        counted = [not (mark and mark.planted) for mark in marks]
+        results, passes = [], []
+        for rubric, mark, counts in zip(rubrics, marks, counted, strict=True):
+            ruling = self._rule(outline, rubric, mark, votes.get((outline.position, rubric.name), {}), counts)
+            results.append(self._result(outline, rubric, mark, ruling))
+            if counts:
+                passes.append((rubric, None if ruling.label is None else ruling.label in rubric.passing))
+        if passes or not rubrics:
+            self._count_case(outline, passes)
+        return results or [self._result(outline, None, None, Ruling(_checks_only_status(outline)))]
+
+    def _note_response(self, outline: Outline) -> None:
+        self.responses.add(outline.item or "")
+        if outline.latency_ms is not None:
+            self.latencies.append(outline.latency_ms)
+        if outline.item:
+            self.with_context += ".." not in outline.item
+        elif outline.cause:
+            self.causes[outline.cause] += 1
+            self.first_unanswered = (
+                outline.position if self.first_unanswered is None else self.first_unanswered
+            )
+
+    def _rule(
+        self, outline: Outline, rubric: Rubric, mark: Any, votes: dict[str, Any], counts: bool
+    ) -> Ruling:
+        name = rubric.name, outline.locale
+        group = self.groups.get(name) or self.groups.setdefault(name, Group(self._trials.of(*name)))
+        gate, passes = group.trial.gate, group.trial.scale.passes
+        ruling = rule(
+            outline, rubric, gate, mark and mark.label, {judge: vote.label for judge, vote in votes.items()}
+        )
+        if not (mark and mark.truth):
+            group.unscored.update((judge, vote.cause) for judge, vote in votes.items() if vote.cause)
+        if not counts:
+            return ruling
+        kind = Kind(
+            status=ruling.status,
+            stopped=outline.stopped,
+            passed=None if ruling.label is None else passes(ruling.label),
+            jury_passed=None if ruling.verdict is None else passes(ruling.verdict),
+            random=bool(mark and mark.random),
+            disagreement=ruling.disagreement,
+        )
+        group.tally[kind] += 1
+        for tag in outline.tags:
+            group.tags[tag][kind] += 1
+        if ruling.label is None and not outline.stopped:
+            causes = [outline.cause, *(votes[judge].cause for judge in gate.panel if judge in votes)]
+            group.unavailable += item.FAILURE_CAUSE_UNAVAILABLE in causes
+        return ruling
+
+    def _count_case(self, outline: Outline, passes: list[tuple[Rubric, bool | None]]) -> None:
+        outcomes = {each.name: each.status for each in CheckOutcomes.FromString(outline.checks).outcomes}
+        # A response that has not been checked, or does not exist, is unscored by every check.
+        statuses = {
+            check.name: outcomes.get(check.name, CHECK_STATUS_UNSCORED) for check in self._suite.checks
+        }
+        for check, status in statuses.items():
+            self.checks[check, outline.locale][status] += 1
+        failed = [rubric for rubric, passed in passes if passed is False]
+        unsure = CHECK_STATUS_UNSCORED in statuses.values() or any(passed is None for _, passed in passes)
+        overall = self.overall
+        overall["cases"] += 1
+        overall[
+            "failed" if failed or outline.stopped else "undecided" if unsure or not outline.item else "passed"
+        ] += 1
+        overall["stopped"] += outline.stopped
+        overall["unanswered"] += outline.item is None
+        overall["vetoed"] += any(rubric.veto for rubric in failed) or any(
+            statuses[check] == CHECK_STATUS_FAILED for check in self._veto_checks
+        )
+
+    def _result(self, outline: Outline, rubric: Rubric | None, mark: Any, ruling: Ruling) -> Values:
+        awaits_label = rubric is not None and outline.open_to(rubric) and not (mark and mark.seen)
+        return {
+            "position": outline.position,
+            "rubric": rubric.name if rubric else "",
+            "locale": outline.locale,
+            "status": ruling.status,
+            "label": ruling.label,
+            "disagreement": ruling.disagreement,
+            "sampled": bool(mark and mark.sampled),
+            "priority": priority(self._seed, outline.position) if self._seed and awaits_label else None,
+        }
+
+
+def _checks_only_status(outline: Outline) -> item.ItemStatus.ValueType:
+    if outline.stopped:
+        return item.ITEM_STATUS_STOPPED
+    return item.ITEM_STATUS_CHECKED if outline.item else item.ITEM_STATUS_UNSCORED

@@ -1,0 +1,169 @@
+"""Steering a run through its stages, with only a window of its work on the bus at a time."""
+
+import json
+from dataclasses import dataclass, field
+
+from google.protobuf.empty_pb2 import Empty
+from sqlalchemy import Connection, func, select, update
+
+from jurybox_aggregator import epochs
+from jurybox_proto import run_pb2 as run_
+from jurybox_proto.bus_pb2 import Ending, Outcome, Plan, Span, Task
+from jurybox_runtime.store.rows import read_revision
+from jurybox_runtime.store.statements import (
+    RevisionKey,
+    RunKey,
+    columns_of,
+    insert_or_replace,
+    lock,
+    same_key,
+)
+from jurybox_runtime.store.tables import progress, revisions, runs
+from jurybox_runtime.work import ledger
+
+BATCH = 50
+WINDOW = 32
+
+
+@dataclass
+class _Progress:
+    state: run_.RunState.ValueType = run_.RUN_STATE_RUNNING
+    reason: str = ""
+    stage: run_.Stage.ValueType = run_.STAGE_UNSPECIFIED
+    issued: int = 0
+    done: int = 0
+    total: int = 0
+    ending: Ending | None = None
+    plan: Plan = field(default_factory=Plan)
+
+    def enter(self, stage: run_.Stage.ValueType, total: int = 1) -> None:
+        self.stage, self.issued, self.done, self.total = stage, 0, 0, total
+
+    @property
+    def interrupted(self) -> bool:
+        return self.stage != run_.STAGE_REPORTING and bool(self.ending or self.plan.changed_models)
+
+
+def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> list[ledger.Notice]:
+    """Take in finished tasks and issue the next. It is safe to call at any time, and any number of times."""
+    lock(connection, run.project, run.run)
+    row = connection.execute(
+        select(*runs.c["revision", "cases", "cancelled", "driver"]).where(run.owns(runs))
+    ).first()
+    if row is None or row.driver != driver:
+        return []
+    key = run.at(row.revision)
+    state = _read(connection, key) or _begin(connection, key, row.cases)
+    if state.state != run_.RUN_STATE_RUNNING:
+        return []
+    tasks = ledger.open_work(connection, run)
+    finished = [task for task in tasks if task.outcome is not None]
+    ledger.remove(connection, run.project, [task.id for task in finished])
+    for task in finished:
+        state.done += task.size
+        _absorb(connection, key, state, task.outcome or Outcome(), row.cases)
+    if row.cancelled and state.ending is None:
+        state.ending = Ending(state=run_.RUN_STATE_CANCELLED, reason="The run was cancelled.")
+    in_hand = len(tasks) - len(finished)
+    if state.interrupted:
+        ledger.stop(connection, run)
+        in_hand = len(ledger.open_work(connection, run))
+    while (
+        state.state == run_.RUN_STATE_RUNNING
+        and not in_hand
+        and (state.interrupted or state.issued >= state.total)
+    ):
+        _next_stage(connection, key, state)
+    notices: list[ledger.Notice] = []
+    while not state.interrupted and state.issued < state.total and in_hand + len(notices) < WINDOW:
+        span = Span(start=state.issued, end=min(state.issued + BATCH, state.total))
+        notices.append(ledger.add(connection, key, _task(state, span), span.end - span.start, driver, lease))
+        state.issued = span.end
+    _write(connection, key, state)
+    return notices
+
+
+def sweep(connection: Connection, driver: str, lease: float) -> list[ledger.Notice]:
+    """Messages for everything that may be waiting on one that was lost."""
+    running = connection.execute(
+        select(runs.c.project, runs.c.run, revisions.c.trace_context)
+        .select_from(
+            runs.join(revisions, same_key(revisions, runs)).outerjoin(progress, same_key(progress, runs))
+        )
+        .where(runs.c.driver == driver)
+        .where(func.coalesce(progress.c.state, run_.RUN_STATE_RUNNING) == run_.RUN_STATE_RUNNING)
+    )
+    notices = [
+        ledger.advance_notice(RunKey(project, run), json.loads(trace)) for project, run, trace in running
+    ]
+    return notices + ledger.overdue(connection, driver, lease)
+
+
+def _begin(connection: Connection, key: RevisionKey, cases: int) -> _Progress:
+    """A new revision takes over from any that is still running, and works out anew what is missing."""
+    ledger.remove(connection, key.project, [task.id for task in ledger.open_work(connection, key.of_run)])
+    earlier = update(progress).where(key.of_run.owns(progress), progress.c.state == run_.RUN_STATE_RUNNING)
+    connection.execute(earlier.values(state=run_.RUN_STATE_CANCELLED, reason="A later revision took over."))
+    state = _Progress()
+    state.enter(run_.STAGE_COLLECTING, cases if read_revision(connection, key).submitted else 0)
+    return state
+
+
+def _absorb(connection: Connection, key: RevisionKey, state: _Progress, outcome: Outcome, cases: int) -> None:
+    if state.stage == run_.STAGE_REPORTING:
+        state.state, state.reason = outcome.ending.state, outcome.ending.reason
+    elif outcome.HasField("ending"):
+        state.ending = state.ending or outcome.ending
+    elif outcome.changed_models:
+        state.plan.changed_models[:] = sorted({*state.plan.changed_models, *outcome.changed_models})
+    elif outcome.HasField("items_to_calibrate"):
+        state.plan = epochs.first_plan(connection, read_revision(connection, key), outcome.items_to_calibrate)
+        state.enter(run_.STAGE_CALIBRATING, outcome.items_to_calibrate)
+    elif outcome.HasField("plan"):
+        state.plan = outcome.plan
+        state.enter(run_.STAGE_SCORING, cases if outcome.plan.seatings else 0)
+
+
+def _next_stage(connection: Connection, key: RevisionKey, state: _Progress) -> None:
+    """After a stage of batches. A stage of one task is ended by that task's outcome."""
+    if state.ending is None and state.plan.changed_models:
+        epochs.begin_anew(connection, key.project, state.plan)
+        state.enter(run_.STAGE_CALIBRATING, state.plan.items_to_calibrate)
+    elif state.ending is None and state.stage != run_.STAGE_SCORING:
+        before_sample = state.stage in (run_.STAGE_COLLECTING, run_.STAGE_SAMPLING)
+        state.enter(run_.STAGE_SAMPLING if before_sample else run_.STAGE_GATING)
+    else:
+        state.enter(run_.STAGE_REPORTING)
+
+
+def _task(state: _Progress, span: Span) -> Task:
+    match state.stage:
+        case run_.STAGE_COLLECTING:
+            return Task(collect=span)
+        case run_.STAGE_SAMPLING:
+            return Task(sample=Empty())
+        case run_.STAGE_CALIBRATING:
+            return Task(calibrate=span, plan=state.plan)
+        case run_.STAGE_GATING:
+            return Task(gate=Empty(), plan=state.plan)
+        case run_.STAGE_SCORING:
+            return Task(score=span, plan=state.plan)
+    return Task(report=state.ending or Ending(), plan=state.plan)
+
+
+def _read(connection: Connection, key: RevisionKey) -> _Progress | None:
+    row = connection.execute(select(progress).where(key.owns(progress))).first()
+    if row is None:
+        return None
+    ending = None if row.ending is None else Ending.FromString(row.ending)
+    return _Progress(
+        row.state, row.reason, row.stage, row.issued, row.done, row.total, ending, Plan.FromString(row.plan)
+    )
+
+
+def _write(connection: Connection, key: RevisionKey, state: _Progress) -> None:
+    blobs = {
+        "ending": state.ending and state.ending.SerializeToString(),
+        "plan": state.plan.SerializeToString(),
+    }
+    connection.execute(insert_or_replace(connection, progress), columns_of(key) | vars(state) | blobs)

@@ -1,0 +1,91 @@
+"""The gate's outcome, in words for someone who has not read its rules."""
+
+from jurybox_aggregator.trials import Trial
+from jurybox_core.gate import MIN_ANSWERED, MIN_LABELS, SIGNIFICANCE, Objection, calibration_objection
+from jurybox_proto.report_pb2 import Calibration
+
+
+def judge_reason(trial: Trial, judge: str) -> str:
+    standing, labelled = trial.gate.standings[judge], len(trial.truths)
+    measured, threshold = standing.agreement, trial.rules.min_macro_f1
+    if standing.objection is Objection.TOO_FEW_ANSWERS:
+        answered = measured.answered if measured else 0
+        return (
+            f"It voted on {answered} of the {labelled} labelled items, and must vote on {MIN_ANSWERED:.0%}."
+        )
+    if measured is None or standing.objection is calibration_objection(trial.scale, trial.truths) is not None:
+        return f"It could not be tested. {_unusable_labels(trial)}"
+    score = f"macro-F1 of {measured.macro_f1:.2f} on {measured.answered} labels"
+    chance = _chance(measured.table.p_value())
+    if standing.objection is Objection.LOW_MACRO_F1:
+        return f"It agrees with the labels too little: its {score} is not above {threshold:g}."
+    if standing.objection is Objection.NO_BETTER_THAN_CHANCE:
+        return (
+            f"Its {score} could be luck. A judge that ignored the response would do as well {chance} "
+            f"of the time, and the limit is {SIGNIFICANCE:.0%}."
+        )
+    earned = f"Its {score} is above {threshold:g}" + ("." if trial.rules.paper else ", and beats chance.")
+    if judge in trial.gate.panel:
+        return earned
+    size = len(trial.gate.panel)
+    best = "the best judge alone" if size == 1 else f"a panel of the best {size}"
+    return f"{earned} The jury is {best}, so its votes show disagreement and decide nothing."
+
+
+def withheld_reason(trial: Trial, calibration: Calibration, more_labels: int | None) -> str:
+    if not trial.rubric.judges:
+        return "The rubric names no judges, so only people's labels decide it."
+    aside = ""
+    if calibration.set_aside:
+        aside = (
+            f" {calibration.set_aside} labelled items are set aside, "
+            "because the rubric's criteria or options "
+            "changed. If their labels still apply, say so with `jurybox labels keep`."
+        )
+    if calibration_objection(trial.scale, trial.truths):
+        return _unusable_labels(trial) + _cure(trial) + aside
+    objections = {standing.objection for standing in trial.gate.standings.values()}
+    if more_labels:
+        return (
+            f"No judge is shown to beat chance yet. About {more_labels} more labels should settle it.{aside}"
+        )
+    if objections == {Objection.TOO_FEW_ANSWERS}:
+        return f"No judge voted on {MIN_ANSWERED:.0%} of the labelled items. Their cards say why.{aside}"
+    return (
+        "No judge agrees with the labels well enough, and more labels are unlikely to change that. "
+        f"Try other judges or clearer criteria, or have people label the remaining items.{aside}"
+    )
+
+
+def _unusable_labels(trial: Trial) -> str:
+    count = len(trial.truths)
+    match calibration_objection(trial.scale, trial.truths):
+        case Objection.NO_FAILING_LABELS:
+            return f"All {count} labels pass, so nothing shows that a judge catches failures."
+        case Objection.NO_PASSING_LABELS:
+            return f"All {count} labels fail, so nothing shows that a judge recognises a pass."
+    if not count:
+        return "There are no labels to test judges on."
+    return (
+        f"Testing a judge takes {MIN_LABELS} labels, "
+        f"and there {'is only 1' if count == 1 else f'are only {count}'}."
+    )
+
+
+def _cure(trial: Trial) -> str:
+    match calibration_objection(trial.scale, trial.truths):
+        case Objection.NO_FAILING_LABELS:
+            return (
+                " Add failures to the calibration set: label curated hard cases or planted failures, "
+                "and name their file as `calibration:`."
+            )
+        case Objection.NO_PASSING_LABELS:
+            return (
+                " Add good responses to the calibration set: label some, "
+                "and name their file as `calibration:`."
+            )
+    return ""
+
+
+def _chance(p_value: float) -> str:
+    return f"{p_value:.1%}" if p_value < 0.1 else f"{p_value:.0%}"

@@ -1,0 +1,53 @@
+"""What a reader should know before trusting a report's figures."""
+
+from collections.abc import Iterator
+
+from jurybox_aggregator.cards import cause_name
+from jurybox_aggregator.census import Census
+from jurybox_proto.bus_pb2 import Plan
+from jurybox_proto.report_pb2 import Report
+from jurybox_proto.run_pb2 import RunSpec
+
+
+def notes(spec: RunSpec, plan: Plan, report: Report, census: Census) -> Iterator[str]:
+    if spec.audit and any(rubric.calibration.random for rubric in report.rubrics):
+        yield (
+            "The labelled rows are taken to be a random sample. If they were picked for being hard or "
+            "doubtful, the rates are biased: say so in a `chosen` column."
+        )
+    if any(rubric.method == "error_rates" for rubric in report.rubrics):
+        yield (
+            "Where this run has no random labels of its own, rates are corrected with the jury's error rates "
+            "on the calibration set. That assumes the jury errs as often here."
+        )
+    if report.gate == "paper":
+        yield (
+            "The gate is the paper's: macro-F1 alone, which a judge can pass by luck, "
+            "and every eligible judge seated."
+        )
+    if census.causes:
+        causes = ", ".join(f"{count} {cause_name(cause)}" for cause, count in sorted(census.causes.items()))
+        yield f"The target gave no response to {census.causes.total()} cases ({causes}). They are unscored."
+    target = spec.suite.targets.get(spec.target)
+    if target and target.http.context and not census.with_context and census.latencies:
+        yield (
+            f"No response came with any context. Check the path {target.http.context!r} with `jurybox probe`."
+        )
+    yield from _judge_notes(plan, report)
+    yield from spec.notes
+
+
+def _judge_notes(plan: Plan, report: Report) -> Iterator[str]:
+    cards = [card for rubric in report.rubrics for card in rubric.judges]
+    if plan.retests:
+        yield "A provider reported another model behind a judge's name, so that judge was tested again."
+    if cut := sum(card.unscored.get("prompt_cut", 0) for card in cards):
+        yield f"{cut} votes are unscored because the server cut their prompts. Raise its context size."
+    if aside := [
+        rubric.name for rubric in report.rubrics if rubric.calibration.set_aside and not rubric.withheld
+    ]:
+        yield (
+            f"Some labels of {', '.join(dict.fromkeys(aside))} are set aside, "
+            "because the criteria or options "
+            "changed. If they still apply, say so with `jurybox labels keep`."
+        )

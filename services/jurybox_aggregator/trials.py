@@ -1,0 +1,89 @@
+"""The judges of each rubric and locale, tried against its calibration set."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from jurybox.suite.settled import gate_locale, scale_of
+from jurybox_core.agreement import PassFailTable
+from jurybox_core.gate import Gate, Rules, gate, jury_verdicts
+from jurybox_core.scale import Scale
+from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_runtime.store.statements import RevisionKey, same_key
+from jurybox_runtime.store.tables import marks, votes
+
+# A row of the marks table.
+Mark = Any
+
+
+@dataclass
+class Trial:
+    rubric: Rubric
+    rules: Rules
+    marks: list[Mark] = field(default_factory=list)
+    # The votes on the calibration set, by judge and slot.
+    cast: dict[str, dict[int, Any]] = field(default_factory=lambda: defaultdict(dict))
+
+    @cached_property
+    def scale(self) -> Scale:
+        return scale_of(self.rubric)
+
+    @cached_property
+    def tested(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.truth]
+
+    @cached_property
+    def truths(self) -> list[str]:
+        return [mark.truth for mark in self.tested]
+
+    @cached_property
+    def votes(self) -> dict[str, list[str | None]]:
+        labels = {
+            judge: {slot: vote.label for slot, vote in self.cast[judge].items()}
+            for judge in self.rubric.judges
+        }
+        return {judge: [by_slot.get(mark.slot) for mark in self.tested] for judge, by_slot in labels.items()}
+
+    @cached_property
+    def gate(self) -> Gate:
+        return gate(self.scale, self.truths, self.votes, self.rules)
+
+    @cached_property
+    def jury_errors(self) -> PassFailTable:
+        if not self.gate.panel:
+            return PassFailTable()
+        return PassFailTable.of(self.scale, self.truths, jury_verdicts(self.votes, self.gate.panel))
+
+    def reviewers_labels(self) -> list[list[str]]:
+        return [list(json.loads(mark.human).values()) for mark in self.marks if mark.seen]
+
+
+class Trials:
+    def __init__(self, connection: Connection, key: RevisionKey, suite: Suite) -> None:
+        self._suite = suite
+        self._rubrics = {rubric.name: rubric for rubric in suite.rubrics}
+        self.by_group: dict[tuple[str, str], Trial] = {}
+        self.marks: dict[tuple[int, str], Mark] = {}
+        columns = [column for column in marks.c if column.name not in ("project", "run", "revision")]
+        for mark in connection.execute(
+            select(*columns).where(key.owns(marks)).order_by(marks.c.slot, marks.c.rubric)
+        ):
+            self.marks[mark.slot, mark.rubric] = mark
+            self.of(mark.rubric, mark.locale).marks.append(mark)
+        query = select(marks.c.locale, *votes.c["slot", "rubric", "judge", "label", "cause", "served_model"])
+        query = query.add_columns(*votes.c["adaptations", "version"]).select_from(
+            marks.join(votes, same_key(marks, votes))
+        )
+        for vote in connection.execute(query.where(key.owns(marks), marks.c.truth.is_not(None))):
+            self.of(vote.rubric, vote.locale).cast[vote.judge][vote.slot] = vote
+
+    def of(self, rubric: str, locale: str) -> Trial:
+        group = rubric, gate_locale(self._suite, locale)
+        if group not in self.by_group:
+            rules = Rules(self._suite.min_macro_f1, paper=self._suite.gate == "paper")
+            self.by_group[group] = Trial(self._rubrics[rubric], rules)
+        return self.by_group[group]

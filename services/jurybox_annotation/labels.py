@@ -1,0 +1,171 @@
+"""The store of labels. They belong to a suite's name, a rubric and a response's text, and outlive runs."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, select, update
+
+from jurybox.suite.settled import rubric_named, rubric_version, scale_of
+from jurybox_proto.bus_pb2 import LabelImport
+from jurybox_proto.record_pb2 import CHOSEN_CURATED, Record
+from jurybox_proto.service_pb2 import ImportLabelsResponse, KeepLabelsRequest, KeepLabelsResponse
+from jurybox_runtime.store.content import item_key
+from jurybox_runtime.store.rows import PAGE, Revision, read_rows
+from jurybox_runtime.store.statements import (
+    RunKey,
+    Values,
+    execute_all,
+    insert_missing,
+    insert_or_replace,
+    lock,
+)
+from jurybox_runtime.store.tables import calibration_rows, labelled_items, labels
+
+ADJUDICATOR = ""
+FROM_FILE = "file"
+_NATURAL_KEY = ("rubric", "item", "reviewer")
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    reviewer: str
+    label: str
+    chosen: int
+    rubric_version: str = ""
+    locale: str = ""
+    run: str | None = None
+    position: int | None = None
+
+
+def labels_in(record: Record) -> Iterator[tuple[str, str]]:
+    yield from sorted(record.human.items())
+    if record.adjudicated:
+        yield ADJUDICATOR, record.adjudicated
+
+
+def stored_labels(connection: Connection, project: str, suite: str) -> dict[str, dict[str, list[Label]]]:
+    """By rubric and item, the oldest first."""
+    columns = labels.c[
+        "rubric", "item", "reviewer", "label", "chosen", "rubric_version", "locale", "run", "position"
+    ]
+    query = select(*columns).where(*_of_suite(project, suite)).order_by(labels.c.create_time, labels.c.source)
+    found: dict[str, dict[str, list[Label]]] = defaultdict(dict)
+    for rubric, item, *label in connection.execute(query):
+        found[rubric].setdefault(item, []).append(Label(*label))
+    return found
+
+
+def follow_calibration_file(connection: Connection, revision: Revision) -> None:
+    """Make the suite's labels from a file match the file as it was submitted.
+
+    A label that is unchanged keeps the rubric version that it first came under, so that a change to
+    the rubric sets it aside like any other.
+    """
+    project, suite = revision.key.project, revision.spec.suite
+    lock(connection, project, "labels", suite.name)
+    from_file = (*_of_suite(project, suite.name), labels.c.source == FROM_FILE)
+    query = select(*labels.c[(*_NATURAL_KEY, "label", "rubric_version", "create_time")]).where(*from_file)
+    earlier = {tuple(row[:4]): tuple(row[4:]) for row in connection.execute(query)}
+    versions, now = {rubric.name: rubric_version(rubric) for rubric in suite.rubrics}, time.time()
+    connection.execute(delete(labels).where(*from_file, labels.c.rubric.in_(versions)))
+    bodies = select(calibration_rows.c.body).where(revision.key.owns(calibration_rows))
+    for page in connection.scalars(bodies.order_by(calibration_rows.c.number)).partitions(PAGE):
+        records = [(item_key(record), record) for record in map(Record.FromString, page)]
+        _store_items(connection, project, dict(records))
+        rows = []
+        for item, record in records:
+            for reviewer, label in labels_in(record):
+                first = earlier.get((record.rubric, item, reviewer, label), (versions[record.rubric], now))
+                stored = Label(reviewer, label, record.chosen or CHOSEN_CURATED, first[0], record.locale)
+                rows.append(_values(project, suite.name, record.rubric, item, FROM_FILE, stored, first[1]))
+        execute_all(connection, insert_or_replace(connection, labels), rows)
+
+
+def store_import(
+    connection: Connection, project: str, source: str, imported: LabelImport
+) -> ImportLabelsResponse:
+    response, now = ImportLabelsResponse(labels=len(imported.labels)), time.time()
+    in_order = sorted(imported.labels, key=lambda label: (label.run_id, label.position))
+    for (run, suite, _), group in groupby(
+        in_order, lambda label: (label.run_id, label.suite, label.position // PAGE)
+    ):
+        page = list(group)
+        rows = read_rows(connection, RunKey(project, run), {label.position for label in page})
+        outlines = {row.outline.position: row.outline for row in rows}
+        items = {row.outline.item or "": row.record() for row in rows}
+        _store_items(connection, project, items)
+        query = select(*labels.c[(*_NATURAL_KEY, "label")]).order_by(labels.c.create_time)
+        query = query.where(*_of_suite(project, suite), labels.c.item.in_(items), labels.c.source != source)
+        earlier = {tuple(row[:3]): row.label for row in connection.execute(query)}
+        values = []
+        for given in page:
+            outline = outlines[given.position]
+            label = Label(
+                given.reviewer,
+                given.label,
+                given.chosen,
+                given.rubric_version,
+                outline.locale,
+                run,
+                given.position,
+            )
+            values.append(_values(project, suite, given.rubric, outline.item or "", source, label, now))
+            response.replaced += (
+                earlier.get((given.rubric, outline.item, given.reviewer), given.label) != given.label
+            )
+        execute_all(connection, insert_missing(connection, labels), values)
+    return response
+
+
+def keep(connection: Connection, project: str, request: KeepLabelsRequest) -> KeepLabelsResponse:
+    rubric = rubric_named(request.suite, request.rubric)
+    version, scale = rubric_version(rubric), scale_of(rubric)
+    aside = (
+        *_of_suite(project, request.suite.name),
+        labels.c.rubric == rubric.name,
+        labels.c.rubric_version != version,
+    )
+    response = KeepLabelsResponse()
+    given = connection.scalars(select(labels.c.label).where(*aside)).all()
+    for label in set(given):
+        if option := scale.match(label):
+            kept = update(labels).where(*aside, labels.c.label == bindparam("given"))
+            response.kept += connection.execute(
+                kept.values(rubric_version=version, label=option), {"given": label}
+            ).rowcount
+    response.left_aside = len(given) - response.kept
+    return response
+
+
+def _store_items(connection: Connection, project: str, records: dict[str, Record]) -> None:
+    """Only what a judge may see is kept, so no label or vote can reach a prompt from here."""
+    shown = ("input", "history", "context", "reference", "response", "tool_calls", "locale")
+    rows = (
+        {
+            "project": project,
+            "item": item,
+            "body": Record(**{name: getattr(record, name) for name in shown}).SerializeToString(),
+        }
+        for item, record in sorted(records.items())
+    )
+    execute_all(connection, insert_missing(connection, labelled_items), rows)
+
+
+def _values(project: str, suite: str, rubric: str, item: str, source: str, label: Label, at: float) -> Values:
+    own = {name: getattr(label, name) for name in Label.__slots__}
+    return own | {
+        "project": project,
+        "suite": suite,
+        "rubric": rubric,
+        "item": item,
+        "source": source,
+        "create_time": at,
+    }
+
+
+def _of_suite(project: str, suite: str) -> tuple[Any, ...]:
+    return labels.c.project == project, labels.c.suite == suite

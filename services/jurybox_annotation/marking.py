@@ -1,0 +1,101 @@
+"""Pinning a revision's sample and labels, so that later labels cannot change its report."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import Connection, delete, select
+
+from jurybox.suite.settled import gate_locale
+from jurybox_annotation.labels import Label, follow_calibration_file, labels_in, stored_labels
+from jurybox_annotation.marks import Mark
+from jurybox_annotation.matching import RubricMatching
+from jurybox_core.digest import Digest
+from jurybox_core.sampling import priority
+from jurybox_proto.record_pb2 import CHOSEN_RANDOM
+from jurybox_proto.run_pb2 import RunSpec
+from jurybox_runtime.store.database import Database
+from jurybox_runtime.store.rows import PAGE, outline_pages, read_revision, read_rows
+from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, insert_missing
+from jurybox_runtime.store.tables import draws, marks
+
+
+def mark_revision(database: Database, key: RevisionKey) -> int:
+    """Returns how many items every candidate judge is to be asked about."""
+    with database.writing() as connection:
+        revision = read_revision(connection, key)
+        spec = revision.spec
+        if revision.submitted and not spec.audit:
+            follow_calibration_file(connection, revision)
+        stored = {} if spec.audit else stored_labels(connection, key.project, spec.suite.name)
+    with database.reading() as connection:
+        seed = _seed(connection, key.of_run)
+        if spec.audit:
+            found = list(_recorded_marks(connection, key.of_run, spec))
+        else:
+            found = _drawn_marks(connection, key.of_run, spec, seed, stored)
+    count = _number(found, spec)
+    with database.writing() as connection:
+        connection.execute(insert_missing(connection, draws), columns_of(key.of_run) | {"seed": seed})
+        connection.execute(delete(marks).where(key.owns(marks)))
+        owner = columns_of(key)
+        execute_all(
+            connection, insert_missing(connection, marks), ({**owner, **mark.values()} for mark in found)
+        )
+    return count
+
+
+def _seed(connection: Connection, run: RunKey) -> str:
+    """The responses themselves, so the same run draws the same sample anywhere, and any change draws anew.
+
+    A sample that outlived a change would flatter it: teams fix the failures that they were shown.
+    """
+    if seed := connection.scalar(select(draws.c.seed).where(run.owns(draws))):
+        return str(seed)
+    responses = Digest()
+    for page in outline_pages(connection, run):
+        responses.add(*(outline.item or "" for outline in page))
+    return responses.hex()
+
+
+def _drawn_marks(
+    connection: Connection, run: RunKey, spec: RunSpec, seed: str, stored: dict[str, dict[str, list[Label]]]
+) -> list[Mark]:
+    suite = spec.suite
+    matchings = [
+        RubricMatching(suite, rubric, run.run, stored.get(rubric.name, {})) for rubric in suite.rubrics
+    ]
+    for page in outline_pages(connection, run):
+        for outline in page:
+            place = priority(seed, outline.position)
+            for matching in matchings:
+                matching.add(outline, place)
+    slots: dict[str, int] = {}
+    return [mark for matching in matchings for mark in matching.marks(slots)]
+
+
+def _recorded_marks(connection: Connection, run: RunKey, spec: RunSpec) -> Iterator[Mark]:
+    """In an audit each row brings its own labels, and a labelled row is taken as drawn at random."""
+    rubrics, start = {rubric.name: rubric for rubric in spec.suite.rubrics}, 0
+    while rows := read_rows(connection, run, range(start, start + PAGE)):
+        for row in rows:
+            for assessment in row.case.assessments:
+                if not row.outline.open_to(rubrics[assessment.rubric]):
+                    continue
+                chosen = assessment.chosen or CHOSEN_RANDOM
+                mark = Mark(
+                    row.outline.position, assessment.rubric, row.outline.item or "", row.outline.locale
+                )
+                mark.apply(Label(reviewer, label, chosen) for reviewer, label in labels_in(assessment))
+                mark.sampled = mark.random = mark.seen and chosen == CHOSEN_RANDOM
+                yield mark
+        start += PAGE
+
+
+def _number(found: list[Mark], spec: RunSpec) -> int:
+    """Number what tests the judges and, where nothing does yet, the sample that soon will."""
+    tested = {(mark.rubric, gate_locale(spec.suite, mark.locale)) for mark in found if mark.truth}
+    count = 0
+    for mark in sorted(found, key=lambda mark: (mark.slot, mark.rubric)):
+        awaited = mark.sampled and (mark.rubric, gate_locale(spec.suite, mark.locale)) not in tested
+        if mark.truth or awaited or spec.audit:
+            mark.number, count = count, count + 1
+    return count

@@ -1,0 +1,88 @@
+"""Collecting and checking one revision's responses."""
+
+from functools import partial
+
+from jurybox_collector import queries
+from jurybox_collector.checks import Checks
+from jurybox_collector.targets.base import Target
+from jurybox_collector.targets.recorded import RecordedTarget
+from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
+from jurybox_proto.record_pb2 import Record
+from jurybox_proto.run_pb2 import RunSpec
+from jurybox_proto.service_pb2 import ProbeTargetResponse
+from jurybox_proto.stored_pb2 import Case, CheckOutcomes
+from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.calls.spend import Spender
+from jurybox_runtime.store.content import message_digest
+from jurybox_runtime.store.database import Database
+from jurybox_runtime.store.rows import Row, answered
+from jurybox_runtime.store.statements import RevisionKey, Values
+from jurybox_runtime.work.job import Job, finish_all
+
+PROBE_REPLY_CHARACTERS = 200_000
+CHECK_AGAIN = "again"
+
+
+class Collection:
+    def __init__(self, database: Database, callers: Callers, key: RevisionKey, spec: RunSpec) -> None:
+        self._database = database
+        self._key = key
+        self._target = _target(callers, key, spec)
+        checks = spec.suite.checks
+        self._checks = Checks(checks, lambda: callers.http.session())
+        self._checks_digest = message_digest(*checks) if checks else queries.UNCHECKED
+
+    async def collect(self, job: Job) -> None:
+        positions = range(job.task.collect.start, job.task.collect.end)
+        batch = await self._database.read(queries.read_batch, self._key.of_run, positions)
+        checked: list[Values] = []
+        try:
+            await finish_all(self._collect_one(job, checked, *entry) for entry in batch)
+        finally:
+            if checked:
+                await self._database.write(queries.save_checks, self._key, checked)
+
+    async def probe(self, job: Job, case: Record) -> ProbeTargetResponse:
+        exchange = await self._target.respond(job, Case(record=case), lambda _: [])
+        record = answered(case, exchange.response)
+        probe = ProbeTargetResponse(raw_reply=exchange.raw_reply[:PROBE_REPLY_CHARACTERS], record=record)
+        if exchange.response.HasField("text"):
+            probe.checks.extend(await self._checks.run(record))
+        else:
+            probe.failure.CopyFrom(exchange.response.failure)
+        return probe
+
+    async def _collect_one(
+        self, job: Job, checked: list[Values], row: Row, asked_in: int, checks_digest: str
+    ) -> None:
+        position, response = row.outline.position, row.response
+        # An answer is kept for the whole run. A failure is asked again once in each revision.
+        if response is None or (not response.HasField("text") and asked_in < self._key.revision):
+            entry = partial(queries.response_entry, self._key, position, row.case.record)
+            response = (
+                await self._target.respond(job, row.case, lambda response: [entry(response)])
+            ).response
+        if response.HasField("text") and checks_digest != self._checks_digest:
+            outcomes = await self._checks.run(answered(row.case.record, response))
+            statuses = {outcome.status for outcome in outcomes}
+            digest = CHECK_AGAIN if CHECK_STATUS_UNSCORED in statuses else self._checks_digest
+            stopped = CHECK_STATUS_FAILED in statuses
+            checked.append(queries.checks_values(position, digest, stopped, CheckOutcomes(outcomes=outcomes)))
+        job.done += 1
+
+
+def _target(callers: Callers, key: RevisionKey, spec: RunSpec) -> Target:
+    """The modules that call out are slow to load, so only the one that is needed is."""
+    target = spec.suite.targets.get(spec.target)
+    if target is None or target.recorded:
+        return RecordedTarget(callers.journal)
+    if target.HasField("http"):
+        from jurybox_collector.targets.http import HttpTarget
+
+        return HttpTarget(callers, key.project, spec.target, target, first_try=key.revision == 1)
+    from jurybox_collector.targets.model import ModelTarget
+    from jurybox_runtime.calls.model import Account
+
+    client = callers.model(key.project, target.model, spec.suite.models[target.model])
+    account = Account(Spender(key.of_run, "target", spec.target), callers.budget(key.of_run, spec.suite))
+    return ModelTarget(client, account, target.system)

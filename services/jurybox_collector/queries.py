@@ -1,0 +1,63 @@
+"""The collector's table."""
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from jurybox_proto.record_pb2 import Record
+from jurybox_proto.stored_pb2 import CheckOutcomes, Response
+from jurybox_runtime.store.content import item_key
+from jurybox_runtime.store.journal import Entry
+from jurybox_runtime.store.rows import Row, among, answered, read_rows
+from jurybox_runtime.store.statements import RevisionKey, RunKey, Values, insert_or_replace
+from jurybox_runtime.store.tables import responses
+
+# Stands for "no checks", which is also all that a response has had when it is first saved.
+UNCHECKED = ""
+
+
+def read_batch(connection: Connection, run: RunKey, positions: range) -> list[tuple[Row, int, str]]:
+    """Each row, with the revision that last asked for its response and the checks that it has had."""
+    query = select(*responses.c["position", "revision", "checks_digest"])
+    found = connection.execute(query.where(run.owns(responses), among(responses.c.position, positions)))
+    stored = {position: (revision, checks) for position, revision, checks in found}
+    return [
+        (row, *stored.get(row.outline.position, (0, UNCHECKED)))
+        for row in read_rows(connection, run, positions)
+    ]
+
+
+def response_entry(key: RevisionKey, position: int, case: Record, response: Response) -> Entry:
+    return add_responses, {
+        "project": key.project,
+        "run": key.run,
+        "position": position,
+        "revision": key.revision,
+        "item": item_key(answered(case, response)) if response.HasField("text") else None,
+        "cause": response.failure.cause or None,
+        "stopped": False,
+        "latency_ms": response.latency_ms if response.HasField("latency_ms") else None,
+        "checks_digest": UNCHECKED,
+        "checks": b"",
+        "body": response.SerializeToString(),
+    }
+
+
+def add_responses(connection: Connection, rows: list[Values]) -> None:
+    connection.execute(insert_or_replace(connection, responses, newer="revision"), rows)
+
+
+def checks_values(position: int, checks_digest: str, stopped: bool, outcomes: CheckOutcomes) -> Values:
+    return {
+        "at": position,
+        "checks_digest": checks_digest,
+        "stopped": stopped,
+        "checks": outcomes.SerializeToString(),
+    }
+
+
+def save_checks(connection: Connection, key: RevisionKey, rows: list[Values]) -> None:
+    mine = (
+        key.of_run.owns(responses),
+        responses.c.position == bindparam("at"),
+        responses.c.revision <= key.revision,
+    )
+    connection.execute(update(responses).where(*mine).values(revision=key.revision), rows)

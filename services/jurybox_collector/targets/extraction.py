@@ -1,0 +1,144 @@
+"""Finding the answer, the passages and the tool calls in what an HTTP target sent."""
+
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+import jmespath
+from jmespath.exceptions import JMESPathError
+from jmespath.parser import ParsedResult
+
+from jurybox.records import passages, tool_calls
+from jurybox_collector.targets.events import Event
+from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNAVAILABLE, FAILURE_CAUSE_UNREADABLE
+from jurybox_proto.stored_pb2 import Response
+from jurybox_proto.suite_pb2 import HttpTarget
+from jurybox_runtime.calls.completions import parse_json
+from jurybox_runtime.calls.failures import CallError, without_secrets
+
+NO_END_MARK = "close"
+_END_NAMES = {"done", "end", "complete", "completed", "message_end", "message_stop", "response.completed"}
+_TEXT_EVENTS = {"", "message", "token", "data", "delta", "chunk", "text"}
+
+
+class PathError(CallError):
+    """A path of the suite does not fit the reply."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(FAILURE_CAUSE_UNREADABLE, message)
+
+
+class Paths:
+    def __init__(self, http: HttpTarget) -> None:
+        self.http = http
+        self._compiled: dict[str, ParsedResult] = {}
+        for key in ("answer", "context", "tool_calls", "done"):
+            with suppress(JMESPathError):  # `done` need not be a path
+                self._compiled[key] = jmespath.compile(getattr(http, key))
+
+    def find(self, key: str, document: Any) -> Any:
+        try:
+            found = self._compiled[key].search(document) if key in self._compiled else None
+        except JMESPathError:
+            return None
+        return None if found is False else found
+
+
+class Extraction:
+    """Gathers a response from one reply, or from each event of a stream."""
+
+    def __init__(self, paths: Paths, secrets: Collection[str]) -> None:
+        self._paths = paths
+        self._secrets = secrets
+        self._pieces: list[str] = []
+        self._context: list[Any] | None = None
+        self._calls: list[Any] = []
+        self._keys: dict[str, None] = {}
+
+    def add_reply(self, text: str, content_type: str) -> None:
+        if not self._paths.http.answer and content_type == "text/plain":
+            self._pieces.append(text)
+            return
+        try:
+            document = parse_json(text)
+        except ValueError:
+            raise CallError(
+                FAILURE_CAUSE_UNREADABLE, f"The reply is {content_type}, and is not JSON."
+            ) from None
+        answer = self._add(document)
+        if answer is not None:
+            self._pieces.append(answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False))
+
+    def add_event(self, event: Event) -> bool:
+        """Whether the event marks the end of the stream."""
+        data = without_secrets(event.data, self._secrets)
+        try:
+            document = parse_json(data)
+        except ValueError:
+            document = None
+        if event.name == "error" or (isinstance(document, dict) and document.get("error")):
+            raise CallError(FAILURE_CAUSE_UNAVAILABLE, "The stream reported an error.")
+        last = self._is_last(event, document)
+        if self._paths.http.answer or (data.startswith("{") and isinstance(document, dict)):
+            if isinstance(piece := self._add(document), str):
+                self._pieces.append(piece)
+        elif event.name in _TEXT_EVENTS and not last:
+            self._pieces.append(data)
+        return last
+
+    def response(self) -> Response:
+        http = self._paths.http
+        try:
+            context = passages(self._context or [])
+            calls = tool_calls(self._calls)
+        except ValueError as error:
+            raise PathError(f"What the context or tool_calls path finds cannot be read: {error}") from None
+        # A secret that was streamed in pieces shows only now.
+        text = without_secrets("".join(self._pieces), self._secrets)
+        if not self._pieces and not calls:
+            keys = f" The reply has: {', '.join(list(self._keys)[:20])}." if self._keys else ""
+            problem = (
+                f"The answer path {http.answer!r} finds nothing" if http.answer else "No answer path is set"
+            )
+            raise PathError(f"{problem}.{keys}")
+        if not text.strip() and not calls:
+            raise CallError(FAILURE_CAUSE_UNREADABLE, "The answer is empty.")
+        return Response(
+            text=text, context=context, reports_context=self._context is not None, tool_calls=calls
+        )
+
+    def _add(self, document: Any) -> Any:
+        """Note the passages and tool calls, and return the answer."""
+        if isinstance(document, dict):
+            self._keys |= dict.fromkeys(document)
+        if (context := self._paths.find("context", document)) is not None:
+            known = self._context or []
+            self._context = known + [passage for passage in _listed(context) if passage not in known]
+        for call in _listed(self._paths.find("tool_calls", document) or []):
+            self._add_call(call)
+        if not self._paths.http.answer:
+            return document if isinstance(document, str) else None
+        return self._paths.find("answer", document)
+
+    def _add_call(self, call: Any) -> None:
+        """OpenAI's streams send a call's name first, and then its arguments in pieces."""
+        match call, self._calls:
+            case {"function": {"arguments": str(more)} as function}, [*_, {"function": dict(earlier)}] if (
+                not function.get("name")
+            ):
+                earlier["arguments"] = f"{earlier.get('arguments') or ''}{more}"
+            case _:
+                self._calls.append(call)
+
+    def _is_last(self, event: Event, document: Any) -> bool:
+        if mark := self._paths.http.done:
+            return mark in (event.name, event.data) or bool(self._paths.find("done", document))
+        if event.data == "[DONE]" or event.name in _END_NAMES:
+            return True
+        kinds = {str(document.get(key)) for key in ("type", "event")} if isinstance(document, dict) else set()
+        return bool(kinds) and (document.get("done") is True or not kinds.isdisjoint(_END_NAMES))
+
+
+def _listed(found: Any) -> list[Any]:
+    return found if isinstance(found, list) else [found]

@@ -1,0 +1,128 @@
+"""A target that is any JSON or streaming HTTP endpoint."""
+
+import time
+from functools import partial
+from urllib.parse import quote
+
+import aiohttp
+import orjson
+from yarl import URL
+
+from jurybox.suite.templates import PLACEHOLDER, body_template, placeholders, url_template
+from jurybox_collector.targets.base import Exchange, Keep
+from jurybox_collector.targets.events import EventReader
+from jurybox_collector.targets.extraction import NO_END_MARK, Extraction, PathError, Paths
+from jurybox_collector.targets.filling import fill_text, fill_tree
+from jurybox_proto import suite_pb2
+from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNAVAILABLE, FAILURE_CAUSE_UNREADABLE
+from jurybox_proto.record_pb2 import Record
+from jurybox_proto.stored_pb2 import Case, Response
+from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.calls.endpoint import MAX_READINGS, Turn
+from jurybox_runtime.calls.failures import RAW_REPLY_CHARACTERS, CallError, without_secrets
+from jurybox_runtime.calls.http import Request, read_chunks, read_text
+from jurybox_runtime.work.job import Job
+
+# When the paths fit none of this many replies, the suite is wrong and further calls are wasted.
+MISFITS_BEFORE_PAUSE = 20
+_STREAM_TYPES = {"text/event-stream": False, "application/x-ndjson": True, "application/jsonl": True}
+_in_url = partial(quote, safe="")
+
+
+class HttpTarget:
+    def __init__(
+        self, callers: Callers, project: str, name: str, target: suite_pb2.Target, first_try: bool
+    ) -> None:
+        self._callers = callers
+        self._http = target.http
+        self._url = url_template(target)
+        self._body = body_template(target.http)
+        self._secret_names = placeholders(target.http, "secret")
+        self._paths = Paths(target.http)
+        self._endpoint = callers.application(project, name, target.http, URL(PLACEHOLDER.sub("", self._url)))
+        self._misfits = 0
+        # A later revision asks only the cases that failed before, so their failing again proves nothing.
+        self._paths_unproven = first_try
+
+    async def respond(self, job: Job, case: Case, keep: Keep) -> Exchange:
+        async with Turn(self._endpoint, job) as turn:
+            exchange, misfit = await self._ask_until_read(turn, case.record)
+            await self._callers.journal.save(keep(exchange.response))
+        self._misfits += misfit
+        self._paths_unproven &= not exchange.response.HasField("text")
+        if self._paths_unproven and self._misfits >= MISFITS_BEFORE_PAUSE and misfit:
+            job.pause(f"{exchange.response.failure.message} `jurybox probe` shows a whole reply.")
+        return exchange
+
+    async def _ask_until_read(self, turn: Turn, case: Record) -> tuple[Exchange, bool]:
+        for _ in range(MAX_READINGS):
+            try:
+                return await turn.persist(lambda: self._ask(case)), False
+            except CallError as error:
+                failure, misfit = error.failure, isinstance(error, PathError)
+            if failure.cause != FAILURE_CAUSE_UNREADABLE:
+                break
+        return Exchange(Response(failure=failure), failure.raw_reply), misfit
+
+    async def _ask(self, case: Record) -> Exchange:
+        request = self._request(case)
+        extraction = Extraction(self._paths, request.secrets)
+        raw: list[bytes] = []
+        start = time.perf_counter()
+        async with await self._callers.http.open(request) as reply:
+            try:
+                if reply.content_type in _STREAM_TYPES:
+                    await self._read_stream(request, reply, extraction, raw)
+                else:
+                    text = await read_text(request, reply)
+                    raw.append(text.encode())
+                    extraction.add_reply(text, reply.content_type)
+                response = extraction.response()
+            except CallError as error:
+                error.failure.raw_reply = _shown(raw, request)[:RAW_REPLY_CHARACTERS]
+                raise
+        response.latency_ms = (time.perf_counter() - start) * 1000
+        return Exchange(response, _shown(raw, request))
+
+    async def _read_stream(
+        self, request: Request, reply: aiohttp.ClientResponse, extraction: Extraction, raw: list[bytes]
+    ) -> None:
+        reader = EventReader(one_a_line=_STREAM_TYPES[reply.content_type])
+        async for chunk in read_chunks(request, reply):
+            raw.append(chunk)
+            if any(map(extraction.add_event, reader.feed(chunk))):
+                return
+        unfinished = list(reader.end())
+        if any(map(extraction.add_event, unfinished)) or (self._http.done == NO_END_MARK and not unfinished):
+            return
+        raise CallError(
+            FAILURE_CAUSE_UNAVAILABLE,
+            "The stream was cut short: it has no end mark. If it is whole, name its mark in `done`, "
+            f"or write `done: {NO_END_MARK}`.",
+        )
+
+    def _request(self, case: Record) -> Request:
+        access = self._callers.access
+        # Secrets are bound to an address, so the address is settled without them first.
+        address = URL(fill_text(self._url, case, dict.fromkeys(self._secret_names, ""), _in_url))
+        access.permit_host(address.host or "", address.port)
+        secrets = {name: access.secret(name, address) for name in self._secret_names}
+        headers = {
+            name: fill_text(text, case, secrets, _one_line) for name, text in self._http.headers.items()
+        }
+        body = None
+        if self._body is not None:
+            body = orjson.dumps(fill_tree(self._body, case, secrets))
+            if "content-type" not in map(str.lower, headers):
+                headers["Content-Type"] = "application/json"
+        method = self._http.method.upper() or ("GET" if body is None else "POST")
+        url = URL(fill_text(self._url, case, secrets, _in_url)) if secrets else address
+        return Request(method, url, headers, body, self._http.timeout_seconds, secrets.values())
+
+
+def _one_line(value: str) -> str:
+    return value if value.isprintable() else "".join(c if c.isprintable() else _in_url(c) for c in value)
+
+
+def _shown(raw: list[bytes], request: Request) -> str:
+    return without_secrets(b"".join(raw).decode(errors="replace"), request.secrets)

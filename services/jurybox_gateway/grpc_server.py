@@ -1,0 +1,100 @@
+"""The handlers over gRPC, with health and reflection."""
+
+import hmac
+import logging
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+import grpc
+from google.protobuf.message_factory import GetMessageClass
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from jurybox.client import MESSAGE_LIMITS, STATUS_CODES
+from jurybox.errors import InputError, JuryboxError, UnauthenticatedError
+from jurybox_gateway.handlers import Handlers
+from jurybox_proto import service_pb2
+from jurybox_runtime.telemetry import Telemetry
+
+SERVICE = service_pb2.DESCRIPTOR.services_by_name["JuryboxService"]
+GRACE_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+Context = grpc.aio.ServicerContext[Any, Any]
+
+
+class GrpcServer:
+    def __init__(self, handlers: Handlers, telemetry: Telemetry, token: str) -> None:
+        self._handlers = handlers
+        self._telemetry = telemetry
+        self._authorization = f"Bearer {token}".encode()
+        self._health = health.aio.HealthServicer()
+        # Without this option, a second server would silently share the port with the first.
+        self._server = grpc.aio.server(options=[*MESSAGE_LIMITS, ("grpc.so_reuseport", 0)])
+        # Built from the descriptor, so no call can be added that skips the token.
+        methods = {method.name: self._method(method) for method in SERVICE.methods}
+        self._server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(SERVICE.full_name, methods)]
+        )
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflection.enable_server_reflection(
+            [SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        )
+
+    async def start(self, host: str, port: int) -> int:
+        try:
+            bound = self._server.add_insecure_port(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+        except RuntimeError:
+            raise InputError(f"Cannot listen on {host}:{port}. Choose a free JURYBOX_GRPC_PORT.") from None
+        await self._server.start()
+        await self._health.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
+        return bound
+
+    async def stop(self) -> None:
+        await self._health.enter_graceful_shutdown()
+        await self._server.stop(GRACE_SECONDS)
+
+    def _method(self, method: Any) -> "grpc.RpcMethodHandler[Any, Any]":
+        handle = getattr(self._handlers, re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower())
+
+        async def reply(request: Any, context: Context) -> Any:
+            async with self._call(method.name, context):
+                return await handle(request)
+
+        async def stream(request: Any, context: Context) -> None:
+            async with self._call(method.name, context):
+                async for response in handle(request):
+                    await context.write(response)
+
+        build: Callable[..., Any] = grpc.unary_unary_rpc_method_handler
+        if method.server_streaming or method.client_streaming:
+            build = (
+                grpc.unary_stream_rpc_method_handler
+                if method.server_streaming
+                else grpc.stream_unary_rpc_method_handler
+            )
+        codecs = (
+            GetMessageClass(method.input_type).FromString,
+            GetMessageClass(method.output_type).SerializeToString,
+        )
+        return build(stream if method.server_streaming else reply, *codecs)  # type: ignore[no-any-return]
+
+    @asynccontextmanager
+    async def _call(self, name: str, context: Context) -> AsyncIterator[None]:
+        """Check the token, join the caller's trace, and turn errors into statuses."""
+        metadata = {
+            key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)
+        }
+        try:
+            if not hmac.compare_digest(metadata.get("authorization", "").encode(), self._authorization):
+                raise UnauthenticatedError("The server refused the token. Set JURYBOX_TOKEN to the server's.")
+            with self._telemetry.span(name, metadata):
+                yield
+        except JuryboxError as error:
+            # Details travel in a header, whose size is limited.
+            await context.abort(STATUS_CODES[type(error)], str(error)[:2000])
+        except Exception:
+            logger.exception("%s failed", name)
+            await context.abort(grpc.StatusCode.INTERNAL, "The server failed. Its log has the details.")

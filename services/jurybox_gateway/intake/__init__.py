@@ -1,0 +1,1 @@
+"""Checking all that is submitted for a run, before anything is stored."""

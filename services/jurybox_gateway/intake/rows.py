@@ -1,0 +1,82 @@
+"""Rules for any one row, whether it came from a file or over the API."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from jurybox.errors import InputError, suggestion
+from jurybox.records import normal_locale
+from jurybox.suite.checks import case_mistake
+from jurybox.suite.heuristics import NEEDS_REFERENCE
+from jurybox.suite.settled import NO_LOCALE, scale_of
+from jurybox_proto.record_pb2 import Record
+from jurybox_proto.suite_pb2 import Rubric, Suite
+
+MAX_NAME_LENGTH = 500
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Say which row an error is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def check_row(record: Record) -> None:
+    if not record.input.strip():
+        raise InputError("the input is empty. Every row needs one.")
+    for name in (record.rubric, *record.human, *record.judges):
+        if not name.isprintable() or len(name) > MAX_NAME_LENGTH:
+            raise InputError(
+                f"the name {name[:60]!r} must be one line of at most {MAX_NAME_LENGTH} characters."
+            )
+    if "" in record.human or "" in record.judges:
+        raise InputError("a reviewer or judge has no name.")
+    if record.locale:
+        try:
+            record.locale = normal_locale(record.locale)
+        except ValueError as error:
+            raise InputError(str(error)) from None
+
+
+def default_locale(suite: Suite) -> str:
+    locales = suite.application.locales
+    return locales[0] if len(locales) == 1 else NO_LOCALE
+
+
+def is_labelled(record: Record) -> bool:
+    return bool(record.adjudicated or any(record.human.values()))
+
+
+def spell_labels(record: Record, rubric: Rubric, advice: str = "") -> None:
+    """Write each reviewer's label as the rubric does, or refuse it."""
+    scale = scale_of(rubric)
+
+    def option(label: str) -> str:
+        if matched := scale.match(label):
+            return matched
+        problem = f"the label {label[:60]!r} is not an option of {rubric.name}."
+        raise InputError(f"{problem} {suggestion(label, scale.options)} {advice}".strip())
+
+    for reviewer, label in list(record.human.items()):
+        if label.strip():
+            record.human[reviewer] = option(label)
+        else:
+            del record.human[reviewer]
+    record.adjudicated = record.adjudicated and option(record.adjudicated)
+
+
+def rubrics_that_need_a_reference(suite: Suite) -> list[str]:
+    def compares(judge: str) -> bool:
+        return judge in suite.judges and suite.judges[judge].heuristic in NEEDS_REFERENCE
+
+    return [
+        rubric.name for rubric in suite.rubrics if rubric.needs_reference or any(map(compares, rubric.judges))
+    ]
+
+
+def check_fits_checks(record: Record, suite: Suite) -> None:
+    for check in suite.checks:
+        if problem := case_mistake(check, record):
+            raise InputError(f"the check {check.name} cannot run on case {record.id!r}: {problem}")

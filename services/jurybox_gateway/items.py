@@ -1,0 +1,163 @@
+"""Reading a revision's report and items."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, func, or_, select
+
+from jurybox.errors import NotFoundError
+from jurybox.suite.settled import gate_locale
+from jurybox_gateway.runs import read_run
+from jurybox_proto import item_pb2
+from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
+from jurybox_proto.item_pb2 import Item, Vote
+from jurybox_proto.report_pb2 import Report
+from jurybox_proto.service_pb2 import SELECTION_REVIEW, SELECTION_SAMPLE, StreamItemsRequest
+from jurybox_proto.suite_pb2 import Suite
+from jurybox_runtime.store.rows import Row, among, read_revision, read_rows
+from jurybox_runtime.store.statements import RevisionKey, RunKey
+from jurybox_runtime.store.tables import marks, reports, results, votes
+
+CASES_AT_ONCE = 100
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Which items to send, in pages of cases. `wanted` narrows them to some rubrics, for labelling."""
+
+    key: RevisionKey
+    suite: Suite
+    pages: Sequence[Sequence[int]]
+    wanted: Collection[tuple[int, str]] | None
+
+
+def item_key(key: RevisionKey, position: int) -> str:
+    return f"{key.run}-{key.revision}-{position}"
+
+
+def reported_revision(connection: Connection, project: str, run_id: str, revision: int) -> RevisionKey:
+    run = RunKey(project, read_run(connection, project, run_id).id)
+    query = select(func.max(reports.c.revision)).where(run.owns(reports))
+    found = connection.scalar(query.where(reports.c.revision == revision) if revision else query)
+    if found is None:
+        raise NotFoundError(
+            f"Run {run.run} has no report" + (f" of revision {revision}." if revision else " yet.")
+        )
+    return run.at(found)
+
+
+def read_report(connection: Connection, project: str, run_id: str, revision: int) -> Report:
+    key = reported_revision(connection, project, run_id, revision)
+    return Report.FromString(connection.execute(select(reports.c.body).where(key.owns(reports))).scalar_one())
+
+
+def list_items(connection: Connection, project: str, request: StreamItemsRequest) -> Listing:
+    key = reported_revision(connection, project, request.run_id, request.revision)
+    suite = read_revision(connection, key).spec.suite
+    wanted = None
+    positions: Sequence[int] = range(read_run(connection, project, key.run).cases)
+    if request.selection in (SELECTION_SAMPLE, SELECTION_REVIEW):
+        sample = request.selection == SELECTION_SAMPLE
+        chosen = _sample(connection, key, suite, request.more) if sample else _for_review(connection, key)
+        wanted, positions = set(chosen), list(dict.fromkeys(position for position, _ in chosen))
+    pages = [positions[start : start + CASES_AT_ONCE] for start in range(0, len(positions), CASES_AT_ONCE)]
+    return Listing(key, suite, pages, wanted)
+
+
+def read_items(connection: Connection, listing: Listing, positions: Sequence[int]) -> list[Item]:
+    key, suite = listing.key, listing.suite
+    rows = {row.outline.position: row for row in read_rows(connection, key.of_run, positions)}
+    query = select(*results.c["position", "rubric", "status", "label", "disagreement", "sampled"])
+    found = {
+        (result.position, result.rubric): result
+        for result in connection.execute(query.where(key.owns(results), among(results.c.position, positions)))
+    }
+    rubrics = {rubric.name: (list(rubric.passing), list(rubric.judges)) for rubric in suite.rubrics} or {
+        "": ([], [])
+    }
+    blind = listing.wanted is not None
+    cast, human = ({}, {}) if blind else _opinions(connection, key, positions)
+    items = []
+    for position in positions:
+        shared = _about_the_case(key, rows[position])
+        for rubric, (passing, judges) in rubrics.items():
+            result = found.get((position, rubric))
+            if result is None or (listing.wanted is not None and (position, rubric) not in listing.wanted):
+                continue
+            item = Item()
+            item.CopyFrom(shared)
+            item.rubric, item.sampled = rubric, result.sampled
+            if not blind:
+                _add_ruling(item, result, passing)
+                item.human.update(json.loads(human.get((position, rubric), "{}")))
+                given = cast.get((position, rubric), {})
+                item.votes.extend(Vote.FromString(given[judge]) for judge in judges if judge in given)
+            items.append(item)
+    return items
+
+
+def _about_the_case(key: RevisionKey, row: Row) -> Item:
+    item = Item(key=item_key(key, row.outline.position), record=row.record())
+    item.checks.extend(
+        each for each in row.checks.outcomes if each.status in (CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED)
+    )
+    if row.response is None:
+        item.failure.cause, item.failure.message = (
+            item_pb2.FAILURE_CAUSE_MISSING,
+            "The run stopped before asking.",
+        )
+    elif row.response.HasField("failure"):
+        item.failure.CopyFrom(row.response.failure)
+    return item
+
+
+def _add_ruling(item: Item, result: Any, passing: list[str]) -> None:
+    item.status, item.disagreement = result.status, result.disagreement
+    if result.label is not None:
+        item.label, item.passed = result.label, result.label in passing
+
+
+def _opinions(
+    connection: Connection, key: RevisionKey, slots: Collection[int]
+) -> tuple[dict[tuple[int, str], dict[str, bytes]], dict[tuple[int, str], str]]:
+    cast: dict[tuple[int, str], dict[str, bytes]] = defaultdict(dict)
+    query = select(*votes.c["slot", "rubric", "judge", "body"]).where(
+        key.owns(votes), among(votes.c.slot, slots)
+    )
+    for slot, rubric, judge, body in connection.execute(query):
+        cast[slot, rubric][judge] = body
+    labelled = select(*marks.c["slot", "rubric", "human"]).where(key.owns(marks), among(marks.c.slot, slots))
+    return cast, {(slot, rubric): human for slot, rubric, human in connection.execute(labelled)}
+
+
+def _sample(connection: Connection, key: RevisionKey, suite: Suite, more: int) -> list[tuple[int, str]]:
+    query = select(*results.c["position", "rubric", "locale", "sampled"])
+    query = query.where(key.owns(results), results.c.priority.is_not(None)).order_by(results.c.priority)
+    added: Counter[tuple[str, str]] = Counter()
+    chosen = []
+    for position, rubric, locale, sampled in connection.execute(
+        query if more > 0 else query.where(results.c.sampled)
+    ):
+        group = rubric, gate_locale(suite, locale)
+        added[group] += not sampled
+        if sampled or added[group] <= more:
+            chosen.append((position, rubric))
+    return chosen
+
+
+def _for_review(connection: Connection, key: RevisionKey) -> list[tuple[int, str]]:
+    """The undecided first. An item is open to a label if it awaits one, or its reviewers tied."""
+    tied = select(marks.c.slot).where(
+        key.owns(marks), marks.c.slot == results.c.position, marks.c.rubric == results.c.rubric
+    )
+    query = select(results.c.position, results.c.rubric).where(
+        key.owns(results),
+        results.c.status != item_pb2.ITEM_STATUS_HUMAN,
+        or_(results.c.priority.is_not(None), tied.where(marks.c.seen).exists()),
+        or_(results.c.label.is_(None), results.c.disagreement),
+    )
+    ordered = connection.execute(query.order_by(results.c.label.is_not(None), results.c.position))
+    return [(position, rubric) for position, rubric in ordered]

@@ -1,0 +1,122 @@
+"""Matching an imported sheet's rows to the items that reviewers saw."""
+
+import re
+from collections.abc import Iterator
+
+from sqlalchemy import Connection, select
+
+from jurybox.errors import InputError
+from jurybox.suite.settled import rubric_named, rubric_version
+from jurybox_gateway.intake import rows
+from jurybox_gateway.items import reported_revision
+from jurybox_proto.bus_pb2 import ImportedLabel, LabelImport
+from jurybox_proto.record_pb2 import CHOSEN_RANDOM, CHOSEN_REVIEW, Record
+from jurybox_proto.run_pb2 import RunSpec
+from jurybox_proto.stored_pb2 import Case
+from jurybox_runtime.store.rows import read_revision, read_rows
+from jurybox_runtime.store.statements import RevisionKey
+from jurybox_runtime.store.tables import cases, results
+
+MAX_LABELS = 500_000
+_ITEM_KEY = re.compile(r"(r[0-9a-f]+)-(\d{1,9})-(\d{1,9})")
+
+
+class LabelMatcher:
+    def __init__(self, project: str, run_id: str) -> None:
+        self.imported = LabelImport()
+        self.unlabelled_rows = 0
+        self._project = project
+        self._run_id = run_id
+        self._revisions: dict[tuple[str, int], tuple[RevisionKey, RunSpec]] = {}
+        self._positions: dict[str, int] = {}
+        self._given: dict[tuple[str, int, str, str], tuple[str, str]] = {}
+
+    def add(self, connection: Connection, records: list[Record]) -> None:
+        for record in records:
+            if not rows.is_labelled(record):
+                self.unlabelled_rows += 1
+                continue
+            with rows.at(record.place or f"record {len(self._given) + self.unlabelled_rows + 1}"):
+                rows.check_row(record)
+                self.imported.labels.extend(self._labels(connection, record))
+                if len(self.imported.labels) > MAX_LABELS:
+                    raise InputError(f"an import takes at most {MAX_LABELS:,} labels. Split the file.")
+
+    def _labels(self, connection: Connection, record: Record) -> Iterator[ImportedLabel]:
+        key, spec, position = self._locate(connection, record)
+        rubric = rubric_named(spec.suite, record.rubric)
+        rows.spell_labels(record, rubric)
+        found = read_rows(connection, key.of_run, [position])
+        if not found or found[0].outline.item is None:
+            raise InputError(f"run {key.run} has no response for this row, so there is nothing to label.")
+        _check_same_response(record, found[0].record().response, key)
+        this_item = key.owns(results), results.c.position == position, results.c.rubric == rubric.name
+        sampled = connection.scalar(select(results.c.sampled).where(*this_item))
+        # Without a `chosen` column, a row outside the sample may have been picked for its votes.
+        chosen = record.chosen or (CHOSEN_RANDOM if sampled else CHOSEN_REVIEW)
+        for reviewer, label in [
+            *record.human.items(),
+            *[("", record.adjudicated)] * bool(record.adjudicated),
+        ]:
+            identity = key.run, position, rubric.name, reviewer
+            if identity in self._given:
+                raise InputError(
+                    f"this item is labelled already, in {self._given[identity][1]}. Keep one row."
+                )
+            self._given[identity] = label, record.place
+            yield ImportedLabel(
+                run_id=key.run,
+                position=position,
+                suite=spec.suite.name,
+                rubric=rubric.name,
+                rubric_version=rubric_version(rubric),
+                reviewer=reviewer,
+                label=label,
+                chosen=chosen,
+            )
+
+    def _locate(self, connection: Connection, record: Record) -> tuple[RevisionKey, RunSpec, int]:
+        if record.item:
+            parts = _ITEM_KEY.fullmatch(record.item.strip().lower())
+            if parts is None:
+                raise InputError(
+                    f"the item {record.item[:60]!r} is not one that Jurybox wrote. "
+                    "Leave that column as it was."
+                )
+            return *self._revision(connection, parts[1], int(parts[2])), int(parts[3])
+        key, spec = self._revision(connection, self._run_id, 0)
+        if not self._positions:
+            stored = connection.execute(select(cases.c.position, cases.c.body).where(key.of_run.owns(cases)))
+            self._positions = {Case.FromString(body).record.id: position for position, body in stored}
+        if record.id not in self._positions:
+            raise InputError(
+                f"run {key.run} has no case {record.id!r}. Choose the run with --run or, "
+                "for labelled responses "
+                "from elsewhere, name the file as `calibration:`."
+            )
+        if not record.HasField("response"):
+            raise InputError("the row has a label and no response. A label belongs to a response's text.")
+        return key, spec, self._positions[record.id]
+
+    def _revision(self, connection: Connection, run_id: str, revision: int) -> tuple[RevisionKey, RunSpec]:
+        if (run_id, revision) not in self._revisions:
+            key = reported_revision(connection, self._project, run_id, revision)
+            spec = read_revision(connection, key).spec
+            if spec.audit:
+                raise InputError(
+                    f"run {key.run} is an audit. Add the labels to its file, and audit that again."
+                )
+            self._revisions[run_id, revision] = key, spec
+        return self._revisions[run_id, revision]
+
+
+def _check_same_response(record: Record, stored: str, key: RevisionKey) -> None:
+    """Letters and digits only, since a spreadsheet may have changed the rest, or retyped a bare number."""
+    given, known = (re.sub(r"[\W_]+", "", text) for text in (record.response, stored))
+    retyped = record.item and len(stored) < 40 and not any(map(str.isalpha, stored))
+    if record.HasField("response") and given != known and not retyped:
+        raise InputError(
+            f"the response is not the one that run {key.run} collected. "
+            "A label belongs to a response's text: "
+            "undo the edit or, for a rewritten response, put the row in the `calibration:` file."
+        )

@@ -1,0 +1,194 @@
+"""The gateway's tables: starting, resuming and reading runs."""
+
+import json
+import secrets
+import time
+from typing import Any
+
+from sqlalchemy import Connection, func, insert, select, tuple_, update
+
+from jurybox.errors import InputError, NotFoundError
+from jurybox_gateway.intake.submission import Submission
+from jurybox_proto.run_pb2 import (
+    RUN_STATE_FINISHED,
+    RUN_STATE_PAUSED,
+    RUN_STATE_RUNNING,
+    RUN_STATE_WAITING_FOR_LABELS,
+    Run,
+    RunSpec,
+)
+from jurybox_proto.service_pb2 import ListRunsRequest, ListRunsResponse, SubmitRunResponse
+from jurybox_runtime.runtime import SERVER
+from jurybox_runtime.store.rows import read_revision
+from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, lock, same_key
+from jurybox_runtime.store.tables import calibration_rows, cases, progress, revisions, runs, work
+from jurybox_runtime.telemetry import trace_context
+
+DEFAULT_PAGE_SIZE = 50
+MAX_PAGE_SIZE = 1000
+SILENT_SECONDS = 10
+_RUNS = select(runs, *progress.c["state", "reason", "stage", "done", "total"]).select_from(
+    runs.outerjoin(progress, same_key(progress, runs))
+)
+
+
+def submit(connection: Connection, project: str, driver: str, submission: Submission) -> SubmitRunResponse:
+    lock(connection, project, submission.identity)
+    earlier = None if submission.fresh else _unfinished(connection, project, submission.identity)
+    run = RunKey(project, earlier.run) if earlier else _create(connection, project, submission)
+    if not (earlier and _is_under_way(connection, earlier, driver, submission.digest)):
+        key = _next_revision(connection, run, driver, submission.spec, submission.digest)
+        rows = (
+            columns_of(key) | {"number": number, "body": row.SerializeToString()}
+            for number, row in enumerate(submission.calibration)
+        )
+        execute_all(connection, insert(calibration_rows), rows)
+    return SubmitRunResponse(run=read_run(connection, project, run.run), resumed=earlier is not None)
+
+
+def revise(connection: Connection, project: str, driver: str, run_id: str) -> Run:
+    run = RunKey(project, read_run(connection, project, run_id).id)
+    lock(connection, project, run.run)
+    current = read_run(connection, project, run.run)
+    revision = read_revision(connection, run.at(current.revision))
+    if revision.submitted and current.state not in (RUN_STATE_FINISHED, RUN_STATE_WAITING_FOR_LABELS):
+        raise InputError(f"Run {run.run} has not done all its work. Repeat the command that started it.")
+    _next_revision(connection, run, driver, revision.spec, submission="")
+    return read_run(connection, project, run.run)
+
+
+def cancel(connection: Connection, project: str, run_id: str) -> Run:
+    run = read_run(connection, project, run_id)
+    if run.state == RUN_STATE_RUNNING:
+        connection.execute(update(runs).where(RunKey(project, run.id).owns(runs)).values(cancelled=True))
+    return run
+
+
+def read_run(connection: Connection, project: str, run_id: str) -> Run:
+    """With no id, the run that was last started or resumed."""
+    return _message(_row(connection, project, run_id))
+
+
+def live_run(connection: Connection, project: str, driver: str, run_id: str) -> Run:
+    """The run, with how far its open tasks are."""
+    return _live(connection, driver, _row(connection, project, run_id))
+
+
+def list_runs(
+    connection: Connection, project: str, driver: str, request: ListRunsRequest
+) -> ListRunsResponse:
+    size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+    query = _RUNS.where(runs.c.project == project).order_by(runs.c.create_time.desc(), runs.c.run.desc())
+    if request.page_token:
+        last = _row(connection, project, request.page_token)
+        query = query.where(tuple_(runs.c.create_time, runs.c.run) < (last.create_time, last.run))
+    page = [_live(connection, driver, row) for row in connection.execute(query.limit(size + 1)).all()]
+    return ListRunsResponse(runs=page[:size], next_page_token=page[size - 1].id if len(page) > size else "")
+
+
+def _row(connection: Connection, project: str, run_id: str) -> Any:
+    query = _RUNS.where(runs.c.project == project)
+    query = (
+        query.where(runs.c.run == run_id) if run_id else query.order_by(runs.c.update_time.desc()).limit(1)
+    )
+    row = connection.execute(query).first() if run_id.isprintable() else None
+    if row is None:
+        raise NotFoundError(
+            f"There is no run {run_id!r}. `jurybox runs` lists them." if run_id else "There are no runs yet."
+        )
+    return row
+
+
+def _live(connection: Connection, driver: str, row: Any) -> Run:
+    run = _message(row)
+    if run.state != RUN_STATE_RUNNING:
+        return run
+    tasks = select(func.sum(work.c.done), func.max(work.c.notice), func.max(work.c.due_time))
+    done, notice, due_time = connection.execute(
+        tasks.where(RevisionKey(row.project, row.run, row.revision).owns(work))
+    ).one()
+    run.done, run.state_reason = min(run.done + (done or 0), run.total), notice or ""
+    # A server's runs wait for it to come back. Nothing comes back for a command's.
+    if row.driver not in (driver, SERVER) and (due_time or row.update_time) < time.time() - SILENT_SECONDS:
+        run.state, run.state_reason = (
+            RUN_STATE_PAUSED,
+            "The command that ran it has stopped. Repeat it to resume.",
+        )
+    return run
+
+
+def _unfinished(connection: Connection, project: str, identity: str) -> Any:
+    """Only the latest run of its kind is resumed, and never one that has once finished."""
+    query = _RUNS.where(runs.c.project == project, runs.c.identity == identity).order_by(
+        runs.c.create_time.desc()
+    )
+    row = connection.execute(query.limit(1)).first()
+    if row is None:
+        return None
+    finished = select(progress.c.revision).where(
+        RunKey(project, row.run).owns(progress), progress.c.state == RUN_STATE_FINISHED
+    )
+    return None if connection.execute(finished).first() else row
+
+
+def _is_under_way(connection: Connection, row: Any, driver: str, submission: str) -> bool:
+    """Whether the very same submission is being worked on, so that the caller need only watch it."""
+    key = RevisionKey(row.project, row.run, row.revision)
+    same = connection.scalar(select(revisions.c.submission).where(key.owns(revisions))) == submission
+    return bool(
+        same and row.driver == driver and not row.cancelled and row.state in (None, RUN_STATE_RUNNING)
+    )
+
+
+def _create(connection: Connection, project: str, submission: Submission) -> RunKey:
+    run, spec, now = RunKey(project, f"r{secrets.token_hex(5)}"), submission.spec, time.time()
+    owner = columns_of(run)
+    connection.execute(
+        insert(runs).values(
+            **owner,
+            suite=spec.suite.name,
+            target=spec.target,
+            identity=submission.identity,
+            cases=len(submission.cases),
+            cases_digest=submission.cases_digest,
+            revision=0,
+            cancelled=False,
+            driver="",
+            create_time=now,
+            update_time=now,
+        )
+    )
+    rows = (
+        {
+            **owner,
+            "position": position,
+            "locale": case.record.locale,
+            "tags": json.dumps(list(case.record.tags)),
+            "rubrics": json.dumps([each.rubric for each in case.assessments]) if spec.audit else None,
+            "body": case.SerializeToString(),
+        }
+        for position, case in enumerate(submission.cases)
+    )
+    execute_all(connection, insert(cases), rows)
+    return run
+
+
+def _next_revision(
+    connection: Connection, run: RunKey, driver: str, spec: RunSpec, submission: str
+) -> RevisionKey:
+    now = time.time()
+    bump = update(runs).where(run.owns(runs))
+    bump = bump.values(revision=runs.c.revision + 1, cancelled=False, driver=driver, update_time=now)
+    key = run.at(connection.execute(bump.returning(runs.c.revision)).scalar_one())
+    values = {"submission": submission, "trace_context": json.dumps(trace_context()), "create_time": now}
+    connection.execute(insert(revisions), columns_of(key) | values | {"spec": spec.SerializeToString()})
+    return key
+
+
+def _message(row: Any) -> Run:
+    run = Run(id=row.run, revision=row.revision, suite=row.suite, target=row.target, cases=row.cases)
+    run.state, run.state_reason = row.state or RUN_STATE_RUNNING, row.reason or ""
+    run.create_time.FromMicroseconds(int(row.create_time * 1e6))
+    if row.state == RUN_STATE_RUNNING:
+        run.stage, run.done, run.total = row.stage, row.done, row.total
+    return run

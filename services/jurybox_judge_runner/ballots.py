@@ -1,0 +1,54 @@
+"""One judge's part in judging one response under one rubric."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from jurybox_judge_runner.queries import add_votes
+from jurybox_judge_runner.subject import Subject
+from jurybox_proto.item_pb2 import Vote
+from jurybox_runtime.calls.cache import Reply
+from jurybox_runtime.store.journal import Entry
+from jurybox_runtime.store.statements import RevisionKey
+from jurybox_runtime.work.job import Job
+
+
+class Judge(Protocol):
+    name: str
+    rubric: str
+    version: str
+
+    def ballot(self, job: Job, subject: Subject) -> "Ballot": ...
+
+    async def cast(self, job: Job, ballot: "Ballot", free: list[Entry]) -> Vote:
+        """Commit a paid vote at once. Add any other to `free`, which is committed with the batch."""
+
+
+@dataclass(slots=True)
+class Ballot:
+    judge: Judge
+    subject: Subject
+    epoch: str = ""
+    cache_key: str = ""
+    cached: Reply | None = None
+
+    @property
+    def costs_a_call(self) -> bool:
+        return bool(self.cache_key) and self.cached is None
+
+    def entry(self, key: RevisionKey, vote: Vote) -> Entry:
+        vote.judge = self.judge.name
+        return add_votes, {
+            "project": key.project,
+            "run": key.run,
+            "revision": key.revision,
+            "slot": self.subject.slot,
+            "rubric": self.judge.rubric,
+            "judge": self.judge.name,
+            "version": self.judge.version,
+            "epoch": self.epoch,
+            "label": vote.label or None,
+            "cause": vote.failure.cause or None,
+            "served_model": vote.served_model,
+            "adaptations": "\n".join(vote.adaptations),
+            "body": vote.SerializeToString(),
+        }

@@ -1,0 +1,128 @@
+"""Getting one revision's votes, a batch at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from jurybox.suite.settled import gate_locale
+from jurybox_core.jury import votes_to_ask
+from jurybox_judge_runner import queries
+from jurybox_judge_runner.ballots import Ballot, Judge
+from jurybox_judge_runner.free_judges import HeuristicJudge, RecordedJudge
+from jurybox_judge_runner.subject import Subject
+from jurybox_proto.suite_pb2 import Rubric
+from jurybox_runtime.calls.cache import cached_replies
+from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.calls.spend import Spender
+from jurybox_runtime.store.database import Database
+from jurybox_runtime.store.journal import Entry
+from jurybox_runtime.store.rows import Revision, read_rows
+from jurybox_runtime.work.job import Job, finish_all
+
+
+@dataclass(frozen=True, slots=True)
+class _Hearing:
+    """One response under one rubric, and who is to judge it."""
+
+    subject: Subject
+    rubric: str
+    judges: Sequence[str]
+
+
+class Judging:
+    def __init__(self, database: Database, callers: Callers, revision: Revision) -> None:
+        self._database = database
+        self._callers = callers
+        self._key = revision.key
+        self._spec = revision.spec
+        self._budget = callers.budget(revision.key.of_run, revision.spec.suite)
+        self._judges = {
+            rubric.name: {name: self._judge(name, rubric) for name in rubric.judges}
+            for rubric in revision.spec.suite.rubrics
+        }
+
+    async def calibrate(self, job: Job) -> None:
+        plan, span = job.task.plan, job.task.calibrate
+        if plan.retests:
+            await self._database.write(
+                queries.drop_votes_outside, self._key, [epoch.id for epoch in plan.epochs.values()]
+            )
+        items = await self._database.read(queries.calibration_items, self._key, range(span.start, span.end))
+        hearings = [_Hearing(subject, rubric, list(self._judges[rubric])) for subject, rubric in items]
+        await self._hear(job, hearings, span.end - span.start, lean=False)
+
+    async def score(self, job: Job) -> None:
+        suite, span, lean = self._spec.suite, job.task.score, self._spec.lean
+        asked = {
+            (seating.rubric, seating.locale): list(seating.panel if lean else seating.eligible)
+            for seating in job.task.plan.seatings
+        }
+        hearings = []
+        for row in await self._database.read(read_rows, self._key.of_run, range(span.start, span.end)):
+            subject = Subject(row.outline.position, row.record(), row.case)
+            for rubric in suite.rubrics:
+                judges = asked.get((rubric.name, gate_locale(suite, row.outline.locale)))
+                if judges and row.outline.open_to(rubric):
+                    hearings.append(_Hearing(subject, rubric.name, judges))
+        await self._hear(job, hearings, span.end - span.start, lean=lean)
+
+    async def _hear(self, job: Job, hearings: list[_Hearing], size: int, *, lean: bool) -> None:
+        cast = await self._database.read(
+            queries.votes_cast, self._key, {each.subject.slot for each in hearings}
+        )
+        open_hearings = []
+        for hearing in hearings:
+            given, judges = cast.get((hearing.subject.slot, hearing.rubric), {}), self._judges[hearing.rubric]
+            ballots = [
+                judges[name].ballot(job, hearing.subject) for name in hearing.judges if name not in given
+            ]
+            open_hearings.append(([given[name] for name in hearing.judges if name in given], ballots))
+        everyone = [ballot for _, ballots in open_hearings for ballot in ballots]
+        await self._look_up(everyone)
+        free: list[Entry] = []
+        finished = 0
+
+        async def cast_one(ballot: Ballot, votes: list[str | None]) -> None:
+            nonlocal finished
+            votes.append((await ballot.judge.cast(job, ballot, free)).label or None)
+            finished += 1
+            job.done = size * finished // len(everyone)
+
+        async def cast_until_decided(votes: list[str | None], ballots: list[Ballot]) -> None:
+            panel_size, waiting = (
+                len(votes) + len(ballots),
+                sorted(ballots, key=lambda each: each.costs_a_call),
+            )
+            while count := votes_to_ask(votes, panel_size):
+                asking, waiting = waiting[:count], waiting[count:]
+                await finish_all(cast_one(ballot, votes) for ballot in asking)
+
+        try:
+            if lean:
+                await finish_all(cast_until_decided(*hearing) for hearing in open_hearings)
+            else:
+                await finish_all(cast_one(ballot, []) for ballot in everyone)
+        finally:
+            if free:
+                await self._callers.journal.save(free)
+
+    async def _look_up(self, ballots: list[Ballot]) -> None:
+        if keys := [ballot.cache_key for ballot in ballots if ballot.cache_key]:
+            replies = await self._database.read(cached_replies, self._key.project, keys)
+            for ballot in ballots:
+                ballot.cached = replies.get(ballot.cache_key)
+
+    def _judge(self, name: str, rubric: Rubric) -> Judge:
+        suite = self._spec.suite
+        if self._spec.audit:
+            return RecordedJudge(name, rubric)
+        if suite.judges[name].heuristic:
+            return HeuristicJudge(name, rubric, suite.judges[name])
+        # Loaded only here, since the openai package takes half a second.
+        from jurybox_judge_runner.model_judge import ModelJudge
+        from jurybox_runtime.calls.model import Account
+
+        entry = suite.judges[name].model
+        client = self._callers.model(self._key.project, entry, suite.models[entry])
+        return ModelJudge(
+            name, rubric, suite, client, Account(Spender(self._key.of_run, "judge", name), self._budget)
+        )

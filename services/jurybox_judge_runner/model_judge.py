@@ -1,0 +1,123 @@
+"""A judge that is a model."""
+
+from functools import partial
+
+import orjson
+
+from jurybox.suite.settled import scale_of
+from jurybox_core.digest import digest
+from jurybox_judge_runner.ballots import Ballot
+from jurybox_judge_runner.prompt import REMINDER, TEMPLATE, instructions_for, reply_format
+from jurybox_judge_runner.replies import UnreadableError, Verdict, read_verdict
+from jurybox_judge_runner.subject import Subject
+from jurybox_proto import suite_pb2
+from jurybox_proto.bus_pb2 import Outcome
+from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNREADABLE, Vote
+from jurybox_runtime.calls.cache import Reply, cache_entry
+from jurybox_runtime.calls.completions import Completion
+from jurybox_runtime.calls.model import Account, Answer, ModelClient, Question, request_settings
+from jurybox_runtime.store.content import message_digest, model_key
+from jurybox_runtime.store.journal import Entry
+from jurybox_runtime.work.job import Job
+
+DEFAULT_SETTINGS = {"temperature": 0, "max_tokens": 1024}
+
+
+class ModelJudge:
+    def __init__(
+        self,
+        name: str,
+        rubric: suite_pb2.Rubric,
+        suite: suite_pb2.Suite,
+        client: ModelClient,
+        account: Account,
+    ) -> None:
+        self.name = name
+        self.rubric = rubric.name
+        self._rubric = rubric
+        self._scale = scale_of(rubric)
+        self._guidance = suite.judges[name].instructions
+        self._client = client
+        self._account = account
+        model = suite.models[suite.judges[name].model]
+        self._model_key = model_key(model)
+        self._defaults = DEFAULT_SETTINGS | {"response_format": reply_format(rubric)}
+        settings = orjson.dumps(self._defaults | request_settings(model), option=orjson.OPT_SORT_KEYS)
+        self._settings_digest = digest(model.base_url, settings)
+        self._instructions: dict[str, tuple[str, str]] = {}
+        anchors = message_digest(*rubric.anchors)
+        self.version = digest(self._settings_digest, TEMPLATE, rubric.criteria, anchors, self._guidance)
+
+    def ballot(self, job: Job, subject: Subject) -> Ballot:
+        epoch = job.task.plan.epochs[self._model_key].id
+        fixed = self._instructions_in(subject.record.locale)[1]
+        return Ballot(
+            self, subject, epoch, digest(f"{epoch}/{fixed}/{subject.material.digest}/{subject.case.repeat}")
+        )
+
+    async def cast(self, job: Job, ballot: Ballot, free: list[Entry]) -> Vote:
+        if vote := self._cached_vote(ballot):
+            free += ballot.entry(job.key, vote), self._account.spender.spared()
+        else:
+            vote = await self._ask(job, ballot)
+        tested = job.task.plan.epochs[self._model_key].served_models
+        if job.task.HasField("score") and tested and vote.label and vote.served_model not in ("", *tested):
+            job.interrupt(Outcome(changed_models=[self._model_key]))
+        return vote
+
+    def _cached_vote(self, ballot: Ballot) -> Vote | None:
+        if ballot.cached is None:
+            return None
+        try:
+            verdict = read_verdict(ballot.cached.text, self._scale, ballot.subject.material.text)
+        except UnreadableError:  # an earlier release read it more leniently
+            return None
+        return _vote(verdict, ballot.cached, cached=True)
+
+    async def _ask(self, job: Job, ballot: Ballot) -> Vote:
+        material = ballot.subject.material.text
+        messages = [
+            {"role": "system", "content": self._instructions_in(ballot.subject.record.locale)[0]},
+            {"role": "user", "content": material},
+        ]
+        vote = Vote()
+
+        def keep(answer: Answer[Verdict]) -> list[Entry]:
+            nonlocal vote
+            if answer.value is None or answer.completion is None:
+                vote = Vote(failure=answer.failure, adaptations=answer.adaptations)
+                vote.raw_reply, vote.failure.raw_reply = vote.failure.raw_reply, ""
+                return [ballot.entry(job.key, vote)]
+            reply = Reply(answer.completion.content, answer.completion.served_model, answer.adaptations)
+            vote = _vote(answer.value, reply, cached=False)
+            return [ballot.entry(job.key, vote), cache_entry(job.key.project, ballot.cache_key, reply)]
+
+        question = Question(messages, partial(self._read, material), self._defaults, REMINDER)
+        await self._client.ask(job, self._account, question, keep)
+        return vote
+
+    def _read(self, material: str, completion: Completion) -> Verdict:
+        if completion.refusal:
+            raise completion.error(FAILURE_CAUSE_UNREADABLE, "The judge refused.")
+        try:
+            return read_verdict(completion.content, self._scale, material)
+        except UnreadableError as error:
+            raise completion.error(FAILURE_CAUSE_UNREADABLE, str(error)) from None
+
+    def _instructions_in(self, locale: str) -> tuple[str, str]:
+        """The text, and a hash of it with the endpoint and settings."""
+        if locale not in self._instructions:
+            text = instructions_for(self._rubric, self._guidance, locale)
+            self._instructions[locale] = text, digest(self._settings_digest, text)
+        return self._instructions[locale]
+
+
+def _vote(verdict: Verdict, reply: Reply, *, cached: bool) -> Vote:
+    return Vote(
+        label=verdict.label,
+        reason=verdict.reason,
+        raw_reply=reply.text,
+        served_model=reply.served_model,
+        adaptations=reply.adaptations,
+        cached=cached,
+    )

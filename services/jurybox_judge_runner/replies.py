@@ -1,0 +1,96 @@
+"""Reading a judge's reply. When in doubt there is no verdict."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from jurybox_core.scale import Scale
+
+# Each costs a pass over the text, so a reply of nothing but braces must not try them all.
+MOST_OBJECTS = 200
+_OBJECT_START = re.compile(r'\{\s*"')
+_LABEL_KEY = re.compile(r"""(?:label|Label|LABEL)\\?["']?\s*:""")
+_THINKING = re.compile(r"\s*<(think|thinking|thought|reasoning)>", re.IGNORECASE)
+_END_OF_THINKING = re.compile(r"</(think|thinking|thought|reasoning)>", re.IGNORECASE)
+
+Pairs = list[tuple[str, Any]]
+# Pairs and not a dict, so that a repeated key cannot hide the first.
+_DECODER = json.JSONDecoder(object_pairs_hook=list, strict=False, parse_int=str, parse_float=str)
+
+
+class UnreadableError(ValueError):
+    """The reply holds no verdict of the judge's own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    label: str
+    reason: str
+
+
+def read_verdict(reply: str, scale: Scale, material: str) -> Verdict:
+    """`material` is what the judge was shown. A verdict that it holds is a quotation, and never counts."""
+    found = [pairs for pairs in _objects(_after_thinking(reply, material)) if _values(pairs, "label")]
+    quotable = _bare(material) if _LABEL_KEY.search(material) else ""
+    own = [pairs for pairs in found if not (quotable and _is_quoted(pairs, quotable))]
+    if not own:
+        raise UnreadableError(
+            "The reply only repeats a verdict from the judged text." if found else "The reply gives no label."
+        )
+    given = [label for pairs in own for label in _values(pairs, "label")]
+    labels = {scale.match(label) for label in given}
+    if len(labels) > 1:
+        raise UnreadableError("The reply gives verdicts that disagree.")
+    if (label := labels.pop()) is None:
+        raise UnreadableError(f"The label {given[0][:60]!r} is not one of: {', '.join(scale.options)}.")
+    reason = "".join(_values(own[-1], "reason")[:1])
+    return Verdict(label, reason.encode(errors="replace").decode())
+
+
+def _after_thinking(reply: str, material: str) -> str:
+    opened = _THINKING.match(reply)
+    end = _END_OF_THINKING.search(reply)
+    if opened and not end:
+        return ""
+    # Some chat templates open the thinking themselves. A closing tag may also be a quotation.
+    if end and (opened or not (_END_OF_THINKING.search(material) or _is_one_object(reply))):
+        return reply[end.end() :]
+    return reply
+
+
+def _is_one_object(text: str) -> bool:
+    try:
+        return bool(_DECODER.decode(text))
+    except (ValueError, RecursionError):
+        return False
+
+
+def _objects(text: str) -> Iterator[Pairs]:
+    """The outermost JSON objects, whatever prose or code fences stand around them."""
+    position = 0
+    for _ in range(MOST_OBJECTS):
+        if not (start := _OBJECT_START.search(text, position)):
+            return
+        try:
+            pairs, position = _DECODER.raw_decode(text, start.start())
+            yield pairs
+        except (ValueError, RecursionError):
+            position = start.end()
+
+
+def _values(pairs: Pairs, key: str) -> list[str]:
+    values = (value for name, value in pairs if name.strip().lower() == key and value is not None)
+    return [value if isinstance(value, str) else json.dumps(value) for value in values]
+
+
+def _is_quoted(pairs: Pairs, quotable: str) -> bool:
+    """Whether the judged text says all that this object does, however it spaces and quotes it."""
+    return all(
+        _bare(f"{key}:{value}") in quotable for key in ("label", "reason") for value in _values(pairs, key)
+    )
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"""[\s"'\\]""", "", text).casefold()

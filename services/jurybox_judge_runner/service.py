@@ -1,0 +1,21 @@
+"""The tasks that the judge-runner takes."""
+
+from functools import partial
+
+from jurybox_judge_runner.judging import Judging
+from jurybox_runtime.bus.base import Topic
+from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.runtime import Runtime, Service
+from jurybox_runtime.work.job import Job
+from jurybox_runtime.work.recent import RecentRevisions
+from jurybox_runtime.work.worker import BATCHES_AT_ONCE, Worker
+
+
+def judge_runner(runtime: Runtime, callers: Callers) -> Service:
+    judgings = RecentRevisions(runtime.database, partial(Judging, runtime.database, callers))
+
+    async def do(job: Job) -> None:
+        judging = await judgings.get(job.key)
+        await (judging.score if job.task.HasField("score") else judging.calibrate)(job)
+
+    return Worker(runtime, Topic.JUDGE, do, BATCHES_AT_ONCE)
