@@ -1,0 +1,69 @@
+"""runs, watch, cancel and report: the commands about runs that exist."""
+
+from pathlib import Path
+
+from jurybox_cli.connection import connect
+from jurybox_cli.delivery import deliver, report_of
+from jurybox_cli.outputs import check_writable
+from jurybox_cli.process import Exit
+from jurybox_cli.progress import doing, follow
+from jurybox_cli.terminal import age, plain, say, show_table
+from jurybox_proto.run_pb2 import RUN_STATE_RUNNING, Run, RunState
+from jurybox_proto.service_pb2 import CancelRunRequest, GetReportRequest, GetRunRequest, ListRunsRequest
+from jurybox_runtime.settings import Settings
+
+REPEAT = "repeat the command that started the run"
+
+
+async def list_runs(settings: Settings, limit: int) -> Exit:
+    async with connect(settings) as api:
+        runs = (await api.list_runs(ListRunsRequest(page_size=limit))).runs
+    if not runs:
+        say("There are no runs yet. `jurybox init` writes an example to start from.")
+        return Exit.DONE
+    rows = [
+        [
+            run.id,
+            str(run.revision),
+            run.suite,
+            run.target or "(audit)",
+            f"{run.cases:,}",
+            age(run.create_time.seconds),
+            _state(run),
+        ]
+        for run in runs
+    ]
+    show_table(
+        ["Run", "Revision", "Suite", "Target", "Cases", "Age", "State"],
+        [list(map(plain, row)) for row in rows],
+    )
+    return Exit.DONE
+
+
+async def watch(settings: Settings, run_id: str) -> Exit:
+    async with connect(settings) as api:
+        run = await follow(api, (await api.get_run(GetRunRequest(run_id=run_id))).run)
+        return await deliver(api, await report_of(api, run), None, REPEAT)
+
+
+async def cancel(settings: Settings, run_id: str) -> Exit:
+    async with connect(settings) as api:
+        run = (await api.cancel_run(CancelRunRequest(run_id=run_id))).run
+    if run.state == RUN_STATE_RUNNING:
+        say(f"Run {run.id} will stop once its calls in flight are saved. To resume it, {REPEAT}.")
+    else:
+        say(f"Run {run.id} is {_state(run)}, so there is nothing to cancel.")
+    return Exit.DONE
+
+
+async def report(settings: Settings, run_id: str, revision: int, out: Path) -> Exit:
+    check_writable(out)
+    async with connect(settings) as api:
+        found = await api.get_report(GetReportRequest(run_id=run_id, revision=revision))
+        return await deliver(api, found.report, out, REPEAT)
+
+
+def _state(run: Run) -> str:
+    if run.state == RUN_STATE_RUNNING:
+        return f"running ({doing(run).lower()})"
+    return RunState.Name(run.state).removeprefix("RUN_STATE_").lower().replace("_", " ")

@@ -1,0 +1,84 @@
+"""serve: services that run until they are told to stop."""
+
+import asyncio
+import logging
+import os
+import secrets
+from contextlib import AsyncExitStack, suppress
+
+from jurybox.errors import InputError, UnavailableError, suggestion
+from jurybox_cli.process import Exit
+from jurybox_cli.terminal import say
+from jurybox_cli.wiring import PROJECT, WORKERS, running
+from jurybox_gateway.grpc_server import GrpcServer
+from jurybox_gateway.handlers import Handlers
+from jurybox_gateway.http_server import HttpServer
+from jurybox_runtime.calls.access import OperatorAccess
+from jurybox_runtime.runtime import SERVER
+from jurybox_runtime.settings import Settings
+
+GATEWAY = "gateway"
+SERVICES = (GATEWAY, *WORKERS)
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
+
+logger = logging.getLogger(__name__)
+
+
+async def serve(settings: Settings, named: list[str]) -> Exit:
+    names = _chosen(settings, named)
+    logging.basicConfig(
+        level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s", force=True
+    )
+    # A laptop's server has one user, who could call any host anyway.
+    personal = settings.host in LOOPBACK and not (settings.nats_url or settings.database_url)
+    hosts = settings.allowed_hosts or (("*",) if personal else ())
+    access = OperatorAccess(os.environ, hosts, settings.credentials)
+    async with AsyncExitStack() as stack:
+        workers = [name for name in names if name != GATEWAY]
+        runtime = await stack.enter_async_context(running(settings, workers, access, SERVER, _log_outage))
+        await runtime.database.read(lambda _: None)  # migrates, or fails now with the cause
+        http = HttpServer(runtime.database)
+        stack.push_async_callback(http.stop)
+        lines = [
+            f"Health: http://{settings.host}:{await http.start(settings.host, settings.http_port)}/healthz"
+        ]
+        if GATEWAY in names:
+            grpc = GrpcServer(
+                Handlers(runtime, PROJECT), runtime.telemetry, settings.token or _kept_token(settings)
+            )
+            lines.append(
+                f"gRPC: JURYBOX_SERVER={settings.host}:{await grpc.start(settings.host, settings.grpc_port)}"
+            )
+            stack.push_async_callback(grpc.stop)
+            if not settings.token:
+                lines.append(f"Token: JURYBOX_TOKEN=$(cat {settings.home.absolute() / 'token'})")
+        say("\n".join([*lines, f"Serving {', '.join(names)}."]))
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+    return Exit.DONE
+
+
+def _chosen(settings: Settings, named: list[str]) -> list[str]:
+    names = list(dict.fromkeys(name.lower().replace("_", "-") for name in named)) or list(SERVICES)
+    for name in names:
+        if name not in SERVICES:
+            raise InputError(f"There is no service {name!r}. {suggestion(name, SERVICES)}")
+    if len(names) < len(SERVICES) and not settings.nats_url:
+        raise InputError(
+            "Services in separate processes talk over NATS. Set JURYBOX_NATS_URL, or name no service."
+        )
+    return names
+
+
+def _kept_token(settings: Settings) -> str:
+    """Made once, and readable only by its owner."""
+    path = settings.home / "token"
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    if not path.read_text("ascii").strip():
+        path.write_text(secrets.token_urlsafe(32), "ascii")
+    return path.read_text("ascii").strip()
+
+
+def _log_outage(error: UnavailableError) -> None:
+    logger.warning("%s", error)

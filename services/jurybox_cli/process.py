@@ -1,0 +1,64 @@
+"""Running a command as a process: its event loop, signals, log and exit status."""
+
+import gc
+import os
+import sys
+from enum import IntEnum
+from typing import Any, NoReturn
+
+
+class Exit(IntEnum):
+    DONE = 0
+    BAD_INPUT = 2
+    NO_ANSWER_YET = 3
+    INTERRUPTED = 130
+
+
+def execute(module: str, command: str, *arguments: Any) -> NoReturn:
+    """Run a coroutine of `jurybox_cli.commands`, and exit with the status that it returns."""
+    # The statistics are too small to gain from threads, which would spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects here are made by imports and never die, so frequent collections only cost time.
+    gc.set_threshold(50_000, 20, 100)
+
+    import asyncio
+    import logging
+    from importlib import import_module
+
+    import uvloop
+
+    from jurybox.errors import InputError, JuryboxError
+    from jurybox_cli.terminal import complain
+
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
+    try:
+        status = uvloop.run(
+            _until_terminated(getattr(import_module(f"jurybox_cli.commands.{module}"), command), arguments)
+        )
+    except JuryboxError as error:
+        complain(str(error))
+        status = Exit.BAD_INPUT if isinstance(error, InputError) else Exit.NO_ANSWER_YET
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        status = Exit.INTERRUPTED
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        complain(f"{error.strerror or error}: {error.filename}" if error.filename else str(error))
+        status = Exit.NO_ANSWER_YET
+    except Exception:  # Python's own status would be 1, which says that a policy failed
+        logging.exception("Jurybox failed")
+        status = Exit.NO_ANSWER_YET
+    gc.freeze()  # spares the interpreter a last collection on its way out
+    sys.exit(status)
+
+
+async def _until_terminated(command: Any, arguments: tuple[Any, ...]) -> Exit:
+    """SIGTERM does what Ctrl-C does: it cancels the command, which saves its calls in flight."""
+    import asyncio
+    import signal
+
+    from jurybox_runtime.settings import Settings
+
+    task = asyncio.ensure_future(command(Settings.from_environment(os.environ), *arguments))
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    return Exit(await task)

@@ -1,0 +1,53 @@
+"""Following a run: a bar on a terminal, and a line now and then in a log."""
+
+import time
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from jurybox.api import Api
+from jurybox_cli.terminal import console, plain
+from jurybox_proto import run_pb2
+from jurybox_proto.service_pb2 import WatchRunRequest
+
+LOG_EVERY_SECONDS = 10
+_STAGES = {
+    run_pb2.STAGE_UNSPECIFIED: "Waiting to start",
+    run_pb2.STAGE_COLLECTING: "Collecting responses",
+    run_pb2.STAGE_SAMPLING: "Drawing the sample",
+    run_pb2.STAGE_CALIBRATING: "Testing the judges",
+    run_pb2.STAGE_GATING: "Seating the jury",
+    run_pb2.STAGE_SCORING: "Judging",
+    run_pb2.STAGE_REPORTING: "Writing the report",
+}
+
+
+def doing(run: run_pb2.Run) -> str:
+    return _STAGES[run.stage] + (f": {run.done:,} of {run.total:,}" if run.total > 1 else "")
+
+
+async def follow(api: Api, run: run_pb2.Run) -> run_pb2.Run:
+    """Returns the run once it has stopped."""
+    output = console(errors=True)
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=output, transient=True, refresh_per_second=4)
+    task = bar.add_task(_STAGES[run.stage], total=None)
+    logged, stage, notice = time.monotonic(), run.stage, ""
+    if output.is_terminal:
+        bar.start()
+    try:
+        async for change in api.watch_run(WatchRunRequest(run_id=run.id)):
+            run = change.run
+            if run.state != run_pb2.RUN_STATE_RUNNING:
+                continue
+            if run.state_reason and run.state_reason != notice:
+                output.print(plain(notice := run.state_reason), soft_wrap=True)
+            if run.stage != stage:
+                bar.reset(task, total=run.total, description=_STAGES[stage := run.stage])
+            bar.update(task, completed=run.done)
+            if not output.is_terminal and time.monotonic() - logged > LOG_EVERY_SECONDS:
+                output.print(doing(run))
+                logged = time.monotonic()
+    finally:
+        if output.is_terminal:
+            bar.stop()
+    return run

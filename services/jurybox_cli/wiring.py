@@ -1,0 +1,90 @@
+"""Putting services together: in one process for a command, or as a server's."""
+
+import asyncio
+import os
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from jurybox.errors import UnavailableError
+from jurybox_aggregator.service import Aggregator
+from jurybox_annotation.service import annotation
+from jurybox_collector.service import collector
+from jurybox_gateway.handlers import Handlers
+from jurybox_judge_runner.service import judge_runner
+from jurybox_runtime.bus.base import Bus
+from jurybox_runtime.bus.in_process import InProcessBus
+from jurybox_runtime.calls.access import Access, UserAccess
+from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.runtime import Runtime, Service
+from jurybox_runtime.settings import Settings
+from jurybox_runtime.store.database import Database, database_url
+from jurybox_runtime.telemetry import Telemetry
+
+PROJECT = "default"
+WORKERS: dict[str, Callable[[Runtime, Callers], Service]] = {
+    "collector": collector,
+    "annotation": lambda runtime, _: annotation(runtime),
+    "judge-runner": judge_runner,
+    "aggregator": lambda runtime, _: Aggregator(runtime),
+}
+
+
+@asynccontextmanager
+async def running(
+    settings: Settings,
+    workers: Iterable[str],
+    access: Access,
+    driver: str,
+    on_outage: Callable[[UnavailableError], None],
+) -> AsyncIterator[Runtime]:
+    async with AsyncExitStack() as stack:
+        database = Database(database_url(settings))
+        stack.callback(database.close)
+        bus = await _bus(settings, driver)
+        stack.push_async_callback(bus.close)
+        callers = Callers(database, access)
+        stack.push_async_callback(callers.close)
+        runtime = Runtime(database, bus, access, Telemetry(), driver, settings.lease_seconds, on_outage)
+        services = [WORKERS[name](runtime, callers) for name in workers]
+
+        async def stop_all() -> None:
+            await asyncio.gather(*(service.stop() for service in services))
+
+        stack.push_async_callback(stop_all)
+        for service in services:
+            await service.start()
+        yield runtime
+
+
+@asynccontextmanager
+async def embedded(settings: Settings) -> AsyncIterator[Handlers]:
+    """Every service, in this process, for one command. An outage ends the command with its cause."""
+    outages: list[UnavailableError] = []
+    command = asyncio.current_task()
+
+    def give_up(error: UnavailableError) -> None:
+        outages.append(error)
+        if command and len(outages) == 1:
+            command.cancel()
+
+    try:
+        async with running(
+            settings, WORKERS, UserAccess(os.environ), secrets.token_hex(8), give_up
+        ) as runtime:
+            with runtime.telemetry.span("command", {}):
+                yield Handlers(runtime, PROJECT)
+    except asyncio.CancelledError:
+        if outages:
+            raise UnavailableError(
+                f"{outages[0]}\nOnce that is put right, repeat the command to resume."
+            ) from None
+        raise
+
+
+async def _bus(settings: Settings, driver: str) -> Bus:
+    if not settings.nats_url:
+        return InProcessBus()
+    from jurybox_runtime.bus.jetstream import JetStreamBus
+
+    return await JetStreamBus.connect(settings.nats_url, driver, settings.lease_seconds)
