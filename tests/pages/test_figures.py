@@ -65,15 +65,14 @@ async def test_a_rate_says_how_it_was_estimated_and_names_the_raw_rate(open_repo
 
 async def test_a_withheld_rubric_is_a_gap_with_a_reason_and_a_next_step(open_report):
     counts = {"cases": 60, "undecided": 60, "withheld": 60}
-    withheld = rubric(
-        withheld=True, withheld_reason="No judge beats chance.", labels_needed=30, counts=counts, **NO_RATES
-    )
+    withheld = rubric(withheld=True, withheld_reason="No judge beats chance.", counts=counts, **NO_RATES)
     page = await open_report(report(rubrics=[withheld], conclusive=False))
     result = page.locator(".result")
 
     await expect(result.locator(".gap")).to_be_visible()
     await expect(result).not_to_contain_text("%")
-    await expect(result).to_contain_text("No judge beats chance. What to do. Label about 30 more items.")
+    await expect(result).to_contain_text("No judge beats chance. What to do.")
+    await expect(result).to_contain_text("by labelling its 60 withheld cases")
     await expect(page.locator("#answer")).to_contain_text("no eligible judge: faithfulness (en).")
 
 
@@ -113,7 +112,7 @@ async def test_a_card_says_why_its_judge_is_in_or_out(open_report):
     await expect(card.locator("td")).to_have_text(["36", "4", "3", "7"])
     await expect(card.locator("td.agrees")).to_have_text(["36", "7"])
     await expect(card.locator(".facts dd")).to_have_text(["1 of 4", "5 of 6", "50 of 50", "2 prompt cut"])
-    await expect(card).to_contain_text("Heuristic, not a model It could be luck.")
+    await expect(card).to_contain_text("Heuristic It could be luck.")
 
 
 async def test_a_check_adds_up_its_locales_and_shows_each(open_report):
