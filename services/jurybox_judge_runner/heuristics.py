@@ -6,12 +6,11 @@ tests them on the labels like any other judge. All of them take time linear in t
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
+from jurybox.knowledge.words import FUNCTION_WORDS, pairs, plain, runs, stem
 from jurybox.suite.heuristics import DEFAULT_THRESHOLDS, Heuristic
 from jurybox_proto.record_pb2 import Record
 
@@ -152,52 +151,15 @@ def _shortened(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-# Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul joins particles to
-# them. As in search engines, each pair of neighbouring characters stands in for a word.
-_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
-# \w leaves out combining marks, which are part of a word in Indic, Arabic and Hebrew writing.
-_MARKS = "".join(c for c in map(chr, range(0x300, 0xE00)) if unicodedata.category(c).startswith("M"))
-_TOKEN = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+)")
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
-# Letters that Latin, Greek and Cyrillic inflections are mostly made of.
-_ENDINGS = "aeiouyns" + "αεηιουωνσ" + "аеиоуыэюя"
-# In other languages only the shortest words are left out, which makes scores a little higher.
-_FUNCTION_WORDS = frozenset(
-    """
-    about also and any are been but can could did does for from get had has have her his how into its many
-    may much our she should than that the their them then there these they this was were what when where
-    which who why will with would yes you your
-    aber als auch auf aus bei beim bin bis das dass dein deine deinem deinen deiner dem den der des dich die
-    dir ein eine einem einen einer eines für gibt habe haben hast hat ich ihr ihre ist kann kannst mein
-    meine meinem meinen meiner mich mir mit oder sich sie sind und uns viel viele vom von wann welche wenn
-    wer werden wie wir wird zum zur
-    από για είναι ένα ένας και μια μου που πώς σας σου στα στη στην στις στο στον την της τις τον του τους των
-    """.split()  # noqa: SIM905
-)
-
-
 def _words(text: str) -> Iterator[tuple[str, str]]:
     """The stem and the spelling of each content word, in order."""
-    for match in _TOKEN.finditer(_normalized("NFKC", text)):
-        unspaced, word = match.groups()
+    for unspaced, word in runs(text):
         if unspaced:
-            pairs = (unspaced[start : start + 2] for start in range(max(len(unspaced) - 1, 1)))
-            yield from ((pair, pair) for pair in pairs)
+            yield from ((pair, pair) for pair in pairs(unspaced))
         elif not word.isalpha() and any(character.isdigit() for character in word):
             yield word.casefold(), word
-        elif len(word) > 2 and word.lower() not in _FUNCTION_WORDS:
-            plain = _plain(word)
-            yield plain[:3] + plain[3:5].rstrip(_ENDINGS), word
-
-
-def _plain(word: str) -> str:
-    folded = word.casefold()
-    return folded if folded.isascii() else _normalized("NFD", folded).translate(_ACCENTS)
-
-
-def _normalized(form: Literal["NFKC", "NFD"], text: str) -> str:
-    """In pieces, because normalising is quadratic in the length of a run of combining marks."""
-    return "".join(unicodedata.normalize(form, text[at : at + 256]) for at in range(0, len(text), 256))
+        elif len(word) > 2 and word.lower() not in FUNCTION_WORDS:
+            yield stem(plain(word)), word
 
 
 def _content_words(text: str) -> dict[str, str]:
@@ -223,5 +185,5 @@ def _overlapping(first: str, second: str) -> bool:
 
 def _fragments(words: Mapping[str, str]) -> set[str]:
     """Every run of three characters in these words, counting the space at either end."""
-    padded = [f" {_plain(word)} " for word in words.values()]
+    padded = [f" {plain(word)} " for word in words.values()]
     return {word[start : start + 3] for word in padded for start in range(len(word) - 2)}
