@@ -2,6 +2,7 @@ import pytest
 
 MARKDOWN = {
     "headings": ("# Leave\n## **Carry**-over {#carry}\nFive.", [("Leave > Carry-over", "Five.")]),
+    "pasted": ("#\xa0Leave\n\x1b[32mFive.\x1b[0m", [("Leave", "Five.")]),
     "underlined": ("Sick\nleave\n=====\nFive.", [("Sick leave", "Five.")]),
     "front matter": ("---\ntitle: 'Leave'\ndraft: no\n---\n# Leave\nFive.", [("Leave", "Five.")]),
     "toml front matter": ('+++\ntitle = "Leave"\n+++\nFive.', [("Leave", "Five.")]),

@@ -30,6 +30,7 @@ def test_a_title_in_the_outline_is_a_heading_in_any_type(read):
         ([f"{FULL} E-", "Mail."], f"{FULL} E-Mail."),
         ([f"{FULL} 10-", "15 days."], f"{FULL} 10-15 days."),
         ([f"{FULL} a.example/sick-", "note"], f"{FULL} a.example/sick-note"),
+        (["Hotel" + ". " * 60 + "90", "Meals" + "." * 120 + "28"], "Hotel … 90\nMeals … 28"),
         ([FULL, "• leave", "• pay"], f"{FULL}\n• leave\n• pay"),
         (["员工每年可以享受二十五天带薪年", "假。"], "员工每年可以享受二十五天带薪年假。"),
         (

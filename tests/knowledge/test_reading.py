@@ -65,6 +65,9 @@ def test_an_unreadable_file_is_refused_with_its_name_and_the_cause(name):
     [
         ("reading.MAX_FILE_BYTES", "a.md"),
         ("formats.word_package.MAX_PART_BYTES", "a.docx"),
+        ("formats.word_package.MAX_TAGS", "a.docx"),
+        ("formats.html.MAX_TAGS", "a.html"),
+        ("formats.markdown.MAX_MARKDOWN_LINES", "a.md"),
         ("formats.pdf_pages.MAX_PAGES", "a.pdf"),
         ("formats.pdf_pages.MAX_CHARACTERS", "a.pdf"),
         ("formats.decoding.MAX_CHARACTERS", "a.txt"),

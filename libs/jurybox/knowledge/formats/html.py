@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 
 from jurybox.knowledge.blocks import Block, Heading, Paragraph, Parsed, flattened, linked, one_line
 from jurybox.knowledge.formats.decoding import decode
-from jurybox.knowledge.limits import MAX_DEPTH, TOO_DEEP, UnreadableError
+from jurybox.knowledge.limits import MAX_DEPTH, MAX_TAGS, TOO_DEEP, UnreadableError, refuse_above
 from jurybox.knowledge.tables import Cell, Row, table_blocks
 
 _UNSHOWN = {
@@ -43,6 +43,7 @@ def _as_declared(content: bytes) -> bytes:
 
 
 def html_blocks(text: str) -> list[Block]:
+    refuse_above(MAX_TAGS, text.count("<"), "tags")
     # Without huge_tree, an embedded picture or deep nesting ends the parse silently.
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(_DOCUMENT_END.sub("", text).encode(errors="ignore") or b" ", parser)

@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from jurybox.knowledge.blocks import Block, Heading, Paragraph, Parsed, Table
 from jurybox.knowledge.formats.decoding import decode
 from jurybox.knowledge.formats.html import html_blocks
+from jurybox.knowledge.limits import MAX_MARKDOWN_LINES, refuse_above
 
 # It must start with a key, or the text between two rules would pass for front matter.
 _FRONT_MATTER = re.compile(
@@ -23,6 +24,7 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 def parse(content: bytes) -> Parsed:
     text, warnings = decode(content)
+    refuse_above(MAX_MARKDOWN_LINES, text.count("\n") + 1, "lines")
     blocks: list[Block] = []
     if front_matter := _FRONT_MATTER.match(text):
         text = text[front_matter.end() :]

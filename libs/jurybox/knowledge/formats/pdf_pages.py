@@ -17,6 +17,8 @@ from jurybox.knowledge.limits import MAX_CHARACTERS, MAX_PAGES, UnreadableError,
 _PDFIUM = threading.Lock()
 # PDFium marks a hyphen at the end of a line with one of these two characters, and leaves out the break.
 _LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
+# The row of dots between a title and its page number, or an item and its price.
+_LEADER = re.compile(r"(?:\. ?){6,}")
 _LONGEST_LINE = 1000
 _SPELLED_OUT = str.maketrans(
     {"\x02": "-", "\ufffe": "-", "\uf0b7": "•", "\uf0a7": "•"}
@@ -94,7 +96,7 @@ def _lines(page: pdfium.PdfTextPage, box: tuple[float, ...]) -> list[Line]:
         read, written = match.start(), match[0].rstrip()
         ends = units, units + len(written.encode("utf-16-le")) // 2 - 1
         first, last = (raw.FPDFText_GetCharIndexFromTextIndex(page, end) for end in ends)
-        line = _line(one_line(written.translate(_SPELLED_OUT)), page, first, last, box)
+        line = _line(one_line(_LEADER.sub(" … ", written.translate(_SPELLED_OUT))), page, first, last, box)
         if lines and _carries_on(lines[-1], line):
             start = lines.pop()
             line = replace(start, text=f"{start.text} {line.text}", right=line.right)

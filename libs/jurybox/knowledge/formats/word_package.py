@@ -8,7 +8,7 @@ from io import BytesIO
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from jurybox.knowledge.limits import MAX_PART_BYTES, TOO_DEEP, UnreadableError, refuse_above
+from jurybox.knowledge.limits import MAX_PART_BYTES, MAX_TAGS, TOO_DEEP, UnreadableError, refuse_above
 
 DAMAGED = "it is damaged, or is not a Word file. Open it in Word and save it again as .docx."
 # RuntimeError is how zipfile reports a password or an unknown compression.
@@ -30,7 +30,10 @@ class Package:
         try:
             refuse_above(MAX_PART_BYTES, self._archive.getinfo(name).file_size, "bytes of unpacked text")
             with self._archive.open(name) as file:
-                return etree.parse(file, etree.XMLParser(resolve_entities=False)).getroot()
+                # The size that an archive states may be false.
+                xml = file.read(MAX_PART_BYTES)
+            refuse_above(MAX_TAGS, xml.count(b"<"), "tags")
+            return etree.fromstring(xml, etree.XMLParser(resolve_entities=False))
         except etree.XMLSyntaxError as error:
             raise UnreadableError(TOO_DEEP if "depth" in str(error) else DAMAGED) from None
         except _ARCHIVE_ERRORS:
