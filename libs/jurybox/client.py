@@ -1,15 +1,18 @@
 """The gRPC client of a Jurybox server."""
 
 import asyncio
-from collections.abc import AsyncIterable, AsyncIterator, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import grpc
+from google.protobuf.message import Message
 
 from jurybox.errors import InputError, JuryboxError, NotFoundError, UnauthenticatedError, UnavailableError
 from jurybox_proto import service_pb2 as api
 from jurybox_proto.service_pb2_grpc import JuryboxServiceStub
+
+T = TypeVar("T")
 
 MESSAGE_LIMITS = [("grpc.max_receive_message_length", 128 * 2**20)]
 STATUS_CODES = {
@@ -44,36 +47,28 @@ class Client:
         await self._channel.close()
 
     async def submit_run(self, requests: AsyncIterable[api.SubmitRunRequest]) -> api.SubmitRunResponse:
-        with self._errors():
-            call = self._stub.SubmitRun(metadata=self._metadata)
-            await _send(call, requests)
-            return await call
+        return await self._upload(self._stub.SubmitRun, requests)
 
     async def revise_run(self, request: api.ReviseRunRequest) -> api.ReviseRunResponse:
-        with self._errors():
-            return await self._stub.ReviseRun(request, metadata=self._metadata)
+        return await self._call(self._stub.ReviseRun, request)
 
     async def cancel_run(self, request: api.CancelRunRequest) -> api.CancelRunResponse:
-        with self._errors():
-            return await self._stub.CancelRun(request, metadata=self._metadata)
+        return await self._call(self._stub.CancelRun, request)
 
     async def get_run(self, request: api.GetRunRequest) -> api.GetRunResponse:
-        with self._errors():
-            return await self._stub.GetRun(request, metadata=self._metadata)
+        return await self._call(self._stub.GetRun, request)
 
     async def list_runs(self, request: api.ListRunsRequest) -> api.ListRunsResponse:
-        with self._errors():
-            return await self._stub.ListRuns(request, metadata=self._metadata)
+        return await self._call(self._stub.ListRuns, request)
 
     async def watch_run(self, request: api.WatchRunRequest) -> AsyncIterator[api.WatchRunResponse]:
         """Once the server has answered, this waits up to a minute for it to come back from a restart."""
         waits: Iterator[float] = iter(())
         while True:
             try:
-                with self._errors():
-                    async for response in self._stub.WatchRun(request, metadata=self._metadata):
-                        waits, request = iter(RECONNECT_SECONDS), api.WatchRunRequest(run_id=response.run.id)
-                        yield response
+                async for response in self._stream(self._stub.WatchRun, request):
+                    waits, request = iter(RECONNECT_SECONDS), api.WatchRunRequest(run_id=response.run.id)
+                    yield response
                 return
             except UnavailableError:
                 if (seconds := next(waits, None)) is None:
@@ -81,29 +76,46 @@ class Client:
                 await asyncio.sleep(seconds)
 
     async def get_report(self, request: api.GetReportRequest) -> api.GetReportResponse:
-        with self._errors():
-            return await self._stub.GetReport(request, metadata=self._metadata)
+        return await self._call(self._stub.GetReport, request)
 
-    async def stream_items(self, request: api.StreamItemsRequest) -> AsyncIterator[api.StreamItemsResponse]:
-        with self._errors():
-            async for response in self._stub.StreamItems(request, metadata=self._metadata):
-                yield response
+    def stream_items(self, request: api.StreamItemsRequest) -> AsyncIterator[api.StreamItemsResponse]:
+        return self._stream(self._stub.StreamItems, request)
 
     async def import_labels(
         self, requests: AsyncIterable[api.ImportLabelsRequest]
     ) -> api.ImportLabelsResponse:
-        with self._errors():
-            call = self._stub.ImportLabels(metadata=self._metadata)
-            await _send(call, requests)
-            return await call
+        return await self._upload(self._stub.ImportLabels, requests)
 
     async def keep_labels(self, request: api.KeepLabelsRequest) -> api.KeepLabelsResponse:
-        with self._errors():
-            return await self._stub.KeepLabels(request, metadata=self._metadata)
+        return await self._call(self._stub.KeepLabels, request)
 
     async def probe_target(self, request: api.ProbeTargetRequest) -> api.ProbeTargetResponse:
+        return await self._call(self._stub.ProbeTarget, request)
+
+    async def _call(self, method: Callable[..., Awaitable[T]], request: Message) -> T:
         with self._errors():
-            return await self._stub.ProbeTarget(request, metadata=self._metadata)
+            return await method(request, metadata=self._metadata)
+
+    async def _stream(self, method: Callable[..., AsyncIterable[T]], request: Message) -> AsyncIterator[T]:
+        with self._errors():
+            async for response in method(request, metadata=self._metadata):
+                yield response
+
+    async def _upload(self, method: Callable[..., Awaitable[T]], requests: AsyncIterable[Message]) -> T:
+        """Written part by part, since gRPC would hide an error in the user's file behind a cancelled call."""
+        # A refused token is learnt here: gRPC can lose a refusal that comes in mid-upload.
+        await self.list_runs(api.ListRunsRequest(page_size=1))
+        call = method(metadata=self._metadata)
+        writer: Any = call
+        with self._errors():
+            try:
+                with suppress(asyncio.InvalidStateError):  # the call has ended, and its status says why
+                    async for request in requests:
+                        await writer.write(request)
+                    await writer.done_writing()
+                return await call
+            finally:
+                writer.cancel()
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -116,16 +128,3 @@ class Client:
                     f"The server at {self._server} is not available: {error.details()}"
                 ) from None
             raise kind(error.details()) from None
-
-
-async def _send(call: Any, requests: AsyncIterable[Any]) -> None:
-    """Written here, since gRPC would hide an error in the user's file behind a cancelled call."""
-    try:
-        # A write fails once the server has answered early, and the answer says why.
-        with suppress(asyncio.InvalidStateError, grpc.aio.AioRpcError):
-            async for request in requests:
-                await call.write(request)
-            await call.done_writing()
-    except BaseException:
-        call.cancel()
-        raise

@@ -147,6 +147,7 @@ class Item(_message.Message):
     SAMPLED_FIELD_NUMBER: _builtins.int
     CHECKS_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
+    CONTEXT_SOURCE_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """Names the item in label sheets."""
     rubric: _builtins.str
@@ -161,6 +162,8 @@ class Item(_message.Message):
     """Whether eligible judges voted differently from each other, or the jury from the reviewers."""
     sampled: _builtins.bool
     """Whether it is in the random sample."""
+    context_source: _builtins.str
+    """Where the record's context came from: "target", "case" or "knowledge". Empty without any."""
     @_builtins.property
     def record(self) -> _record_pb2.Record:
         """The case with its response, retrieved context and latency."""
@@ -196,10 +199,11 @@ class Item(_message.Message):
         sampled: _builtins.bool = ...,
         checks: _abc.Iterable[_check_pb2.CheckOutcome] | None = ...,
         failure: Global___Failure | None = ...,
+        context_source: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "failure", b"failure", "label", b"label", "passed", b"passed", "record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "checks", b"checks", "disagreement", b"disagreement", "failure", b"failure", "human", b"human", "key", b"key", "label", b"label", "passed", b"passed", "record", b"record", "rubric", b"rubric", "sampled", b"sampled", "status", b"status", "votes", b"votes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "checks", b"checks", "context_source", b"context_source", "disagreement", b"disagreement", "failure", b"failure", "human", b"human", "key", b"key", "label", b"label", "passed", b"passed", "record", b"record", "rubric", b"rubric", "sampled", b"sampled", "status", b"status", "votes", b"votes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
@@ -226,6 +230,7 @@ class Vote(_message.Message):
     SERVED_MODEL_FIELD_NUMBER: _builtins.int
     ADAPTATIONS_FIELD_NUMBER: _builtins.int
     CACHED_FIELD_NUMBER: _builtins.int
+    CLAIMS_FIELD_NUMBER: _builtins.int
     judge: _builtins.str
     """The judge's name."""
     label: _builtins.str
@@ -246,6 +251,10 @@ class Vote(_message.Message):
     def adaptations(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """How the request was changed so that the endpoint would take it."""
 
+    @_builtins.property
+    def claims(self) -> _containers.RepeatedCompositeFieldContainer[Global___ClaimRuling]:
+        """Under a claim-level rubric, its ruling on each claim of the response, in order."""
+
     def __init__(
         self,
         *,
@@ -257,16 +266,55 @@ class Vote(_message.Message):
         served_model: _builtins.str = ...,
         adaptations: _abc.Iterable[_builtins.str] | None = ...,
         cached: _builtins.bool = ...,
+        claims: _abc.Iterable[Global___ClaimRuling] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "failure", b"failure", "label", b"label"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "adaptations", b"adaptations", "cached", b"cached", "failure", b"failure", "judge", b"judge", "label", b"label", "raw_reply", b"raw_reply", "reason", b"reason", "served_model", b"served_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "adaptations", b"adaptations", "cached", b"cached", "claims", b"claims", "failure", b"failure", "judge", b"judge", "label", b"label", "raw_reply", b"raw_reply", "reason", b"reason", "served_model", b"served_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
 
 Global___Vote: _TypeAlias = Vote  # noqa: Y015
+
+@_typing.final
+class ClaimRuling(_message.Message):
+    """What one judge said of one claim."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
+    EVIDENCE_NOT_FOUND_FIELD_NUMBER: _builtins.int
+    start: _builtins.int
+    """Where the claim starts in the response, in Unicode code points."""
+    end: _builtins.int
+    """One past where it ends."""
+    verdict: _builtins.str
+    """"supported", "unsupported" or "not_checkable"."""
+    evidence: _builtins.str
+    """The judge's quotation, only if the context really holds it."""
+    evidence_not_found: _builtins.bool
+    """Whether the judge quoted something that the context does not hold."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+        verdict: _builtins.str = ...,
+        evidence: _builtins.str = ...,
+        evidence_not_found: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "evidence", b"evidence", "evidence_not_found", b"evidence_not_found", "start", b"start", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimRuling: _TypeAlias = ClaimRuling  # noqa: Y015
 
 @_typing.final
 class Failure(_message.Message):

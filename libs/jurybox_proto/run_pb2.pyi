@@ -112,12 +112,18 @@ class RunSpec(_message.Message):
     LEAN_FIELD_NUMBER: _builtins.int
     AUDIT_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    CALIBRATE_ONLY_FIELD_NUMBER: _builtins.int
+    KNOWLEDGE_FIELD_NUMBER: _builtins.int
     target: _builtins.str
     """The entry of `suite.targets` to test. Needed when there are several and no release baseline."""
     lean: _builtins.bool
     """Whether to ask only for votes that can still change a verdict."""
     audit: _builtins.bool
     """Whether the records hold their own responses, labels and votes, so that nothing is called."""
+    calibrate_only: _builtins.bool
+    """Whether only to test the judges on the labels. Such a run has no cases and no target."""
+    knowledge: _builtins.str
+    """The content hash of the uploaded knowledge base, if there is one. Ignored in a request."""
     @_builtins.property
     def suite(self) -> _suite_pb2.Suite:
         """The suite, with its defaults filled in once the run is stored."""
@@ -134,10 +140,12 @@ class RunSpec(_message.Message):
         lean: _builtins.bool = ...,
         audit: _builtins.bool = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        calibrate_only: _builtins.bool = ...,
+        knowledge: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "lean", b"lean", "notes", b"notes", "suite", b"suite", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "calibrate_only", b"calibrate_only", "knowledge", b"knowledge", "lean", b"lean", "notes", b"notes", "suite", b"suite", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -126,6 +126,7 @@ class Suite(_message.Message):
     SAMPLE_SIZE_FIELD_NUMBER: _builtins.int
     MAX_SPEND_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
+    GENERATOR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the suite. Runs and stored labels belong to this name."""
     cases: _builtins.str
@@ -148,7 +149,7 @@ class Suite(_message.Message):
 
     @_builtins.property
     def personas(self) -> _containers.RepeatedCompositeFieldContainer[Global___Persona]:
-        """The kinds of people who use it."""
+        """The kinds of people who use it. These count as approved."""
 
     @_builtins.property
     def models(self) -> _containers.MessageMap[_builtins.str, Global___Model]:
@@ -178,6 +179,10 @@ class Suite(_message.Message):
     def columns(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The files' own names for columns, such as {input: Question}."""
 
+    @_builtins.property
+    def generator(self) -> Global___Generator:
+        """How cases, planted failures and judge prompts are written."""
+
     def __init__(
         self,
         *,
@@ -198,10 +203,11 @@ class Suite(_message.Message):
         sample_size: _builtins.int | None = ...,
         max_spend: _builtins.float | None = ...,
         columns: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        generator: Global___Generator | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "release", b"release", "sample_size", b"sample_size"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "generator", b"generator", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "release", b"release", "sample_size", b"sample_size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "calibration", b"calibration", "cases", b"cases", "checks", b"checks", "columns", b"columns", "gate", b"gate", "judges", b"judges", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "models", b"models", "name", b"name", "personas", b"personas", "pool_locales", b"pool_locales", "release", b"release", "rubrics", b"rubrics", "sample_size", b"sample_size", "targets", b"targets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "calibration", b"calibration", "cases", b"cases", "checks", b"checks", "columns", b"columns", "gate", b"gate", "generator", b"generator", "judges", b"judges", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "models", b"models", "name", b"name", "personas", b"personas", "pool_locales", b"pool_locales", "release", b"release", "rubrics", b"rubrics", "sample_size", b"sample_size", "targets", b"targets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_spend: _TypeAlias = _typing.Literal["max_spend"]  # noqa: Y015
     _WhichOneofArgType__max_spend: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend"]  # noqa: Y015
@@ -285,6 +291,129 @@ class Persona(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Persona: _TypeAlias = Persona  # noqa: Y015
+
+@_typing.final
+class Generator(_message.Message):
+    """How cases, planted failures and judge prompts are written."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MODEL_FIELD_NUMBER: _builtins.int
+    MIX_FIELD_NUMBER: _builtins.int
+    PERSONAS_FIELD_NUMBER: _builtins.int
+    PERSONA_FILE_FIELD_NUMBER: _builtins.int
+    CASES_PER_CALL_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    model: _builtins.str
+    """An entry of `models`. Defaults to the first judge's model."""
+    personas: _builtins.int
+    """How many personas to write, or to sample from `persona_file`. Defaults to 5."""
+    persona_file: _builtins.str
+    """A file of personas to sample from. The client reads it."""
+    cases_per_call: _builtins.int
+    """How many cases one call asks for. Defaults to 5."""
+    @_builtins.property
+    def mix(self) -> Global___Mix:
+        """The share of each kind of case, in any unit."""
+
+    @_builtins.property
+    def search(self) -> Global___Search:
+        """A search API that adds background to a thin description. There is none by default."""
+
+    def __init__(
+        self,
+        *,
+        model: _builtins.str = ...,
+        mix: Global___Mix | None = ...,
+        personas: _builtins.int | None = ...,
+        persona_file: _builtins.str = ...,
+        cases_per_call: _builtins.int | None = ...,
+        search: Global___Search | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_per_call", b"_cases_per_call", "_personas", b"_personas", "cases_per_call", b"cases_per_call", "mix", b"mix", "personas", b"personas", "search", b"search"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_per_call", b"_cases_per_call", "_personas", b"_personas", "cases_per_call", b"cases_per_call", "mix", b"mix", "model", b"model", "persona_file", b"persona_file", "personas", b"personas", "search", b"search"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cases_per_call: _TypeAlias = _typing.Literal["cases_per_call"]  # noqa: Y015
+    _WhichOneofArgType__cases_per_call: _TypeAlias = _typing.Literal["_cases_per_call", b"_cases_per_call"]  # noqa: Y015
+    _WhichOneofReturnType__personas: _TypeAlias = _typing.Literal["personas"]  # noqa: Y015
+    _WhichOneofArgType__personas: _TypeAlias = _typing.Literal["_personas", b"_personas"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cases_per_call) -> _WhichOneofReturnType__cases_per_call | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__personas) -> _WhichOneofReturnType__personas | None: ...
+
+Global___Generator: _TypeAlias = Generator  # noqa: Y015
+
+@_typing.final
+class Mix(_message.Message):
+    """The share of each kind of case."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TYPICAL_IN_KB_FIELD_NUMBER: _builtins.int
+    TYPICAL_OUT_OF_KB_FIELD_NUMBER: _builtins.int
+    EDGE_IN_KB_FIELD_NUMBER: _builtins.int
+    EDGE_OUT_OF_KB_FIELD_NUMBER: _builtins.int
+    typical_in_kb: _builtins.float
+    """Ordinary questions that the knowledge base answers."""
+    typical_out_of_kb: _builtins.float
+    """Ordinary questions that it does not."""
+    edge_in_kb: _builtins.float
+    """Difficult questions about what it covers."""
+    edge_out_of_kb: _builtins.float
+    """Difficult questions about what it does not."""
+    def __init__(
+        self,
+        *,
+        typical_in_kb: _builtins.float = ...,
+        typical_out_of_kb: _builtins.float = ...,
+        edge_in_kb: _builtins.float = ...,
+        edge_out_of_kb: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["edge_in_kb", b"edge_in_kb", "edge_out_of_kb", b"edge_out_of_kb", "typical_in_kb", b"typical_in_kb", "typical_out_of_kb", b"typical_out_of_kb"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Mix: _TypeAlias = Mix  # noqa: Y015
+
+@_typing.final
+class Search(_message.Message):
+    """A web search API."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PROVIDER_FIELD_NUMBER: _builtins.int
+    BASE_URL_FIELD_NUMBER: _builtins.int
+    API_KEY_ENV_FIELD_NUMBER: _builtins.int
+    QUERIES_FIELD_NUMBER: _builtins.int
+    provider: _builtins.str
+    """"searxng" or "brave"."""
+    base_url: _builtins.str
+    """Where it answers. Brave's has a default."""
+    api_key_env: _builtins.str
+    """The variable that holds the key or, on a server, the name of an operator's credential."""
+    @_builtins.property
+    def queries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What to search for. Defaults to the application's purpose and users."""
+
+    def __init__(
+        self,
+        *,
+        provider: _builtins.str = ...,
+        base_url: _builtins.str = ...,
+        api_key_env: _builtins.str = ...,
+        queries: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["api_key_env", b"api_key_env", "base_url", b"base_url", "provider", b"provider", "queries", b"queries"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Search: _TypeAlias = Search  # noqa: Y015
 
 @_typing.final
 class Model(_message.Message):
@@ -552,6 +681,26 @@ class Rubric(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class DescriptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     NAME_FIELD_NUMBER: _builtins.int
     CRITERIA_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
@@ -560,6 +709,11 @@ class Rubric(_message.Message):
     ANCHORS_FIELD_NUMBER: _builtins.int
     VETO_FIELD_NUMBER: _builtins.int
     NEEDS_REFERENCE_FIELD_NUMBER: _builtins.int
+    PRESET_FIELD_NUMBER: _builtins.int
+    DESCRIPTIONS_FIELD_NUMBER: _builtins.int
+    MODE_FIELD_NUMBER: _builtins.int
+    PROMPT_FIELD_NUMBER: _builtins.int
+    PROMPT_FILE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the rubric."""
     criteria: _builtins.str
@@ -568,6 +722,14 @@ class Rubric(_message.Message):
     """Whether a failure stops a release. A veto rubric also judges stopped responses."""
     needs_reference: _builtins.bool
     """Whether every case must have a reference to compare with."""
+    preset: _builtins.str
+    """A built-in rubric that fills in whatever this one leaves out, such as "factual_accuracy"."""
+    mode: _builtins.str
+    """"response", the default, or "claims" to have each claim of the response ruled on."""
+    prompt: _builtins.str
+    """The instructions that model judges are sent, word for word, in place of those built from the criteria."""
+    prompt_file: _builtins.str
+    """A file that holds `prompt`. The client reads it."""
     @_builtins.property
     def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The labels to choose from, best first. Defaults to pass and fail."""
@@ -584,6 +746,10 @@ class Rubric(_message.Message):
     def anchors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Anchor]:
         """Examples of the options, shown to judges."""
 
+    @_builtins.property
+    def descriptions(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """What each option means, by option."""
+
     def __init__(
         self,
         *,
@@ -595,10 +761,15 @@ class Rubric(_message.Message):
         anchors: _abc.Iterable[Global___Anchor] | None = ...,
         veto: _builtins.bool = ...,
         needs_reference: _builtins.bool = ...,
+        preset: _builtins.str = ...,
+        descriptions: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        mode: _builtins.str = ...,
+        prompt: _builtins.str = ...,
+        prompt_file: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "criteria", b"criteria", "judges", b"judges", "name", b"name", "needs_reference", b"needs_reference", "options", b"options", "passing", b"passing", "veto", b"veto"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "criteria", b"criteria", "descriptions", b"descriptions", "judges", b"judges", "mode", b"mode", "name", b"name", "needs_reference", b"needs_reference", "options", b"options", "passing", b"passing", "preset", b"preset", "prompt", b"prompt", "prompt_file", b"prompt_file", "veto", b"veto"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -644,6 +815,7 @@ class Judge(_message.Message):
     HEURISTIC_FIELD_NUMBER: _builtins.int
     INSTRUCTIONS_FIELD_NUMBER: _builtins.int
     THRESHOLD_FIELD_NUMBER: _builtins.int
+    PLAIN_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """An entry of `models`."""
     heuristic: _builtins.str
@@ -652,6 +824,8 @@ class Judge(_message.Message):
     """For a model, guidance added to its prompt. This is what makes a prompt variant."""
     threshold: _builtins.float
     """For a heuristic, the score that passes."""
+    plain: _builtins.bool
+    """For a model, whether to send the prompt built from the criteria even where the rubric has its own."""
     def __init__(
         self,
         *,
@@ -659,10 +833,11 @@ class Judge(_message.Message):
         heuristic: _builtins.str = ...,
         instructions: _builtins.str = ...,
         threshold: _builtins.float | None = ...,
+        plain: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_threshold", b"_threshold", "heuristic", b"heuristic", "model", b"model", "source", b"source", "threshold", b"threshold"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_threshold", b"_threshold", "heuristic", b"heuristic", "instructions", b"instructions", "model", b"model", "source", b"source", "threshold", b"threshold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_threshold", b"_threshold", "heuristic", b"heuristic", "instructions", b"instructions", "model", b"model", "plain", b"plain", "source", b"source", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
     _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015

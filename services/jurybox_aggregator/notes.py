@@ -8,6 +8,9 @@ from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import RunSpec
 
+# The reviewer's name under which a file gives labels that a model made.
+MODEL_LABELLED = "model-labelled"
+
 
 def notes(spec: RunSpec, plan: Plan, report: Report, census: Census) -> Iterator[str]:
     if spec.audit and any(rubric.calibration.random for rubric in report.rubrics):
@@ -19,6 +22,15 @@ def notes(spec: RunSpec, plan: Plan, report: Report, census: Census) -> Iterator
         yield (
             "Where this run has no random labels of its own, rates are corrected with the jury's error rates "
             "on the calibration set. That assumes the jury errs as often here."
+        )
+    if any(
+        MODEL_LABELLED in labels
+        for group in census.groups.values()
+        for labels in group.trial.reviewers_labels
+    ):
+        yield (
+            "Labels that test the judges are model-labelled. The gate shows agreement with those, "
+            "and not with people."
         )
     if report.gate == "paper":
         yield (

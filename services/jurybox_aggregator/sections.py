@@ -22,7 +22,7 @@ def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricR
     trial, rubric = group.trial, group.trial.rubric
     jury = trial.jury_errors if trial.gate.panel else None
     rate, method = group.tally.pass_rate(jury)
-    agreement = reviewer_agreement(trial.reviewers_labels())
+    agreement = reviewer_agreement(labels.values() for labels in trial.reviewers_labels)
     result = report_pb2.RubricResult(
         name=rubric.name,
         locale=locale,

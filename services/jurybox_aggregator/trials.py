@@ -58,8 +58,9 @@ class Trial:
             return PassFailTable()
         return PassFailTable.of(self.scale, self.truths, jury_verdicts(self.votes, self.gate.panel))
 
-    def reviewers_labels(self) -> list[list[str]]:
-        return [list(json.loads(mark.human).values()) for mark in self.marks if mark.seen]
+    @cached_property
+    def reviewers_labels(self) -> list[dict[str, str]]:
+        return [json.loads(mark.human) for mark in self.marks if mark.seen]
 
 
 class Trials:

@@ -24,8 +24,8 @@ def show_summary(report: Report) -> None:
     _show_checks(report)
     share = f" ({percent(overall.passed_share)})" if overall.HasField("passed_share") else ""
     say(
-        f"{overall.passed:,} cases pass everything{share}, "
-        f"{overall.failed:,} fail and {overall.undecided:,} are undecided."
+        f"Cases that pass everything: {overall.passed:,}{share}. Failed: {overall.failed:,}. "
+        f"Undecided: {overall.undecided:,}."
     )
     if overall.vetoed:
         say(f"Veto: failed by {counted(overall.vetoed, 'case')}.", "bold red")

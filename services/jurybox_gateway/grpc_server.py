@@ -61,7 +61,13 @@ class GrpcServer:
 
         async def reply(request: Any, context: Context) -> Any:
             async with self._call(method.name, context):
-                return await handle(request)
+                try:
+                    return await handle(request)
+                except JuryboxError:
+                    # A gRPC client that is still writing can lose an early answer.
+                    while method.client_streaming and await anext(request, None) is not None:
+                        pass
+                    raise
 
         async def stream(request: Any, context: Context) -> None:
             async with self._call(method.name, context):

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from google.protobuf.json_format import MessageToDict
-
+from jurybox.suite.json_values import json_value
 from jurybox_proto.suite_pb2 import HttpTarget, Target
 
 PLACEHOLDER = re.compile(r"\{\{\s*(?P<value>[^{}]*?)\s*\}\}|\$\{(?P<secret>[A-Za-z_]\w*)\}")
@@ -19,7 +18,7 @@ def url_template(target: Target) -> str:
 
 
 def body_template(http: HttpTarget) -> Any:
-    return MessageToDict(http.body) if http.HasField("body") else None
+    return json_value(http.body) if http.HasField("body") else None
 
 
 def template_texts(http: HttpTarget) -> Iterator[tuple[str, str]]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import orjson
-from google.protobuf.json_format import MessageToDict
 
+from jurybox.suite.json_values import json_value
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_TRUNCATED, FAILURE_CAUSE_UNREADABLE, Failure
 from jurybox_proto.suite_pb2 import Model
 from jurybox_runtime.calls.access import Access
@@ -67,7 +67,7 @@ class Account:
 def request_settings(model: Model) -> dict[str, Any]:
     """The part of each request's body that comes from the suite."""
     stated = {name: getattr(model, name) for name in ("temperature", "max_tokens") if model.HasField(name)}
-    return {"model": model.model, **stated, **MessageToDict(model.parameters)}
+    return {"model": model.model, **stated, **json_value(model.parameters)}
 
 
 class ModelClient:

@@ -68,6 +68,8 @@ cases = _run_table(
     _value("body", LargeBinary),
 )
 calibration_rows = _revision_table("calibration_rows", _key("number", Integer), _value("body", LargeBinary))
+# A knowledge base's passages, under its content hash. Each is a Passage whose id says where it stands.
+knowledge = _project_table("knowledge", _key("digest"), _key("number", Integer), _value("body", LargeBinary))
 
 # The collector's.
 
@@ -79,6 +81,7 @@ responses = _run_table(
     _optional("cause", Integer),  # why there is no answer
     _value("stopped", Boolean),
     _optional("latency_ms", Double),
+    _optional("context_source"),  # "target", "case" or "knowledge"
     _value("checks_digest"),
     _value("checks", LargeBinary),
     _value("body", LargeBinary),

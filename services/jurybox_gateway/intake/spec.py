@@ -29,8 +29,7 @@ def settled_spec(spec: RunSpec, access: Access, *, probing: bool = False) -> Run
         raise InputError("\n".join(f"{key}: {problem}" for key, problem in mistakes))
     whole = RunSpec(suite=settled(suite), lean=spec.lean, audit=spec.audit)
     for host in (host for check in suite.checks for host in contacted_hosts(check)):
-        address = URL(f"//{host}")
-        access.permit_host(address.host or host, address.explicit_port)
+        access.permit_host(host)
     if not spec.audit:
         whole.target = chosen_target(suite, spec.target)
         if not (probing or suite.rubrics or suite.checks):

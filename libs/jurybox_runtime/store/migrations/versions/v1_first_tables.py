@@ -51,6 +51,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "model"),
     )
     op.create_table(
+        "knowledge",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("digest", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "digest", "number"),
+    )
+    op.create_table(
         "labelled_items",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("item", sa.Text(), autoincrement=False, nullable=False),
@@ -136,6 +144,7 @@ def upgrade() -> None:
         sa.Column("cause", sa.Integer(), nullable=True),
         sa.Column("stopped", sa.Boolean(), nullable=False),
         sa.Column("latency_ms", sa.Double(), nullable=True),
+        sa.Column("context_source", sa.Text(), nullable=True),
         sa.Column("checks_digest", sa.Text(), nullable=False),
         sa.Column("checks", sa.LargeBinary(), nullable=False),
         sa.Column("body", sa.LargeBinary(), nullable=False),

@@ -1,0 +1,36 @@
+from contextlib import closing
+
+import pytest
+
+from tests.support.servers import Nats, Postgres
+from tests.support.stand_in import StandIn
+from tests.support.team import Team
+
+
+@pytest.fixture
+def stand_in():
+    with closing(StandIn()) as server:
+        yield server
+
+
+@pytest.fixture
+def team(tmp_path, stand_in):
+    return Team(tmp_path, stand_in)
+
+
+@pytest.fixture
+def nats(tmp_path):
+    with closing(Nats(tmp_path / "nats")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_setting(request):
+    """JURYBOX_DATABASE_URL for each kind of database. It is empty for the embedded one."""
+    return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else ""

@@ -1,0 +1,77 @@
+"""One contract for both buses."""
+
+import asyncio
+
+from jurybox_proto.bus_pb2 import Ready
+from jurybox_runtime.bus import jetstream
+from jurybox_runtime.bus.base import Topic
+
+
+class Inbox:
+    def __init__(self, handle=None):
+        self.messages = asyncio.Queue()
+        self._handle = handle
+
+    async def __call__(self, message):
+        self.messages.put_nowait(message)
+        return await self._handle(message) if self._handle else True
+
+    async def take(self, count=1):
+        async with asyncio.timeout(30):
+            return [await self.messages.get() for _ in range(count)]
+
+
+async def test_a_message_waits_for_a_subscriber_of_its_topic_and_keeps_its_trace(bus):
+    message, inbox = Ready(work_id="1", trace_context={"traceparent": "00-a-b-01"}), Inbox()
+    await bus.publish(Topic.COLLECT, Ready(work_id="other"))
+    await bus.publish(Topic.JUDGE, message)
+    subscription = await bus.subscribe(Topic.JUDGE, inbox, limit=4)
+    assert await inbox.take() == [message]
+    await subscription.close()
+    assert inbox.messages.empty()
+
+
+async def test_subscribers_share_a_topic_and_each_keeps_to_its_limit(bus):
+    release = asyncio.Event()
+    inboxes = [Inbox(lambda _: release.wait()) for _ in range(2)]
+    subscriptions = [await bus.subscribe(Topic.JUDGE, inbox, limit=2) for inbox in inboxes]
+    for number in range(4):
+        await bus.publish(Topic.JUDGE, Ready(work_id=str(number)))
+    assert sorted([message.work_id for inbox in inboxes for message in await inbox.take(2)]) == list("0123")
+    release.set()
+    await asyncio.gather(*(each.close() for each in subscriptions))
+
+
+async def test_a_message_that_is_not_dealt_with_comes_again(bus):
+    answers = iter([lambda: 1 / 0, lambda: False, lambda: True])
+
+    async def handle(_):
+        return next(answers)()
+
+    inbox = Inbox(handle)
+    subscription = await bus.subscribe(Topic.JUDGE, inbox, limit=1)
+    await bus.publish(Topic.JUDGE, Ready(work_id="1"))
+    assert [message.work_id for message in await inbox.take(3)] == ["1"] * 3
+    await subscription.close()
+
+
+async def test_work_that_outlasts_the_ack_wait_is_kept_alive(bus):
+    inbox = Inbox(lambda _: asyncio.sleep(2.5, True))
+    subscriptions = [await bus.subscribe(Topic.JUDGE, inbox, limit=2) for _ in range(2)]
+    await bus.publish(Topic.JUDGE, Ready(work_id="1"))
+    await asyncio.sleep(2)
+    await asyncio.gather(*(each.close() for each in subscriptions))
+    assert inbox.messages.qsize() == 1
+
+
+async def test_one_message_after_idle_fetches_is_handled_without_waiting_for_a_timeout(bus, monkeypatch):
+    monkeypatch.setattr(jetstream, "FETCH_SECONDS", 0.1)
+    inbox = Inbox()
+    subscription = await bus.subscribe(Topic.JUDGE, inbox, limit=12)
+    await asyncio.sleep(0.35)
+    # From here a fetch that sat on the message would never give it up.
+    monkeypatch.setattr(jetstream, "FETCH_SECONDS", 3000)
+    await asyncio.sleep(0.3)
+    await bus.publish(Topic.JUDGE, Ready(work_id="1"))
+    assert (await inbox.take())[0].work_id == "1"
+    await subscription.close()

@@ -1,0 +1,141 @@
+"""One contract for both databases."""
+
+import asyncio
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import func, select, text
+
+from jurybox.errors import InputError
+from jurybox_proto.bus_pb2 import Outcome, Span, Task
+from jurybox_proto.run_pb2 import RUN_STATE_FAILED
+from jurybox_proto.suite_pb2 import Model
+from jurybox_runtime.bus.base import Topic
+from jurybox_runtime.calls.access import UserAccess
+from jurybox_runtime.calls.limits import Pace
+from jurybox_runtime.calls.prices import Usage, cost
+from jurybox_runtime.calls.spend import Spender
+from jurybox_runtime.runtime import Runtime
+from jurybox_runtime.store.journal import Journal
+from jurybox_runtime.store.schema import migrate
+from jurybox_runtime.store.statements import RevisionKey
+from jurybox_runtime.store.tables import endpoint_limits, metadata, spend
+from jurybox_runtime.telemetry import Telemetry
+from jurybox_runtime.work import ledger
+from jurybox_runtime.work.job import Job
+from jurybox_runtime.work.worker import MAX_ATTEMPTS, Worker
+
+KEY = RevisionKey("default", "run", 1)
+TASK = Task(collect=Span(end=1))
+
+
+async def add(database, lease=60, driver="driver"):
+    return (await database.write(ledger.add, KEY, TASK, 1, driver, lease))[1]
+
+
+async def outcome_of(database, ready):
+    async with asyncio.timeout(30):
+        while (outcome := await database.read(ledger.outcome_of, ready)) is None:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return outcome
+
+
+async def test_the_migrations_build_exactly_the_tables_and_every_row_is_under_a_project(database):
+    assert (
+        await database.read(
+            lambda connection: compare_metadata(MigrationContext.configure(connection), metadata)
+        )
+        == []
+    )
+    assert {next(iter(table.primary_key)).name for table in metadata.tables.values()} == {"project"}
+
+
+async def test_a_database_from_a_later_release_is_refused(database):
+    await database.write(
+        lambda connection: connection.execute(text("UPDATE alembic_version SET version_num = '99'"))
+    )
+    with pytest.raises(InputError, match="later Jurybox"):
+        await database.write(migrate)
+
+
+async def test_a_task_is_claimed_by_one_of_many(database):
+    ready = await add(database)
+    claims = await asyncio.gather(*(database.write(ledger.claim, ready, f"owner{n}", 60) for n in range(8)))
+    assert [claim.task for claim in claims if claim] == [TASK]
+
+
+async def test_a_lapsed_lease_is_announced_again_to_its_own_driver_and_its_old_owner_cannot_finish(database):
+    ready = await add(database)
+    await add(database, lease=-1, driver="another")
+    await database.write(ledger.claim, ready, "dead", -1)
+    assert await database.write(ledger.overdue, "driver", 60) == [(Topic.COLLECT, ready)]
+    assert (await database.write(ledger.claim, ready, "alive", 60)).attempt == 2
+    await database.write(ledger.finish, ready, "dead", Outcome())
+    assert await database.read(ledger.outcome_of, ready) is None
+    assert await database.write(ledger.renew, "dead", 60, {ready.work_id: (0, "")}) == set()
+
+
+async def test_group_commits_from_two_journals_lose_nothing(database):
+    spenders = [Spender(KEY.of_run, "judge", name) for name in "ab"]
+    journals = [Journal(database), Journal(database)]
+
+    async def pay(journal, spender):
+        for _ in range(10):
+            await journal.save([spender.paid(Usage(3, 0, 1), 0.5)])
+
+    await asyncio.gather(*(pay(journal, spender) for journal in journals for spender in spenders * 5))
+    totals = await database.read(
+        lambda connection: connection.execute(select(*spend.c["calls", "input_tokens", "usd"])).all()
+    )
+    assert totals == [(100, 300, 50)] * 2
+
+
+async def test_replicas_lease_a_rate_in_blocks_that_do_not_overlap(database):
+    def horizon(connection):
+        return connection.scalar(select(func.max(endpoint_limits.c.not_before)))
+
+    job = Job("id", KEY, TASK, {})
+    await Pace(database, "default", "endpoint", per_minute=60).wait(job)
+    first = await database.read(horizon)
+    await Pace(database, "default", "endpoint", per_minute=60).wait(job)
+    assert await database.read(horizon) >= first + 1
+
+
+@pytest.mark.parametrize(("fails", "attempts"), [(False, 1), (True, MAX_ATTEMPTS)])
+async def test_a_task_sent_twice_is_done_once_and_one_that_keeps_failing_ends_as_an_error(
+    database, bus, fails, attempts
+):
+    jobs = []
+
+    async def do(job):
+        jobs.append(job)
+        await asyncio.sleep(0.05)
+        assert not fails
+
+    runtime = Runtime(database, bus, UserAccess({}), Telemetry(), "driver", 5, print)
+    workers = [Worker(runtime, Topic.COLLECT, do, limit=2) for _ in range(2)]
+    ready = await add(database)
+    for worker in workers:
+        await worker.start()
+        await bus.publish(Topic.COLLECT, ready)
+    outcome = await outcome_of(database, ready)
+    await asyncio.gather(*(worker.stop() for worker in workers))
+    assert (len(jobs), outcome.ending.state == RUN_STATE_FAILED) == (attempts, fails)
+
+
+@pytest.mark.parametrize("usage", [Usage(1200, 0, 80), Usage(5000, 4096, 300), Usage(100_000, 0, 10)])
+def test_a_listed_models_cost_is_its_providers_price(usage):
+    from genai_prices import Usage as Tokens
+    from genai_prices import calc_price
+
+    tokens = Tokens(
+        input_tokens=usage.input_tokens,
+        cache_read_tokens=usage.cached_tokens,
+        output_tokens=usage.output_tokens,
+    )
+    listed = calc_price(tokens, "gpt-4o-mini", provider_id="openai").total_price
+    assert cost(Model(base_url="https://api.openai.com/v1", model="gpt-4o-mini"), usage) == pytest.approx(
+        float(listed)
+    )
+    assert cost(Model(base_url="http://127.0.0.1:9/v1", model="gpt-4o-mini"), usage) is None

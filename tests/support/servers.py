@@ -1,0 +1,183 @@
+"""Real NATS, PostgreSQL and Jurybox servers on loopback."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import psycopg
+
+from tests.support.needs import missing
+from tests.support.team import JURYBOX, clean_environment, wait_until
+
+TOKEN = "token-for-tests"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def stop(process):
+    process.terminate()
+    try:
+        process.wait(20)
+    finally:
+        process.kill()
+
+
+class Nats:
+    def __init__(self, folder):
+        self._program = shutil.which("nats-server", path=f"{os.environ['PATH']}:/usr/sbin")
+        if not self._program:
+            missing("nats-server", "apt-get install nats-server")
+        self._folder = Path(folder)
+        self._port = -1
+        self.start()
+
+    def start(self):
+        self._folder.mkdir(exist_ok=True)
+        options = [
+            "-js",
+            "-a",
+            "127.0.0.1",
+            "-p",
+            str(self._port),
+            "-sd",
+            self._folder,
+            "--ports_file_dir",
+            self._folder,
+        ]
+        self._process = subprocess.Popen([self._program, *options], stderr=subprocess.DEVNULL)
+        ports = wait_until(lambda: "".join(path.read_text() for path in self._folder.glob("*.ports")))
+        self.url = json.loads(ports)["nats"][0]
+        self._port = int(self.url.rpartition(":")[2])
+
+    def restart_empty(self):
+        self.close()
+        shutil.rmtree(self._folder)
+        self.start()
+
+    def close(self):
+        stop(self._process)
+
+
+class Postgres:
+    def __init__(self):
+        folders = [
+            *sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True),
+            os.environ["PATH"],
+        ]
+        initdb = shutil.which("initdb", path=":".join(folders))
+        if not initdb:
+            missing("PostgreSQL", "apt-get install postgresql")
+        # PostgreSQL will not run as root, and another user cannot enter pytest's folders.
+        self._folder = tempfile.mkdtemp(prefix="jurybox-postgres-")
+        user = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
+        if user:
+            shutil.chown(self._folder, "nobody")
+        create = [
+            initdb,
+            "-D",
+            self._folder,
+            "-U",
+            "jurybox",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "--no-sync",
+        ]
+        subprocess.run(create, check=True, capture_output=True, **user)
+        port = free_port()
+        serve = [
+            Path(initdb).with_name("postgres"),
+            "-D",
+            self._folder,
+            "-h",
+            "127.0.0.1",
+            "-p",
+            str(port),
+            "-k",
+            "",
+        ]
+        self._process = subprocess.Popen(serve, stderr=subprocess.DEVNULL, **user)
+        self._url = f"postgresql://jurybox@127.0.0.1:{port}"
+        wait_until(self._answers)
+
+    def new_database(self):
+        name = f"test_{uuid.uuid4().hex}"
+        with psycopg.connect(f"{self._url}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self._url}/{name}"
+
+    def close(self):
+        self._process.send_signal(2)  # its fast shutdown
+        self._process.wait(20)
+        shutil.rmtree(self._folder)
+
+    def _answers(self):
+        try:
+            psycopg.connect(f"{self._url}/postgres").close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+
+class Installation:
+    """`jurybox serve` processes that share their settings."""
+
+    def __init__(self, folder, **settings):
+        self._folder = folder
+        ports = {"JURYBOX_HTTP_PORT": "0", "JURYBOX_GRPC_PORT": "0"}
+        self.settings = {
+            "JURYBOX_HOME": str(folder / "server-home"),
+            "JURYBOX_TOKEN": TOKEN,
+            **ports,
+            **settings,
+        }
+        self.processes = []
+        self._logs = []
+
+    def serve(self, *groups):
+        """Start a process for each group of services, and wait until all are up."""
+        started = []
+        for group in groups:
+            self._logs.append(self._folder / f"serve-{len(self._logs)}.log")
+            with self._logs[-1].open("w") as log:
+                command = [JURYBOX, "serve", *group.split()]
+                process = subprocess.Popen(
+                    command, env=clean_environment(**self.settings), stdout=log, stderr=log
+                )
+            self.processes.append(process)
+            started.append((process, self._logs[-1]))
+        for process, log in started:
+            wait_until(
+                lambda process=process, log=log: "Serving" in log.read_text() or process.poll() is not None
+            )
+            assert process.poll() is None, log.read_text()
+        return [process for process, _ in started]
+
+    @property
+    def log(self):
+        return "".join(log.read_text() for log in self._logs)
+
+    @property
+    def address(self):
+        return re.findall(r"JURYBOX_SERVER=(\S+)", self.log)[-1]
+
+    @property
+    def client_settings(self):
+        return {"JURYBOX_SERVER": self.address, "JURYBOX_TOKEN": TOKEN}
+
+    def close(self):
+        for process in self.processes:
+            process.terminate()
+        for process in self.processes:
+            stop(process)
