@@ -5,7 +5,7 @@ from typing import Protocol
 
 from jurybox.batches import in_batches
 from jurybox_proto import service_pb2 as api
-from jurybox_proto.record_pb2 import Record
+from jurybox_proto.record_pb2 import Document, Record
 from jurybox_proto.run_pb2 import RunSpec
 
 
@@ -43,10 +43,13 @@ async def run_upload(
     recorded: Iterable[Record] = (),
     calibration: Iterable[Record] = (),
     *,
+    documents: Iterable[Document] = (),
     fresh: bool = False,
 ) -> AsyncIterator[api.SubmitRunRequest]:
     """The parts that `submit_run` takes."""
     yield api.SubmitRunRequest(spec=spec, fresh=fresh)
+    for files in in_batches(documents):
+        yield api.SubmitRunRequest(documents=files)
     for batch in in_batches(cases):
         yield api.SubmitRunRequest(cases=batch)
     for batch in in_batches(recorded):

@@ -61,6 +61,7 @@ class SubmitRunRequest(_message.Message):
     RECORDED_FIELD_NUMBER: _builtins.int
     CALIBRATION_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
     fresh: _builtins.bool
     """Whether to start anew even if an unfinished run could be resumed."""
     last: _builtins.bool
@@ -81,6 +82,10 @@ class SubmitRunRequest(_message.Message):
     def calibration(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Record]:
         """Labelled responses to test the judges on. They follow the cases."""
 
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Document]:
+        """The knowledge base."""
+
     def __init__(
         self,
         *,
@@ -90,10 +95,11 @@ class SubmitRunRequest(_message.Message):
         recorded: _abc.Iterable[_record_pb2.Record] | None = ...,
         calibration: _abc.Iterable[_record_pb2.Record] | None = ...,
         last: _builtins.bool = ...,
+        documents: _abc.Iterable[_record_pb2.Document] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "cases", b"cases", "fresh", b"fresh", "last", b"last", "recorded", b"recorded", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "cases", b"cases", "documents", b"documents", "fresh", b"fresh", "last", b"last", "recorded", b"recorded", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -34,6 +34,7 @@ _RUNS = select(runs, *progress.c["state", "reason", "stage", "done", "total"]).s
 
 def submit(connection: Connection, project: str, driver: str, submission: Submission) -> SubmitRunResponse:
     lock(connection, project, submission.identity)
+    submission.knowledge.store(connection, project, submission.spec.knowledge)
     earlier = None if submission.fresh else _unfinished(connection, project, submission.identity)
     run = RunKey(project, earlier.run) if earlier else _create(connection, project, submission)
     if not (earlier and _is_under_way(connection, earlier, driver, submission.digest)):

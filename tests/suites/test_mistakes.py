@@ -29,7 +29,8 @@ def assert_refused(team, result, *messages):
     [
         ("rubrcs", [], "rubrcs: unknown key. Did you mean 'rubrics'?"),
         ("name", None, "name: is missing"),
-        ("cases", "case.jsonl", "cases: there is no file"),
+        ("cases", "case.jsonl", "case.jsonl"),
+        ("calibration", "labels.jsonl", "calibration: there is no file"),
         ("gate", "papr", "Did you mean 'paper'?"),
         ("rubrics", [], "nothing to measure"),
         ("rubrics.0.judges", ["a", "bb"], "rubrics[0].judges[1]: 'bb' is not under judges or models"),

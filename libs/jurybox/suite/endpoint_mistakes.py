@@ -28,15 +28,14 @@ _WRITTEN_SECRET = (
 
 
 def model_mistakes(model: Model) -> Mistakes:
-    yield from _url_mistakes("base_url", model.base_url, "https://llm.example.com/v1")
+    yield from url_mistakes("base_url", model.base_url, "https://llm.example.com/v1")
     if PLACEHOLDER.search(model.base_url):
         yield "base_url", "takes no placeholders. Name the key's variable in api_key_env."
     if model.base_url.rstrip("/").endswith("/chat/completions"):
         yield "base_url", "must end before /chat/completions, which Jurybox adds."
     if not model.model:
         yield "model", "is missing. Give the model's name at that endpoint."
-    if model.api_key_env and not re.fullmatch(r"[A-Za-z_]\w{0,63}", model.api_key_env, re.ASCII):
-        yield "api_key_env", "must be the name of a variable, such as LLM_KEY, and not the key itself."
+    yield from key_name_mistakes(model.api_key_env)
     if model.HasField("max_tokens") and model.max_tokens < 1:
         yield "max_tokens", "must be at least 1."
     if min(model.price.input, model.price.output) < 0:
@@ -66,7 +65,7 @@ def target_mistakes(target: Target, suite: Suite) -> Mistakes:
 
 
 def _http_mistakes(http: HttpTarget) -> Mistakes:
-    yield from _url_mistakes("url", http.url.replace(PORT, "80"), "https://bot.example.com/chat")
+    yield from url_mistakes("url", http.url.replace(PORT, "80"), "https://bot.example.com/chat")
     if http.method and http.method.upper() not in _METHODS:
         yield "method", suggestion(http.method, _METHODS)
     for name, value in http.headers.items():
@@ -94,7 +93,12 @@ def _template_mistakes(http: HttpTarget) -> Mistakes:
         yield "", 'never sends the question. Put "{{input}}" or "{{messages}}" in its body or URL.'
 
 
-def _url_mistakes(key: str, url: str, example: str) -> Mistakes:
+def key_name_mistakes(name: str) -> Mistakes:
+    if name and not re.fullmatch(r"[A-Za-z_]\w{0,63}", name, re.ASCII):
+        yield "api_key_env", "must be the name of a variable, such as LLM_KEY, and not the key itself."
+
+
+def url_mistakes(key: str, url: str, example: str) -> Mistakes:
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

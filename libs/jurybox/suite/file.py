@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from jurybox.errors import InputError
+from jurybox.knowledge.files import find_documents
 from jurybox.records import read_records
 from jurybox.suite.mistakes import suite_mistakes
 from jurybox.suite.yaml_message import YamlReader
-from jurybox_proto.record_pb2 import Record
+from jurybox_proto.record_pb2 import Document, Record
 from jurybox_proto.suite_pb2 import Suite
 
 MAX_SUITE_BYTES = 2_000_000
+MAX_DOCUMENT_BYTES = 120_000_000
 
 
 @dataclass(frozen=True)
@@ -23,27 +25,49 @@ class SuiteFile:
         """The rows of a file that the suite names."""
         return read_records(self.folder / name, self.suite.columns)
 
+    def documents(self) -> Iterator[Document]:
+        if patterns := self.suite.application.knowledge:
+            for name, path in find_documents(self.folder, patterns):
+                yield Document(name=name, content=_contents(path, MAX_DOCUMENT_BYTES))
+
 
 def read_suite(path: Path | str) -> SuiteFile:
     """Read a suite, and refuse it with all its mistakes at once."""
     path = Path(path)
-    try:
-        with path.open("rb") as file:
-            text = file.read(MAX_SUITE_BYTES + 1)
-    except OSError as error:
-        raise InputError(
-            f"Cannot read the suite {path}: {error.strerror}. `jurybox init` writes an example."
-        ) from None
-    if len(text) > MAX_SUITE_BYTES:
-        raise InputError(f"{path} is over {MAX_SUITE_BYTES:,} bytes, which is too large for a suite.")
     suite, reader = Suite(), YamlReader(str(path))
-    reader.read(text, suite)
+    reader.read(_contents(path, MAX_SUITE_BYTES, " `jurybox init` writes an example suite."), suite)
     if mistakes := [*suite_mistakes(suite), *_missing_files(suite, path.parent)]:
         raise InputError("\n".join(reader.describe(key, problem) for key, problem in mistakes))
+    for rubric in suite.rubrics:
+        if rubric.prompt_file:
+            rubric.prompt = read_prompt(path.parent / rubric.prompt_file)
     return SuiteFile(suite, path.parent)
 
 
+def read_prompt(path: Path) -> str:
+    try:
+        text = _contents(path, MAX_SUITE_BYTES).decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8. Save it as that.") from None
+    if not text.strip():
+        raise InputError(f"{path} is empty, and so cannot be a judge's prompt.")
+    return text
+
+
+def _contents(path: Path, limit: int, advice: str = "") -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.{advice}") from None
+
+
 def _missing_files(suite: Suite, folder: Path) -> Iterator[tuple[str, str]]:
-    for key, name in ("cases", suite.cases), ("calibration", suite.calibration):
+    """The file of cases is not among them, since `jurybox generate` may be about to write it."""
+    for key, name in (
+        ("calibration", suite.calibration),
+        ("generator.persona_file", suite.generator.persona_file),
+    ):
         if name and not (folder / name).is_file():
             yield key, f"there is no file {folder / name}. Paths are relative to the suite."

@@ -48,7 +48,12 @@ async def run(
         file.records(name) if name else () for name in (chosen.recorded, suite.calibration)
     )
     upload = run_upload(
-        spec, file.records(suite.cases or chosen.recorded), recorded, calibration, fresh=fresh
+        spec,
+        file.records(suite.cases or chosen.recorded),
+        recorded,
+        calibration,
+        documents=file.documents(),
+        fresh=fresh,
     )
     async with (
         one_at_a_time(settings, suite.name, spec.target),

@@ -62,7 +62,7 @@ class CalibrationRows:
                         raise InputError(
                             f"{reviewer} labels this response {label}, and in {place} {earlier}. Keep one."
                         )
-            if row.locale not in self._cases.locales and not self._suite.pool_locales:
+            if self._is_foreign(row.locale):
                 self._other_locales[row.locale] += 1
             row.ClearField("place")
             yield row
@@ -81,6 +81,10 @@ class CalibrationRows:
                 "true` tests judges on all locales together."
             )
 
+    def _is_foreign(self, locale: str) -> bool:
+        locales = self._cases.locales
+        return bool(locales) and locale not in locales and not self._suite.pool_locales
+
     def _complete(self, row: Record) -> None:
         """What a row leaves out is taken from the case that it answers."""
         if not (row.locale and row.reference and row.context):
@@ -92,5 +96,5 @@ class CalibrationRows:
         if not row.locale and len(self._cases.locales) == 1:
             (row.locale,) = self._cases.locales
         row.locale = row.locale or rows.default_locale(self._suite)
-        if row.locale == NO_LOCALE and NO_LOCALE not in self._cases.locales and not self._suite.pool_locales:
+        if row.locale == NO_LOCALE and self._is_foreign(NO_LOCALE):
             raise InputError("the row has no locale, and the cases have several. Add its locale.")

@@ -8,7 +8,7 @@ from jurybox.suite.mistakes import gate_mistakes, scale_mistakes, suite_mistakes
 from jurybox.suite.settled import chosen_target, settled
 from jurybox.suite.templates import PLACEHOLDER, placeholders, url_template
 from jurybox_proto.run_pb2 import RunSpec
-from jurybox_proto.suite_pb2 import Suite
+from jurybox_proto.suite_pb2 import Suite, Target
 from jurybox_runtime.calls.access import Access
 from jurybox_runtime.calls.prices import has_price
 
@@ -27,11 +27,13 @@ def settled_spec(spec: RunSpec, access: Access, *, probing: bool = False) -> Run
         mistakes = list(suite_mistakes(suite))
     if mistakes:
         raise InputError("\n".join(f"{key}: {problem}" for key, problem in mistakes))
-    whole = RunSpec(suite=settled(suite), lean=spec.lean, audit=spec.audit)
+    whole = RunSpec(
+        suite=settled(suite), lean=spec.lean, audit=spec.audit, calibrate_only=spec.calibrate_only
+    )
     for host in (host for check in suite.checks for host in contacted_hosts(check)):
         access.permit_host(host)
     if not spec.audit:
-        whole.target = chosen_target(suite, spec.target)
+        whole.target = "" if spec.calibrate_only else chosen_target(suite, spec.target)
         if not (probing or suite.rubrics or suite.checks):
             raise InputError("The suite has no rubrics and no checks, so there is nothing to measure.")
         _permit_calls(whole, access, probing)
@@ -52,7 +54,7 @@ def _for_audit(suite: Suite) -> Suite:
 
 
 def _permit_calls(spec: RunSpec, access: Access, probing: bool) -> None:
-    suite, target = spec.suite, spec.suite.targets[spec.target]
+    suite, target = spec.suite, spec.suite.targets.get(spec.target, Target())
     if target.HasField("http"):
         url = URL(PLACEHOLDER.sub("", url_template(target)))
         _permit(access, f"targets.{spec.target}", url, placeholders(target.http, "secret"))

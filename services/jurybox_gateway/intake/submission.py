@@ -7,6 +7,7 @@ from jurybox_core.digest import Digest, digest
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.calibration import CalibrationRows
 from jurybox_gateway.intake.cases import Cases
+from jurybox_gateway.intake.knowledge import Knowledge
 from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
@@ -25,6 +26,7 @@ class Submission:
         self.fresh = fresh
         self.cases = Spool(Case)
         self.calibration = Spool(Record)
+        self.knowledge = Knowledge()
         self.cases_digest = self.identity = self.digest = ""
         self._cases = Cases(spec)
         self._calibration = CalibrationRows(spec.suite, self._cases)
@@ -32,13 +34,15 @@ class Submission:
         self._answers = 0
 
     def add(self, part: SubmitRunRequest) -> None:
+        for document in part.documents:
+            self.knowledge.add(document)
         self._add_each("cases", part.cases, self._cases.add)
         self._add_each("recorded", part.recorded, self._add_recorded)
         self._add_each("calibration", part.calibration, self._calibration.add)
 
     def finish(self) -> None:
         spec = self.spec
-        if not len(self._cases.spool):
+        if not (len(self._cases.spool) or spec.calibrate_only):
             raise InputError("There are no cases. The file needs at least one row with an input.")
         target = spec.suite.targets.get(spec.target, Target())
         if target.recorded and not self._answers:
@@ -87,7 +91,8 @@ class Submission:
             spec.notes.append(
                 "Labels beside the cases or responses are not used. Name their file as `calibration:`."
             )
-        spec.notes.extend(self._calibration.notes())
+        spec.knowledge = self.knowledge.digest()
+        spec.notes.extend([*self._calibration.notes(), *self.knowledge.warnings])
 
 
 def _target_digest(spec: RunSpec, target: Target) -> str:
