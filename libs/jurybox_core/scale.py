@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+NOT_APPLICABLE = "not_applicable"
+
 
 @dataclass(frozen=True)
 class Scale:
     options: tuple[str, ...] = ("pass", "fail")
     passing: frozenset[str] = frozenset({"pass"})
+    # The option, if there is one, that neither passes nor fails.
+    exempt: str | None = None
 
     def match(self, text: str) -> str | None:
         """The option that `text` names, whatever its case and the spaces around it."""
@@ -16,8 +20,18 @@ class Scale:
     def passes(self, option: str) -> bool:
         return option in self.passing
 
+    def fails(self, option: str) -> bool:
+        return option not in self.passing and option != self.exempt
+
+    def outcome(self, option: str | None) -> bool | None:
+        """Whether the option passes. None for the exempt option, and for no option at all."""
+        return None if option is None or option == self.exempt else option in self.passing
+
     def best(self) -> str:
         return next(option for option in self.options if option in self.passing)
 
     def worst(self) -> str:
-        return next(option for option in reversed(self.options) if option not in self.passing)
+        return next(option for option in reversed(self.options) if self.fails(option))
+
+
+CLAIM_SCALE = Scale(("pass", "fail", NOT_APPLICABLE), exempt=NOT_APPLICABLE)

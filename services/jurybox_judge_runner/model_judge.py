@@ -4,11 +4,10 @@ from functools import partial
 
 import orjson
 
-from jurybox.suite.settled import scale_of
 from jurybox_core.digest import digest
 from jurybox_judge_runner.ballots import Ballot
-from jurybox_judge_runner.prompt import REMINDER, TEMPLATE, instructions_for, reply_format
-from jurybox_judge_runner.replies import UnreadableError, Verdict, read_verdict
+from jurybox_judge_runner.forms import form_of
+from jurybox_judge_runner.replies import UnreadableError
 from jurybox_judge_runner.subject import Subject
 from jurybox_proto import suite_pb2
 from jurybox_proto.bus_pb2 import Outcome
@@ -16,11 +15,10 @@ from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNREADABLE, Vote
 from jurybox_runtime.calls.cache import Reply, cache_entry
 from jurybox_runtime.calls.completions import Completion
 from jurybox_runtime.calls.model import Account, Answer, ModelClient, Question, request_settings
+from jurybox_runtime.judge_prompt import instructions_for
 from jurybox_runtime.store.content import message_digest, model_key
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.work.job import Job
-
-DEFAULT_SETTINGS = {"temperature": 0, "max_tokens": 1024}
 
 
 class ModelJudge:
@@ -34,29 +32,34 @@ class ModelJudge:
     ) -> None:
         self.name = name
         self.rubric = rubric.name
-        self._rubric = rubric
-        self._scale = scale_of(rubric)
+        self._rubric = suite_pb2.Rubric()
+        self._rubric.CopyFrom(rubric)
+        if suite.judges[name].plain:
+            self._rubric.ClearField("prompt")
+        self._form = form_of(rubric)
         self._guidance = suite.judges[name].instructions
         self._client = client
         self._account = account
         model = suite.models[suite.judges[name].model]
         self._model_key = model_key(model)
-        self._defaults = DEFAULT_SETTINGS | {"response_format": reply_format(rubric)}
-        settings = orjson.dumps(self._defaults | request_settings(model), option=orjson.OPT_SORT_KEYS)
+        settings = orjson.dumps(
+            {**self._form.defaults, **request_settings(model)}, option=orjson.OPT_SORT_KEYS
+        )
         self._settings_digest = digest(model.base_url, settings)
         self._instructions: dict[str, tuple[str, str]] = {}
-        anchors = message_digest(*rubric.anchors)
-        self.version = digest(self._settings_digest, TEMPLATE, rubric.criteria, anchors, self._guidance)
+        self.version = digest(self._instructions_in("")[1], message_digest(*rubric.anchors))
 
     def ballot(self, job: Job, subject: Subject) -> Ballot:
         epoch = job.task.plan.epochs[self._model_key].id
-        fixed = self._instructions_in(subject.record.locale)[1]
+        fixed, material = self._instructions_in(subject.record.locale)[1], self._form.material(subject)
         return Ballot(
-            self, subject, epoch, digest(f"{epoch}/{fixed}/{subject.material.digest}/{subject.case.repeat}")
+            self, subject, epoch, digest(f"{epoch}/{fixed}/{material.digest}/{subject.case.repeat}")
         )
 
     async def cast(self, job: Job, ballot: Ballot, free: list[Entry]) -> Vote:
-        if vote := self._cached_vote(ballot):
+        if vote := self._form.foregone(ballot.subject):
+            free.append(ballot.entry(job.key, vote))
+        elif vote := self._cached_vote(ballot):
             free += ballot.entry(job.key, vote), self._account.spender.spared()
         else:
             vote = await self._ask(job, ballot)
@@ -69,38 +72,38 @@ class ModelJudge:
         if ballot.cached is None:
             return None
         try:
-            verdict = read_verdict(ballot.cached.text, self._scale, ballot.subject.material.text)
+            vote = self._form.read(ballot.cached.text, ballot.subject)
         except UnreadableError:  # an earlier release read it more leniently
             return None
-        return _vote(verdict, ballot.cached, cached=True)
+        return _with_reply(vote, ballot.cached, cached=True)
 
     async def _ask(self, job: Job, ballot: Ballot) -> Vote:
-        material = ballot.subject.material.text
+        subject, form = ballot.subject, self._form
         messages = [
-            {"role": "system", "content": self._instructions_in(ballot.subject.record.locale)[0]},
-            {"role": "user", "content": material},
+            {"role": "system", "content": self._instructions_in(subject.record.locale)[0]},
+            {"role": "user", "content": form.material(subject).text},
         ]
         vote = Vote()
 
-        def keep(answer: Answer[Verdict]) -> list[Entry]:
+        def keep(answer: Answer[Vote]) -> list[Entry]:
             nonlocal vote
             if answer.value is None or answer.completion is None:
                 vote = Vote(failure=answer.failure, adaptations=answer.adaptations)
                 vote.raw_reply, vote.failure.raw_reply = vote.failure.raw_reply, ""
                 return [ballot.entry(job.key, vote)]
             reply = Reply(answer.completion.content, answer.completion.served_model, answer.adaptations)
-            vote = _vote(answer.value, reply, cached=False)
+            vote = _with_reply(answer.value, reply, cached=False)
             return [ballot.entry(job.key, vote), cache_entry(job.key.project, ballot.cache_key, reply)]
 
-        question = Question(messages, partial(self._read, material), self._defaults, REMINDER)
+        question = Question(messages, partial(self._read, subject), form.defaults_for(subject), form.reminder)
         await self._client.ask(job, self._account, question, keep)
         return vote
 
-    def _read(self, material: str, completion: Completion) -> Verdict:
+    def _read(self, subject: Subject, completion: Completion) -> Vote:
         if completion.refusal:
             raise completion.error(FAILURE_CAUSE_UNREADABLE, "The judge refused.")
         try:
-            return read_verdict(completion.content, self._scale, material)
+            return self._form.read(completion.content, subject)
         except UnreadableError as error:
             raise completion.error(FAILURE_CAUSE_UNREADABLE, str(error)) from None
 
@@ -112,12 +115,7 @@ class ModelJudge:
         return self._instructions[locale]
 
 
-def _vote(verdict: Verdict, reply: Reply, *, cached: bool) -> Vote:
-    return Vote(
-        label=verdict.label,
-        reason=verdict.reason,
-        raw_reply=reply.text,
-        served_model=reply.served_model,
-        adaptations=reply.adaptations,
-        cached=cached,
-    )
+def _with_reply(vote: Vote, reply: Reply, *, cached: bool) -> Vote:
+    vote.raw_reply, vote.served_model, vote.cached = reply.text, reply.served_model, cached
+    vote.adaptations.extend(reply.adaptations)
+    return vote

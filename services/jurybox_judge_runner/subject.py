@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from jurybox_judge_runner.prompt import Material, material_of
+from jurybox_core.claims import Claim, split_claims
+from jurybox_core.evidence import Sources
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
+from jurybox_runtime.judge_prompt.material import Material, as_shown, material_of
 
 
 @dataclass
 class Subject:
+    """What all its judges need is worked out once."""
+
     slot: int
     record: Record
     case: Case
@@ -17,3 +21,16 @@ class Subject:
     @cached_property
     def material(self) -> Material:
         return material_of(self.record)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return split_claims(self.record.response, self.record.locale)
+
+    @cached_property
+    def material_with_claims(self) -> Material:
+        return material_of(self.record, [claim.text for claim in self.claims])
+
+    @cached_property
+    def sources(self) -> Sources:
+        record = self.record
+        return Sources([*map(as_shown, record.context), *(call.result for call in record.tool_calls)])

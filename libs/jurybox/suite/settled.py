@@ -5,7 +5,7 @@ from collections import Counter
 from jurybox.errors import InputError, suggestion
 from jurybox.records import normal_locale
 from jurybox_core.digest import digest
-from jurybox_core.scale import Scale
+from jurybox_core.scale import CLAIM_SCALE, Scale
 from jurybox_proto.suite_pb2 import HttpTarget, Model, Rubric, Suite
 
 DEFAULT_OPTIONS = Scale().options
@@ -15,6 +15,8 @@ DEFAULT_MIN_MACRO_F1 = 0.5
 DEFAULT_SAMPLE_SIZE = 50
 NO_LOCALE = "und"
 POOLED = "*"
+CLAIMS = "claims"
+MODES = ("response", CLAIMS)
 
 
 def settled(suite: Suite) -> Suite:
@@ -57,6 +59,8 @@ def _name_checks(suite: Suite) -> None:
 
 
 def scale_of(rubric: Rubric) -> Scale:
+    if rubric.mode == CLAIMS:
+        return CLAIM_SCALE
     options = tuple(option.strip() for option in rubric.options) or DEFAULT_OPTIONS
     passing = {Scale(options).match(option) or option for option in rubric.passing} or {options[0]}
     return Scale(options, frozenset(passing))

@@ -1,0 +1,30 @@
+"""The system message, which is the same for every case of a locale. It leads, for prefix caches."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from jurybox.suite.settled import CLAIMS, scale_of
+from jurybox_proto.suite_pb2 import Rubric
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__, "prompts"), trim_blocks=True, undefined=StrictUndefined
+)
+
+
+def instructions_for(rubric: Rubric, guidance: str, locale: str) -> str:
+    """A rubric's own prompt is sent word for word. Only the anchors and the guidance follow it."""
+    locales = ("", locale, locale.partition("-")[0])
+    anchors = [anchor for anchor in rubric.anchors if anchor.locale in locales]
+    if not rubric.prompt:
+        return _built(rubric, criteria=rubric.criteria, anchors=anchors, guidance=guidance)
+    additions = _TEMPLATES.get_template("additions.txt").render(anchors=anchors, guidance=guidance).strip()
+    return f"{rubric.prompt}\n\n{additions}" if additions else rubric.prompt
+
+
+def standalone_prompt(rubric: Rubric, structured_criteria: str) -> str:
+    """Whole instructions to keep as a rubric's `prompt`, with that text in place of its criteria."""
+    return _built(rubric, criteria=structured_criteria, anchors=[], guidance="")
+
+
+def _built(rubric: Rubric, **parts: object) -> str:
+    template = _TEMPLATES.get_template("claims.txt" if rubric.mode == CLAIMS else "judge.txt")
+    return template.render(rubric=rubric, scale=scale_of(rubric), **parts)
