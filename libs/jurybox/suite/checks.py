@@ -4,12 +4,12 @@ import ipaddress
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from google.protobuf.json_format import MessageToDict
 
 from jurybox.errors import suggestion
+from jurybox.language import is_detectable, language_of
 from jurybox_proto.check_pb2 import Check
 from jurybox_proto.record_pb2 import Record
 
@@ -21,8 +21,6 @@ UNITS = ("characters", "words")
 
 _Mistakes = Iterator[tuple[str, str]]
 _HOST = re.compile(r"(\*\.)?(?:([\w-]+(?:\.[\w-]+)*)\.?|\[([0-9a-f:.]+)\])(?::([0-9]{1,5}))?")
-# Where BCP 47 and the language identifier name one language differently.
-_LANGUAGE_ALIASES = {"nb": "no", "fil": "tl", "iw": "he", "in": "id", "cmn": "zh"}
 
 
 def check_mistakes(check: Check) -> _Mistakes:
@@ -43,10 +41,9 @@ def case_mistake(check: Check, case: Record) -> str | None:
     """Why the check could never be run on this case, if so."""
     if check.kind != "language":
         return None
-    language = language_of(case.locale)
-    if language == "und":
+    if language_of(case.locale) == "und":
         return "The language check needs the case's locale. Give the case one, such as `locale: en`."
-    if language not in language_identifier().nb_classes:
+    if not is_detectable(case.locale):
         return (
             f"The language check cannot detect the language of the locale {case.locale!r}. "
             "Correct the locale, or leave the check out."
@@ -84,20 +81,6 @@ class AllowedHost(NamedTuple):
         host = host.removesuffix(".")
         named = host.endswith(f".{self.name}") if self.subdomains else host == self.name
         return named and self.port in (None, port)
-
-
-def language_of(locale: str) -> str:
-    """The language of a BCP 47 tag, by the language identifier's name for it."""
-    language = locale.replace("_", "-").partition("-")[0].lower() or "und"
-    return _LANGUAGE_ALIASES.get(language, language)
-
-
-@cache
-def language_identifier() -> Any:
-    """py3langid's model, which takes about half a second to load."""
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
 def schema_of(check: Check) -> tuple[dict[str, Any], "type[Validator]"]:
