@@ -1,0 +1,1 @@
+"""Writes personas, cases, planted failures and judge prompts."""
