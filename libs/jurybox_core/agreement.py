@@ -13,7 +13,10 @@ from jurybox_core.scale import Scale
 
 @dataclass(frozen=True)
 class PassFailTable:
-    """A rater's votes against the reviewers' labels, with the options folded into pass and fail."""
+    """A rater's votes against the reviewers' labels, with the options folded into pass and fail.
+
+    An item that either side found not applicable is in no cell.
+    """
 
     true_passes: int = 0
     false_fails: int = 0
@@ -23,9 +26,7 @@ class PassFailTable:
     @classmethod
     def of(cls, scale: Scale, truths: Iterable[str], votes: Iterable[str | None]) -> "PassFailTable":
         cells = Counter(
-            (scale.passes(truth), scale.passes(vote))
-            for truth, vote in zip(truths, votes, strict=True)
-            if vote is not None
+            (scale.outcome(truth), scale.outcome(vote)) for truth, vote in zip(truths, votes, strict=True)
         )
         return cls(cells[True, True], cells[True, False], cells[False, True], cells[False, False])
 
@@ -45,6 +46,8 @@ class PassFailTable:
         cells = (self.true_passes, self.false_fails, self.false_passes, self.true_fails)
         true_passes, false_fails, false_passes, true_fails = (round(cell * growth) for cell in cells)
         total = true_passes + false_fails + false_passes + true_fails
+        if not total:
+            return 1
         return float(
             hypergeom.sf(true_passes - 1, total, true_passes + false_fails, true_passes + false_passes)
         )

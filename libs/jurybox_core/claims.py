@@ -14,6 +14,7 @@ from jurybox_core.scale import CLAIM_SCALE, NOT_APPLICABLE
 MOST_CLAIMS = 60
 # The segmenter slows down on one very long line, so it is given such a line in parts.
 _SEGMENTED_AT_ONCE = 5000
+_NARROWEST_WRAP = 50
 
 _LINE = re.compile(r"[^\r\n\u2028\u2029]+")
 _LIST_MARK = re.compile(r"\s*(?:(?:[-*+–>]|#{1,6})\s+|[•◦▪‣·]\s*)*")
@@ -60,16 +61,25 @@ def split_claims(response: str, locale: str = "") -> list[Claim]:
 
 
 def _lines(text: str) -> list[tuple[int, int]]:
+    """A long line that goes on with a small letter is one line."""
     lines: list[tuple[int, int]] = []
     for line in _LINE.finditer(text):
-        wraps = lines and text[lines[-1][1] : line.start()] in ("\n", "\r\n")
         words = line[0].lstrip()
-        # A line break before a small letter only wraps a sentence.
-        if wraps and words[:1].islower() and not _NUMBERING.match(words):
+        if (
+            lines
+            and words[:1].islower()
+            and not _NUMBERING.match(words)
+            and _wraps(text, *lines[-1], line.start())
+        ):
             lines[-1] = lines[-1][0], line.end()
         else:
             lines.append(line.span())
     return lines
+
+
+def _wraps(text: str, start: int, end: int, following: int) -> bool:
+    """Whether a line may have been broken only for its width."""
+    return end - start >= _NARROWEST_WRAP and text[end - 1] != "|" and text[end:following] in ("\n", "\r\n")
 
 
 def _cuts(text: str, start: int, end: int, language: str) -> list[int]:
@@ -87,7 +97,8 @@ def _cuts(text: str, start: int, end: int, language: str) -> list[int]:
 
 def _sentence_starts(text: str, start: int, end: int, language: str) -> Iterator[int]:
     """Of every sentence but the first."""
-    from sentencex import segment  # only runs that split claims load it
+    # Only runs that split claims load it.
+    from sentencex import segment  # type: ignore[import-untyped]
 
     for offset in range(start, end, _SEGMENTED_AT_ONCE):
         part, position = text[offset : min(offset + _SEGMENTED_AT_ONCE, end)], 0

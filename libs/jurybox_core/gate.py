@@ -84,10 +84,10 @@ def standing(scale: Scale, truths: Sequence[str], votes: Sequence[str | None], r
 
 def calibration_objection(scale: Scale, truths: Sequence[str]) -> Objection | None:
     """What keeps these labels from testing any judge."""
-    passing = sum(map(scale.passes, truths))
-    if len(truths) < MIN_LABELS:
+    passing, failing = scale.passes_and_fails(truths)
+    if passing + failing < MIN_LABELS:
         return Objection.TOO_FEW_LABELS
-    if passing == len(truths):
+    if not failing:
         return Objection.NO_FAILING_LABELS
     return None if passing else Objection.NO_PASSING_LABELS
 
@@ -111,9 +111,9 @@ def labels_to_settle(scale: Scale, truths: Sequence[str], outcome: Gate) -> int 
     labels as would make its present record significant.
     """
     if calibration_objection(scale, truths):
-        passing = sum(map(scale.passes, truths))
-        lacking = sum(max(0, ENOUGH_OF_EACH_KIND - kind) for kind in (passing, len(truths) - passing))
-        return max(MIN_LABELS - len(truths), lacking)
+        kinds = scale.passes_and_fails(truths)
+        lacking = sum(max(0, ENOUGH_OF_EACH_KIND - kind) for kind in kinds)
+        return max(MIN_LABELS - sum(kinds), lacking)
     hopefuls = [
         judge.agreement.table
         for judge in outcome.standings.values()

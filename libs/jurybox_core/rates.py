@@ -3,10 +3,14 @@
 Each estimate has the same two steps. The first draws how many of this run's responses would pass,
 allowing for those that no reviewer saw. The second treats the run's cases as a sample of cases
 like them, so that ten labelled passes are not reported as a certain 100%.
+
+Where a rubric may not apply, the share is of the responses that it applies to, so the first step
+also draws how many of those there are.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -29,7 +33,7 @@ class Stratum:
     """The rows that share a jury verdict, and what reviewers said of some of them.
 
     Only random labels speak for the unlabelled rows. Other labels decide their own rows, and so
-    only bound how many can pass.
+    only bound how many can pass. Rows that reviewers found not applicable are not among `rows`.
     """
 
     rows: int = 0
@@ -37,6 +41,10 @@ class Stratum:
     random_fails: int = 0
     other_passes: int = 0
     other_fails: int = 0
+    # Random labels that say "not applicable".
+    random_exempt: int = 0
+    # Whether the jury's verdict is "not applicable".
+    exempt: bool = False
 
     @property
     def random(self) -> int:
@@ -52,36 +60,64 @@ class Stratum:
 
 
 @dataclass(frozen=True)
-class _Passes:
-    """How many of some rows pass: the best guess, and draws that carry its uncertainty."""
+class _Count:
+    """A number of rows: the best guess, and draws that carry its uncertainty."""
 
     best: float
-    draws: np.ndarray
+    draws: np.ndarray | int
 
-    def within(self, strata: Sequence[Stratum]) -> "_Passes":
-        least = sum(stratum.known_passes for stratum in strata)
-        most = least + sum(stratum.unlabelled for stratum in strata)
-        return _Passes(min(max(self.best, least), most), np.clip(self.draws, least, most))
+    @classmethod
+    def exactly(cls, rows: int) -> "_Count":
+        return cls(rows, rows)
+
+    def __add__(self, other: "_Count") -> "_Count":
+        return _Count(self.best + other.best, self.draws + other.draws)
+
+    def within(self, least: int, spare: "_Count") -> "_Count":
+        best = min(max(self.best, least), least + spare.best)
+        return _Count(best, np.clip(self.draws, least, least + spare.draws))
 
 
-def stratified_rate(strata: Sequence[Stratum]) -> Rate:
-    """Each stratum's pass rate has a Beta posterior from its own random labels."""
+class _Part(NamedTuple):
+    """Of some rows, how many the rubric applies to, and how many of those pass."""
+
+    rows: _Count
+    passes: _Count
+
+
+def stratified_rate(strata: Sequence[Stratum]) -> Rate | None:
+    """Each stratum's pass rate has a Beta posterior from its own random labels.
+
+    None when the rubric seems to apply to no row.
+    """
     generator = np.random.default_rng(0)
-    passes = [_from_random_labels(stratum, generator) for stratum in strata]
-    return _rate(passes, sum(stratum.rows for stratum in strata), generator)
+    return _rate([_from_random_labels(stratum, generator) for stratum in strata], generator)
 
 
-def error_corrected_rate(passed: Stratum, failed: Stratum, undecided: Stratum, jury: PassFailTable) -> Rate:
+def error_corrected_rate(
+    passed: Stratum, failed: Stratum, undecided: Stratum, jury: PassFailTable, exempt: Stratum | None = None
+) -> Rate | None:
     """The Rogan-Gladen correction, for a run with no random labels of its own.
 
     It assumes that the jury errs on this run's passes and failures as often as it did on the
-    calibration set's, and draws both error rates from their Beta posteriors.
+    calibration set's, and draws both error rates from their Beta posteriors. Where no reviewer
+    looked, it takes the jury's word on which rows are `exempt`.
     """
     generator = np.random.default_rng(0)
-    passes = [_from_random_labels(undecided, generator)]
+    parts = [_from_random_labels(undecided, generator)]
     if decided := passed.rows + failed.rows:
-        passes.append(_from_error_rates(passed.rows, decided, jury, generator).within([passed, failed]))
-    return _rate(passes, decided + undecided.rows, generator)
+        unlabelled = _Count.exactly(passed.unlabelled + failed.unlabelled)
+        passes = _from_error_rates(passed.rows, decided, jury, generator)
+        parts.append(
+            _Part(
+                _Count.exactly(decided), passes.within(passed.known_passes + failed.known_passes, unlabelled)
+            )
+        )
+    if exempt:
+        parts.append(
+            _Part(_Count.exactly(exempt.rows - exempt.unlabelled), _Count.exactly(exempt.known_passes))
+        )
+    return _rate(parts, generator)
 
 
 def can_correct(jury: PassFailTable) -> bool:
@@ -89,15 +125,27 @@ def can_correct(jury: PassFailTable) -> bool:
     return jury.true_passes * jury.fails > jury.false_passes * jury.passes
 
 
-def _from_random_labels(stratum: Stratum, generator: Generator) -> _Passes:
-    rest = stratum.rows - stratum.random
+def _from_random_labels(stratum: Stratum, generator: Generator) -> _Part:
+    unlabelled = _applicable_unlabelled(stratum, generator)
+    rest = unlabelled + _Count.exactly(stratum.other_passes + stratum.other_fails)
     shares = generator.beta(stratum.random_passes + JEFFREYS, stratum.random_fails + JEFFREYS, DRAWS)
     share = stratum.random_passes / stratum.random if stratum.random else 0.5
-    draws = stratum.random_passes + generator.binomial(rest, shares)
-    return _Passes(stratum.random_passes + rest * share, draws).within([stratum])
+    passes = _Count.exactly(stratum.random_passes) + _Count(
+        rest.best * share, generator.binomial(rest.draws, shares)
+    )
+    return _Part(rest + _Count.exactly(stratum.random), passes.within(stratum.known_passes, unlabelled))
 
 
-def _from_error_rates(jury_passes: int, rows: int, jury: PassFailTable, generator: Generator) -> _Passes:
+def _applicable_unlabelled(stratum: Stratum, generator: Generator) -> _Count:
+    """All of them, unless the jury or a random label says otherwise. Then their share has a posterior."""
+    if not (stratum.exempt or stratum.random_exempt):
+        return _Count.exactly(stratum.unlabelled)
+    shares = generator.beta(stratum.random + JEFFREYS, stratum.random_exempt + JEFFREYS, DRAWS)
+    share = stratum.random / (stratum.random + stratum.random_exempt) if stratum.random else 0
+    return _Count(stratum.unlabelled * share, generator.binomial(stratum.unlabelled, shares))
+
+
+def _from_error_rates(jury_passes: int, rows: int, jury: PassFailTable, generator: Generator) -> _Count:
     raw = jury_passes / rows
     hit_rate, false_pass_rate = jury.true_passes / jury.passes, jury.false_passes / jury.fails
     share = min(max((raw - false_pass_rate) / (hit_rate - false_pass_rate), 0), 1)
@@ -108,12 +156,15 @@ def _from_error_rates(jury_passes: int, rows: int, jury: PassFailTable, generato
     variance = (share * hits * (1 - hits) + (1 - share) * false_passes * (1 - false_passes)) / rows
     raws = generator.normal(raw, np.sqrt(variance))
     shares = (raws - false_passes) / np.maximum(hits - false_passes, 1e-9)
-    return _Passes(share * rows, np.clip(shares, 0, 1) * rows)
+    return _Count(share * rows, np.clip(shares, 0, 1) * rows)
 
 
-def _rate(parts: Sequence[_Passes], rows: int, generator: Generator) -> Rate:
-    passes = np.sum([part.draws for part in parts], axis=0)
-    shares = generator.beta(passes + JEFFREYS, rows - passes + JEFFREYS)
+def _rate(parts: Sequence[_Part], generator: Generator) -> Rate | None:
+    rows = sum((part.rows for part in parts), _Count.exactly(0))
+    passes = sum((part.passes for part in parts), _Count.exactly(0))
+    if not rows.best:
+        return None
+    shares = generator.beta(passes.draws + JEFFREYS, rows.draws - passes.draws + JEFFREYS)
     low, high = np.quantile(shares, [0.025, 0.975])
-    value = sum(part.best for part in parts) / rows
+    value = passes.best / rows.best
     return Rate(value, min(float(low), value), max(float(high), value))

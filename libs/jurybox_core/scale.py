@@ -1,5 +1,6 @@
 """A rubric's options, and which of them pass."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 NOT_APPLICABLE = "not_applicable"
@@ -26,6 +27,9 @@ class Scale:
     def outcome(self, option: str | None) -> bool | None:
         """Whether the option passes. None for the exempt option, and for no option at all."""
         return None if option is None or option == self.exempt else option in self.passing
+
+    def passes_and_fails(self, labels: Collection[str]) -> tuple[int, int]:
+        return sum(map(self.passes, labels)), sum(map(self.fails, labels))
 
     def best(self) -> str:
         return next(option for option in self.options if option in self.passing)

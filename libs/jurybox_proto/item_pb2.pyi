@@ -157,7 +157,7 @@ class Item(_message.Message):
     label: _builtins.str
     """The option that it was given."""
     passed: _builtins.bool
-    """Whether that option passes."""
+    """Whether that option passes. Absent for "not_applicable", which neither passes nor fails."""
     disagreement: _builtins.bool
     """Whether eligible judges voted differently from each other, or the jury from the reviewers."""
     sampled: _builtins.bool

@@ -45,6 +45,26 @@ class Report(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class ContextSourcesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     RUN_ID_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     SUITE_FIELD_NUMBER: _builtins.int
@@ -62,6 +82,8 @@ class Report(_message.Message):
     GATE_FIELD_NUMBER: _builtins.int
     MIN_MACRO_F1_FIELD_NUMBER: _builtins.int
     PINS_FIELD_NUMBER: _builtins.int
+    CONTEXT_SOURCES_FIELD_NUMBER: _builtins.int
+    CALIBRATE_ONLY_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
     revision: _builtins.int
@@ -80,6 +102,8 @@ class Report(_message.Message):
     """"standard" or "paper"."""
     min_macro_f1: _builtins.float
     """The macro-F1 that a judge had to exceed."""
+    calibrate_only: _builtins.bool
+    """Whether the run only tested the judges on the labels, and so has no cases and no rates."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
         """When the run began, and so how old its responses are."""
@@ -110,7 +134,15 @@ class Report(_message.Message):
 
     @_builtins.property
     def pins(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """Content hashes of what the report rests on: cases, responses, rubrics, judges, labels, settings."""
+        """Content hashes of what the report rests on: cases, responses, knowledge, rubrics, judges, labels,
+        settings.
+        """
+
+    @_builtins.property
+    def context_sources(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """How many responses had their context from the "target", the "case" or the "knowledge" base, or
+        had "none".
+        """
 
     def __init__(
         self,
@@ -132,10 +164,12 @@ class Report(_message.Message):
         gate: _builtins.str = ...,
         min_macro_f1: _builtins.float = ...,
         pins: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        context_sources: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        calibrate_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "create_time", b"create_time", "overall", b"overall", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["checks", b"checks", "conclusive", b"conclusive", "cost", b"cost", "create_time", b"create_time", "gate", b"gate", "min_macro_f1", b"min_macro_f1", "notes", b"notes", "overall", b"overall", "pins", b"pins", "revision", b"revision", "rubrics", b"rubrics", "run_id", b"run_id", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibrate_only", b"calibrate_only", "checks", b"checks", "conclusive", b"conclusive", "context_sources", b"context_sources", "cost", b"cost", "create_time", b"create_time", "gate", b"gate", "min_macro_f1", b"min_macro_f1", "notes", b"notes", "overall", b"overall", "pins", b"pins", "revision", b"revision", "rubrics", b"rubrics", "run_id", b"run_id", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -229,6 +263,26 @@ class RubricResult(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class DescriptionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     NAME_FIELD_NUMBER: _builtins.int
     LOCALE_FIELD_NUMBER: _builtins.int
     WITHHELD_FIELD_NUMBER: _builtins.int
@@ -246,6 +300,8 @@ class RubricResult(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     PASSING_FIELD_NUMBER: _builtins.int
     VETO_FIELD_NUMBER: _builtins.int
+    DESCRIPTIONS_FIELD_NUMBER: _builtins.int
+    MODE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The rubric's name."""
     locale: _builtins.str
@@ -264,9 +320,13 @@ class RubricResult(_message.Message):
     """The rubric's criteria. Empty for an audit."""
     veto: _builtins.bool
     """Whether a failure stops a release."""
+    mode: _builtins.str
+    """"response", or "claims" when each claim of a response is ruled on."""
     @_builtins.property
     def pass_rate(self) -> Global___Rate:
-        """The share that reviewers would pass, among responses that were not stopped."""
+        """The share that reviewers would pass, among responses that were not stopped and that it
+        applies to.
+        """
 
     @_builtins.property
     def counts(self) -> Global___Counts:
@@ -296,6 +356,10 @@ class RubricResult(_message.Message):
     def passing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The options that pass."""
 
+    @_builtins.property
+    def descriptions(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """What each option means, by option."""
+
     def __init__(
         self,
         *,
@@ -316,10 +380,12 @@ class RubricResult(_message.Message):
         options: _abc.Iterable[_builtins.str] | None = ...,
         passing: _abc.Iterable[_builtins.str] | None = ...,
         veto: _builtins.bool = ...,
+        descriptions: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        mode: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_labels_needed", b"_labels_needed", "_raw_jury_rate", b"_raw_jury_rate", "calibration", b"calibration", "counts", b"counts", "labels_needed", b"labels_needed", "pass_rate", b"pass_rate", "raw_jury_rate", b"raw_jury_rate", "reviewer_agreement", b"reviewer_agreement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_labels_needed", b"_labels_needed", "_raw_jury_rate", b"_raw_jury_rate", "calibration", b"calibration", "counts", b"counts", "criteria", b"criteria", "judges", b"judges", "labels_needed", b"labels_needed", "locale", b"locale", "method", b"method", "name", b"name", "options", b"options", "pass_rate", b"pass_rate", "passing", b"passing", "raw_jury_rate", b"raw_jury_rate", "reviewer_agreement", b"reviewer_agreement", "tags", b"tags", "veto", b"veto", "withheld", b"withheld", "withheld_reason", b"withheld_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_labels_needed", b"_labels_needed", "_raw_jury_rate", b"_raw_jury_rate", "calibration", b"calibration", "counts", b"counts", "criteria", b"criteria", "descriptions", b"descriptions", "judges", b"judges", "labels_needed", b"labels_needed", "locale", b"locale", "method", b"method", "mode", b"mode", "name", b"name", "options", b"options", "pass_rate", b"pass_rate", "passing", b"passing", "raw_jury_rate", b"raw_jury_rate", "reviewer_agreement", b"reviewer_agreement", "tags", b"tags", "veto", b"veto", "withheld", b"withheld", "withheld_reason", b"withheld_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__labels_needed: _TypeAlias = _typing.Literal["labels_needed"]  # noqa: Y015
     _WhichOneofArgType__labels_needed: _TypeAlias = _typing.Literal["_labels_needed", b"_labels_needed"]  # noqa: Y015
@@ -334,7 +400,9 @@ Global___RubricResult: _TypeAlias = RubricResult  # noqa: Y015
 
 @_typing.final
 class Counts(_message.Message):
-    """How a set of items was decided. `passed`, `failed`, `stopped` and `undecided` add up to `cases`."""
+    """How a set of items was decided. `passed`, `failed`, `not_applicable`, `stopped` and `undecided` add
+    up to `cases`.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -349,6 +417,7 @@ class Counts(_message.Message):
     UNSCORED_FIELD_NUMBER: _builtins.int
     WITHHELD_FIELD_NUMBER: _builtins.int
     DISAGREEMENTS_FIELD_NUMBER: _builtins.int
+    NOT_APPLICABLE_FIELD_NUMBER: _builtins.int
     cases: _builtins.int
     """All items."""
     passed: _builtins.int
@@ -371,6 +440,8 @@ class Counts(_message.Message):
     """Items with no eligible judge and no human label."""
     disagreements: _builtins.int
     """Items on which eligible judges differ from each other, or the jury from the reviewers."""
+    not_applicable: _builtins.int
+    """Items with no checkable claim. They are decided, and are left out of the rate."""
     def __init__(
         self,
         *,
@@ -385,10 +456,11 @@ class Counts(_message.Message):
         unscored: _builtins.int = ...,
         withheld: _builtins.int = ...,
         disagreements: _builtins.int = ...,
+        not_applicable: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "disagreements", b"disagreements", "failed", b"failed", "human", b"human", "jury", b"jury", "passed", b"passed", "split", b"split", "stopped", b"stopped", "undecided", b"undecided", "unscored", b"unscored", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "disagreements", b"disagreements", "failed", b"failed", "human", b"human", "jury", b"jury", "not_applicable", b"not_applicable", "passed", b"passed", "split", b"split", "stopped", b"stopped", "undecided", b"undecided", "unscored", b"unscored", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -409,6 +481,7 @@ class Calibration(_message.Message):
     SAMPLE_FIELD_NUMBER: _builtins.int
     SAMPLE_UNLABELLED_FIELD_NUMBER: _builtins.int
     POOLED_FIELD_NUMBER: _builtins.int
+    NOT_APPLICABLE_FIELD_NUMBER: _builtins.int
     labelled: _builtins.int
     """Items that test the judges."""
     passing: _builtins.int
@@ -427,6 +500,8 @@ class Calibration(_message.Message):
     """Items of that sample that nobody has labelled."""
     pooled: _builtins.bool
     """Whether the judges were tested on all locales together."""
+    not_applicable: _builtins.int
+    """Of the items that test the judges, the ones that reviewers found not applicable."""
     def __init__(
         self,
         *,
@@ -439,10 +514,11 @@ class Calibration(_message.Message):
         sample: _builtins.int = ...,
         sample_unlabelled: _builtins.int = ...,
         pooled: _builtins.bool = ...,
+        not_applicable: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failing", b"failing", "labelled", b"labelled", "passing", b"passing", "pooled", b"pooled", "random", b"random", "sample", b"sample", "sample_unlabelled", b"sample_unlabelled", "set_aside", b"set_aside", "unresolved", b"unresolved"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failing", b"failing", "labelled", b"labelled", "not_applicable", b"not_applicable", "passing", b"passing", "pooled", b"pooled", "random", b"random", "sample", b"sample", "sample_unlabelled", b"sample_unlabelled", "set_aside", b"set_aside", "unresolved", b"unresolved"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -73,15 +73,20 @@ class Response(_message.Message):
     TOOL_CALLS_FIELD_NUMBER: _builtins.int
     LATENCY_MS_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
+    KNOWLEDGE_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The answer. Absent when there is a failure."""
     reports_context: _builtins.bool
     """Whether the target reports its passages, so that none means that it found none."""
     latency_ms: _builtins.float
     """How long the answer took."""
+    knowledge: _builtins.str
+    """The digest of the knowledge base that `context` was retrieved from, when neither the target nor
+    the case gave any.
+    """
     @_builtins.property
     def context(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Passage]:
-        """The passages that the target says it retrieved."""
+        """The passages that the target says it retrieved, or else those found in the knowledge base."""
 
     @_builtins.property
     def tool_calls(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.ToolCall]:
@@ -100,10 +105,11 @@ class Response(_message.Message):
         tool_calls: _abc.Iterable[_record_pb2.ToolCall] | None = ...,
         latency_ms: _builtins.float | None = ...,
         failure: _item_pb2.Failure | None = ...,
+        knowledge: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_text", b"_text", "failure", b"failure", "latency_ms", b"latency_ms", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_text", b"_text", "context", b"context", "failure", b"failure", "latency_ms", b"latency_ms", "reports_context", b"reports_context", "text", b"text", "tool_calls", b"tool_calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_text", b"_text", "context", b"context", "failure", b"failure", "knowledge", b"knowledge", "latency_ms", b"latency_ms", "reports_context", b"reports_context", "text", b"text", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__latency_ms: _TypeAlias = _typing.Literal["latency_ms"]  # noqa: Y015
     _WhichOneofArgType__latency_ms: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms"]  # noqa: Y015

@@ -54,7 +54,7 @@ def _caught(trial: Trial, judge: str, *, planted: bool) -> FailuresCaught | None
     votes = [
         vote
         for mark, vote in zip(trial.tested, trial.votes[judge], strict=True)
-        if vote and mark.planted == planted and not trial.scale.passes(mark.truth)
+        if vote and mark.planted == planted and trial.scale.fails(mark.truth)
     ]
-    caught = sum(not trial.scale.passes(vote) for vote in votes)
+    caught = sum(map(trial.scale.fails, votes))
     return FailuresCaught(caught=caught, total=len(votes)) if votes else None

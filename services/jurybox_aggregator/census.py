@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from jurybox.suite.settled import scale_of
 from jurybox_aggregator.rulings import Ruling, rule
-from jurybox_aggregator.tally import Kind, Tally
+from jurybox_aggregator.tally import Kind, Outcome, Tally
 from jurybox_aggregator.trials import Trial, Trials
 from jurybox_core.digest import Digest
 from jurybox_core.sampling import priority
@@ -18,6 +19,7 @@ from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.store.rows import Outline
 from jurybox_runtime.store.statements import Values
 
+NO_CONTEXT = "none"
 # A page's votes, by slot and rubric, then by judge.
 PageVotes = dict[tuple[int, str], dict[str, Any]]
 
@@ -46,9 +48,13 @@ class Census:
         self.overall: Counter[str] = Counter()
         self.causes: Counter[int] = Counter()
         self.first_unanswered: int | None = None
-        self.with_context = 0
+        self.context_sources: Counter[str] = Counter()
         self.latencies = array("d")
         self.responses = Digest()
+        self._scales = {rubric.name: scale_of(rubric) for rubric in spec.suite.rubrics}
+        if spec.calibrate_only:  # with no cases, the labels say which rubrics and locales there are
+            for name in sorted({(mark.rubric, mark.locale) for mark in trials.marks.values()}):
+                self.groups[name] = Group(trials.of(*name))
 
     def add(self, outline: Outline, votes: PageVotes) -> list[Values]:
         """Count a case, and return its rows for the results table."""
@@ -57,14 +63,14 @@ class Census:
         marks = [self._trials.marks.get((outline.position, rubric.name)) for rubric in rubrics]
         # An audit's planted failures test the judges, but the application never said them.
         counted = [not (mark and mark.planted) for mark in marks]
-        results, passes = [], []
+        results, labelled = [], []
         for rubric, mark, counts in zip(rubrics, marks, counted, strict=True):
             ruling = self._rule(outline, rubric, mark, votes.get((outline.position, rubric.name), {}), counts)
             results.append(self._result(outline, rubric, mark, ruling))
             if counts:
-                passes.append((rubric, None if ruling.label is None else ruling.label in rubric.passing))
-        if passes or not rubrics:
-            self._count_case(outline, passes)
+                labelled.append((rubric, Outcome.of(self._scales[rubric.name], ruling.label)))
+        if labelled or not rubrics:
+            self._count_case(outline, labelled)
         return results or [self._result(outline, None, None, Ruling(_checks_only_status(outline)))]
 
     def _note_response(self, outline: Outline) -> None:
@@ -72,7 +78,7 @@ class Census:
         if outline.latency_ms is not None:
             self.latencies.append(outline.latency_ms)
         if outline.item:
-            self.with_context += ".." not in outline.item
+            self.context_sources[outline.context_source or NO_CONTEXT] += 1
         elif outline.cause:
             self.causes[outline.cause] += 1
             self.first_unanswered = (
@@ -84,7 +90,7 @@ class Census:
     ) -> Ruling:
         name = rubric.name, outline.locale
         group = self.groups.get(name) or self.groups.setdefault(name, Group(self._trials.of(*name)))
-        gate, passes = group.trial.gate, group.trial.scale.passes
+        gate, scale = group.trial.gate, group.trial.scale
         ruling = rule(
             outline, rubric, gate, mark and mark.label, {judge: vote.label for judge, vote in votes.items()}
         )
@@ -95,8 +101,8 @@ class Census:
         kind = Kind(
             status=ruling.status,
             stopped=outline.stopped,
-            passed=None if ruling.label is None else passes(ruling.label),
-            jury_passed=None if ruling.verdict is None else passes(ruling.verdict),
+            outcome=Outcome.of(scale, ruling.label),
+            verdict=Outcome.of(scale, ruling.verdict),
             random=bool(mark and mark.random),
             disagreement=ruling.disagreement,
         )
@@ -108,7 +114,7 @@ class Census:
             group.unavailable += item.FAILURE_CAUSE_UNAVAILABLE in causes
         return ruling
 
-    def _count_case(self, outline: Outline, passes: list[tuple[Rubric, bool | None]]) -> None:
+    def _count_case(self, outline: Outline, labelled: list[tuple[Rubric, Outcome]]) -> None:
         outcomes = {each.name: each.status for each in CheckOutcomes.FromString(outline.checks).outcomes}
         # A response that has not been checked, or does not exist, is unscored by every check.
         statuses = {
@@ -116,8 +122,10 @@ class Census:
         }
         for check, status in statuses.items():
             self.checks[check, outline.locale][status] += 1
-        failed = [rubric for rubric, passed in passes if passed is False]
-        unsure = CHECK_STATUS_UNSCORED in statuses.values() or any(passed is None for _, passed in passes)
+        failed = [rubric for rubric, outcome in labelled if outcome is Outcome.FAILED]
+        unsure = CHECK_STATUS_UNSCORED in statuses.values() or any(
+            outcome is Outcome.UNDECIDED for _, outcome in labelled
+        )
         overall = self.overall
         overall["cases"] += 1
         overall[

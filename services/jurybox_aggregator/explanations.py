@@ -2,7 +2,7 @@
 
 from jurybox_aggregator.trials import Trial
 from jurybox_core.gate import MIN_ANSWERED, MIN_LABELS, SIGNIFICANCE, Objection, calibration_objection
-from jurybox_proto.report_pb2 import Calibration
+from jurybox_proto.report_pb2 import RubricResult
 
 
 def judge_reason(trial: Trial, judge: str) -> str:
@@ -32,13 +32,13 @@ def judge_reason(trial: Trial, judge: str) -> str:
     return f"{earned} The jury is {best}, so its votes show disagreement and decide nothing."
 
 
-def withheld_reason(trial: Trial, calibration: Calibration, more_labels: int | None) -> str:
+def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None) -> str:
     if not trial.rubric.judges:
         return "The rubric names no judges, so only people's labels decide it."
     aside = ""
-    if calibration.set_aside:
+    if result.calibration.set_aside:
         aside = (
-            f" {calibration.set_aside} labelled items are set aside, "
+            f" {result.calibration.set_aside} labelled items are set aside, "
             "because the rubric's criteria or options "
             "changed. If their labels still apply, say so with `jurybox labels keep`."
         )
@@ -51,14 +51,22 @@ def withheld_reason(trial: Trial, calibration: Calibration, more_labels: int | N
         )
     if objections == {Objection.TOO_FEW_ANSWERS}:
         return f"No judge voted on {MIN_ANSWERED:.0%} of the labelled items. Their cards say why.{aside}"
+    by_hand = ", or have people label the remaining items" if result.counts.cases else ""
     return (
         "No judge agrees with the labels well enough, and more labels are unlikely to change that. "
-        f"Try other judges or clearer criteria, or have people label the remaining items.{aside}"
+        f"Try other judges or clearer criteria{by_hand}.{aside}"
     )
 
 
 def _unusable_labels(trial: Trial) -> str:
-    count = len(trial.truths)
+    count = sum(trial.scale.passes_and_fails(trial.truths))
+    exempt = len(trial.truths) - count
+    return _lack(trial, count) + (
+        f" Labels that say not_applicable ({exempt}) do not count." if exempt else ""
+    )
+
+
+def _lack(trial: Trial, count: int) -> str:
     match calibration_objection(trial.scale, trial.truths):
         case Objection.NO_FAILING_LABELS:
             return f"All {count} labels pass, so nothing shows that a judge catches failures."

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from jurybox.suite.settled import CLAIMS
 from jurybox_aggregator.cards import cause_name
-from jurybox_aggregator.census import Census
+from jurybox_aggregator.census import NO_CONTEXT, Census
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import RunSpec
@@ -41,12 +42,26 @@ def notes(spec: RunSpec, plan: Plan, report: Report, census: Census) -> Iterator
         causes = ", ".join(f"{count} {cause_name(cause)}" for cause, count in sorted(census.causes.items()))
         yield f"The target gave no response to {census.causes.total()} cases ({causes}). They are unscored."
     target = spec.suite.targets.get(spec.target)
-    if target and target.http.context and not census.with_context and census.latencies:
+    if target and target.http.context and census.context_sources.keys() == {NO_CONTEXT}:
         yield (
             f"No response came with any context. Check the path {target.http.context!r} with `jurybox probe`."
         )
+    yield from _claim_notes(report)
+    tested = {rubric.name for rubric in report.rubrics}
+    if spec.calibrate_only and (
+        untested := [each.name for each in spec.suite.rubrics if each.name not in tested]
+    ):
+        yield f"There are no labels for {', '.join(untested)}, so no judge was tested there."
     yield from _judge_notes(plan, report)
     yield from spec.notes
+
+
+def _claim_notes(report: Report) -> Iterator[str]:
+    by_claims = [rubric for rubric in report.rubrics if rubric.mode == CLAIMS]
+    if any(rubric.method == "error_rates" and rubric.counts.not_applicable for rubric in by_claims):
+        yield "Without random labels, rates take the jury's word on which responses have no checkable claim."
+    if by_claims and (bare := report.context_sources.get(NO_CONTEXT)):
+        yield f"{bare} of the responses had no passages of context for their claims to be checked against."
 
 
 def _judge_notes(plan: Plan, report: Report) -> Iterator[str]:

@@ -69,6 +69,8 @@ def _report(connection: Connection, revision: Revision, trials: Trials, census: 
         cost=sections.cost(spent, census.latencies, run.cases, now - revision.create_time),
         gate=suite.gate,
         min_macro_f1=suite.min_macro_f1,
+        context_sources=census.context_sources,
+        calibrate_only=revision.spec.calibrate_only,
     )
     report.start_time.FromMicroseconds(int(run.create_time * 1e6))
     report.create_time.FromMicroseconds(int(now * 1e6))
@@ -87,13 +89,15 @@ def _report(connection: Connection, revision: Revision, trials: Trials, census: 
         f"{mark.rubric}/{mark.item}/{mark.label}/{mark.truth}/{mark.random}" for mark in trials.marks.values()
     )
     report.pins.update(
-        cases=run.cases_digest,
-        responses=census.responses.hex(),
         rubrics=message_digest(*suite.rubrics),
         judges=digest(*sorted({card.version for rubric in report.rubrics for card in rubric.judges})),
         labels=digest(*labels),
         settings=_settings_digest(suite),
     )
+    if not report.calibrate_only:
+        report.pins.update(cases=run.cases_digest, responses=census.responses.hex())
+    if revision.spec.knowledge:
+        report.pins["knowledge"] = revision.spec.knowledge
     return report
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from jurybox.suite.settled import MODES
 from jurybox_aggregator.cards import judge_cards
 from jurybox_aggregator.census import Group
 from jurybox_aggregator.explanations import withheld_reason
@@ -38,6 +39,8 @@ def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricR
         options=rubric.options,
         passing=rubric.passing,
         veto=rubric.veto,
+        descriptions=rubric.descriptions,
+        mode=rubric.mode or MODES[0],
     )
     for tag, tally in sorted(group.tags.items(), key=lambda entry: (-entry[1].total(), entry[0]))[:MOST_TAGS]:
         # A tag holds few of the sample's labels, and a handful says less than the jury's error rates do.
@@ -45,20 +48,22 @@ def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricR
         result.tags.add(tag=tag, pass_rate=rate, method=method, counts=tally.counts())
     if result.withheld:
         more = labels_to_settle(trial.scale, trial.truths, trial.gate) if rubric.judges else None
-        result.withheld_reason = withheld_reason(trial, result.calibration, more)
+        result.withheld_reason = withheld_reason(trial, result, more)
         untested = rubric.judges and not trial.truths and result.calibration.sample_unlabelled
-        result.labels_needed = untested or more or result.counts.withheld
+        if more or result.counts.cases:
+            result.labels_needed = untested or more or result.counts.withheld
     return result
 
 
 def _calibration(suite: Suite, locale: str, group: Group) -> report_pb2.Calibration:
     trial = group.trial
-    passing = sum(map(trial.scale.passes, trial.truths))
+    passing, failing = trial.scale.passes_and_fails(trial.truths)
     here = [mark for mark in trial.marks if mark.locale == locale]
     return report_pb2.Calibration(
         labelled=len(trial.truths),
         passing=passing,
-        failing=len(trial.truths) - passing,
+        failing=failing,
+        not_applicable=len(trial.truths) - passing - failing,
         random=sum(bool(mark.random and mark.label) for mark in here),
         unresolved=sum(mark.seen and not mark.label for mark in trial.marks),
         set_aside=sum(mark.set_aside for mark in trial.marks),
@@ -84,7 +89,7 @@ def check_result(check: check_pb2.Check, locale: str, statuses: Counter[int]) ->
 
 
 def cost(spent: Sequence[Any], latencies: Sequence[float], cases: int, seconds: float) -> report_pb2.Cost:
-    result = report_pb2.Cost(seconds_per_case=seconds / cases)
+    result = report_pb2.Cost(seconds_per_case=seconds / cases if cases else 0)
     for row in sorted(spent, key=lambda row: (row.role != "target", row.name)):
         counts = {
             name: getattr(row, name)
@@ -93,7 +98,8 @@ def cost(spent: Sequence[Any], latencies: Sequence[float], cases: int, seconds: 
         result.spends.add(**counts, usd=None if row.unpriced else round(row.usd, 10))
     if all(spend.HasField("usd") for spend in result.spends):
         result.usd = sum(spend.usd for spend in result.spends)
-        result.usd_per_case = result.usd / cases
+        if cases:
+            result.usd_per_case = result.usd / cases
     if latencies:
         result.median_latency_ms, result.p95_latency_ms = np.quantile(latencies, [0.5, 0.95]).tolist()
     return result

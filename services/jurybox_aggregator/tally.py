@@ -1,12 +1,14 @@
 """Counting a set of items, and estimating its pass rate."""
 
 from collections import Counter
-from dataclasses import astuple
+from dataclasses import asdict
+from enum import StrEnum
 from typing import NamedTuple
 
 from jurybox_core.agreement import PassFailTable
 from jurybox_core.conclusion import too_many_undecided
 from jurybox_core.rates import Rate, Stratum, can_correct, error_corrected_rate, stratified_rate
+from jurybox_core.scale import Scale
 from jurybox_proto import item_pb2 as item
 from jurybox_proto import report_pb2
 
@@ -19,13 +21,30 @@ _COUNTED_AS = {
 }
 
 
+class Outcome(StrEnum):
+    """What a label comes to. The values are the fields of the report's counts."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_APPLICABLE = "not_applicable"
+    UNDECIDED = "undecided"
+
+    @classmethod
+    def of(cls, scale: Scale, label: str | None) -> "Outcome":
+        if label is None:
+            return cls.UNDECIDED
+        if label == scale.exempt:
+            return cls.NOT_APPLICABLE
+        return cls.PASSED if scale.passes(label) else cls.FAILED
+
+
 class Kind(NamedTuple):
     """All that the figures need to know of an item."""
 
     status: item.ItemStatus.ValueType
     stopped: bool
-    passed: bool | None
-    jury_passed: bool | None
+    outcome: Outcome
+    verdict: Outcome
     random: bool
     disagreement: bool
 
@@ -34,51 +53,61 @@ class Tally(Counter[Kind]):
     def counts(self) -> report_pb2.Counts:
         counts: Counter[str] = Counter()
         for kind, count in self.items():
-            names = ["stopped"]
-            if not kind.stopped:
-                names = [
-                    _COUNTED_AS[kind.status],
-                    {True: "passed", False: "failed", None: "undecided"}[kind.passed],
-                ]
+            names = ["stopped"] if kind.stopped else [_COUNTED_AS[kind.status], kind.outcome.value]
             counts.update(dict.fromkeys(["cases", *names, *["disagreements"] * kind.disagreement], count))
         return report_pb2.Counts(**counts)
 
     def raw_jury_rate(self) -> float | None:
-        passed, failed, _ = self._strata(seated=True)
-        return passed.rows / (passed.rows + failed.rows) if passed.rows + failed.rows else None
+        passed, failed = (
+            sum(count for kind, count in self.items() if kind.verdict is verdict and not kind.stopped)
+            for verdict in (Outcome.PASSED, Outcome.FAILED)
+        )
+        return passed / (passed + failed) if passed + failed else None
 
     def pass_rate(
         self, jury: PassFailTable | None, fewest_random: int = 1
     ) -> tuple[report_pb2.Rate | None, str]:
         """The rate and its method. `jury` is None when the rubric is withheld."""
-        strata = self._strata(seated=jury is not None)
-        rows, unlabelled = sum(each.rows for each in strata), sum(each.unlabelled for each in strata)
+        strata = passed, failed, undecided, exempt = self._strata(seated=jury is not None)
+        rows = sum(each.rows for each in strata)
+        unlabelled = sum(each.unlabelled for each in strata)
         has_sample = sum(each.random for each in strata) >= fewest_random
-        judged = strata[0].rows + strata[1].rows
         if not rows:
             return None, ""
         if jury is not None and unlabelled and has_sample:
-            return _message(stratified_rate(strata)), "stratified"
-        if jury is not None and unlabelled and judged and can_correct(jury):
-            return _message(error_corrected_rate(*strata, jury)), "error_rates"
+            return _estimate(stratified_rate(strata), "stratified")
+        if jury is not None and unlabelled and passed.rows + failed.rows and can_correct(jury):
+            return _estimate(error_corrected_rate(passed, failed, undecided, jury, exempt), "error_rates")
         if has_sample or not too_many_undecided(unlabelled, rows):
-            return _message(stratified_rate(strata)), "labels"
+            return _estimate(stratified_rate(strata), "labels")
         return None, ""
 
-    def _strata(self, *, seated: bool) -> tuple[Stratum, Stratum, Stratum]:
-        """By the jury's verdict: pass, fail, none. With no jury, the answered rows are all alike."""
-        strata = {True: Stratum(), False: Stratum(), None: Stratum()}
+    def _strata(self, *, seated: bool) -> tuple[Stratum, Stratum, Stratum, Stratum]:
+        """By the jury's verdict: pass, fail, none, not applicable. With no jury, answered rows are alike."""
+        passed, failed, undecided, exempt = strata = Stratum(), Stratum(), Stratum(), Stratum(exempt=True)
+        by_verdict = {
+            Outcome.PASSED: passed,
+            Outcome.FAILED: failed,
+            Outcome.UNDECIDED: undecided,
+            Outcome.NOT_APPLICABLE: exempt,
+        }
         for kind, count in self.items():
             if kind.stopped:
                 continue
-            stratum = strata[kind.jury_passed if seated or kind.status == item.ITEM_STATUS_UNSCORED else True]
+            stratum = (
+                by_verdict[kind.verdict] if seated or kind.status == item.ITEM_STATUS_UNSCORED else passed
+            )
+            by_reviewers = kind.status == item.ITEM_STATUS_HUMAN
+            if by_reviewers and kind.outcome is Outcome.NOT_APPLICABLE:
+                stratum.random_exempt += count * kind.random
+                continue
             stratum.rows += count
-            if kind.status == item.ITEM_STATUS_HUMAN:
-                name = f"{'random' if kind.random else 'other'}_{'passes' if kind.passed else 'fails'}"
+            if by_reviewers:
+                passes = kind.outcome is Outcome.PASSED
+                name = f"{'random' if kind.random else 'other'}_{'passes' if passes else 'fails'}"
                 setattr(stratum, name, getattr(stratum, name) + count)
-        return strata[True], strata[False], strata[None]
+        return strata
 
 
-def _message(rate: Rate) -> report_pb2.Rate:
-    value, low, high = astuple(rate)
-    return report_pb2.Rate(value=value, low=low, high=high)
+def _estimate(rate: Rate | None, method: str) -> tuple[report_pb2.Rate | None, str]:
+    return (report_pb2.Rate(**asdict(rate)), method) if rate else (None, "")

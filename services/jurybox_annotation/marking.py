@@ -69,7 +69,9 @@ def _drawn_marks(
             for matching in matchings:
                 matching.add(outline, place)
     slots: dict[str, int] = {}
-    return [mark for matching in matchings for mark in matching.marks(slots)]
+    return [
+        mark for matching in matchings for mark in matching.marks(slots, every_locale=spec.calibrate_only)
+    ]
 
 
 def _recorded_marks(connection: Connection, run: RunKey, spec: RunSpec) -> Iterator[Mark]:

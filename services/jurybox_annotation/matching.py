@@ -45,8 +45,11 @@ class RubricMatching:
                 mark.truth, mark.human = None, {}
             self._marks[outline.position] = mark
 
-    def marks(self, slots: dict[str, int]) -> Iterator[Mark]:
-        """`slots` numbers the labelled items from outside the run, for all rubrics together."""
+    def marks(self, slots: dict[str, int], *, every_locale: bool) -> Iterator[Mark]:
+        """`slots` numbers the labelled items from outside the run, for all rubrics together.
+
+        Those in a locale that the run has no case in are left out, unless `every_locale` is set.
+        """
         for sample in self._samples.values():
             drawn = [
                 self._marks.setdefault(position, Mark(position, self._rubric.name, item, locale))
@@ -59,7 +62,8 @@ class RubricMatching:
                 mark.random |= whole and mark.seen
         yield from self._marks.values()
         for item, labels in sorted(self._stored.items()):
-            if item not in self._matched and gate_locale(self._suite, labels[-1].locale) in self._samples:
+            wanted = every_locale or gate_locale(self._suite, labels[-1].locale) in self._samples
+            if wanted and item not in self._matched:
                 mark = self._mark(slots.setdefault(item, -1 - len(slots)), item, labels[-1].locale, labels)
                 if mark.seen or mark.set_aside:
                     yield mark

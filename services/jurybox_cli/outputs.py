@@ -66,6 +66,8 @@ def _item_row(item: Item, judges: list[str]) -> dict[str, Any]:
     details = {
         "tags": list(record.tags),
         "latency_ms": round(record.latency_ms, 1),
+        "context_source": item.context_source,
+        "claims": _claims(item),
         "human": dict(sorted(item.human.items())),
         "reasons": {vote.judge: vote.reason for vote in item.votes if vote.reason},
         "unscored": {
@@ -80,6 +82,20 @@ def _item_row(item: Item, judges: list[str]) -> dict[str, Any]:
         "error": item.HasField("failure") and _failure(item.failure, item.failure.raw_reply),
     }
     return row | {name: value for name, value in details.items() if value}
+
+
+def _claims(item: Item) -> list[dict[str, Any]]:
+    claims: dict[tuple[int, int], dict[str, Any]] = {}
+    for vote in item.votes:
+        for ruling in vote.claims:
+            found = {"evidence": ruling.evidence, "evidence_not_found": ruling.evidence_not_found}
+            given = {"verdict": ruling.verdict} | {name: value for name, value in found.items() if value}
+            claims.setdefault((ruling.start, ruling.end), {})[vote.judge] = given
+    response = item.record.response if claims else ""
+    return [
+        {"start": start, "end": end, "text": response[start:end], "rulings": rulings}
+        for (start, end), rulings in sorted(claims.items())
+    ]
 
 
 def _failure(failure: Failure, raw_reply: str) -> dict[str, str]:

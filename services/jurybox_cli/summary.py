@@ -6,10 +6,40 @@ from rich.text import Text
 
 from jurybox_cli.terminal import counted, plain, say, show_table
 from jurybox_gateway.pages.formats import percent
-from jurybox_proto.report_pb2 import Cost, Report, RubricResult
+from jurybox_gateway.pages.results import context_used, standing
+from jurybox_proto.report_pb2 import Cost, JudgeCard, Report, RubricResult
 
 
 def show_summary(report: Report) -> None:
+    (_show_judges if report.calibrate_only else _show_results)(report)
+    _show_remarks(report)
+
+
+def _show_judges(report: Report) -> None:
+    say(f"Test of the judges of {report.suite} (run {report.run_id}, revision {report.revision})", "bold")
+    if rows := [_judge_row(rubric, card) for rubric in report.rubrics for card in rubric.judges]:
+        say()
+        show_table(["Rubric", "Locale", "Judge", "Labels", "Macro-F1", "Kappa", "Gate"], rows)
+    say()
+
+
+def _judge_row(rubric: RubricResult, card: JudgeCard) -> list[Text]:
+    return [
+        plain(rubric.name),
+        _locale(rubric),
+        plain(card.name),
+        plain(f"{card.labelled:,}"),
+        plain(f"{card.macro_f1:.2f}" if card.HasField("macro_f1") else "-", "bold"),
+        plain(f"{card.kappa:.2f}" if card.HasField("kappa") else "-"),
+        plain(standing(card)),
+    ]
+
+
+def _locale(rubric: RubricResult) -> Text:
+    return plain("-" if rubric.locale == "und" else rubric.locale)
+
+
+def _show_results(report: Report) -> None:
     overall = report.overall
     subject = f"{report.suite}, target {report.target}" if report.target else f"Audit of {report.suite}"
     say(
@@ -21,6 +51,9 @@ def show_summary(report: Report) -> None:
         headings = ["Rubric", "Locale", "Pass rate (95%)", "Jury raw", "Jury", "Undecided", "Stopped"]
         show_table(headings, [_row(rubric) for rubric in report.rubrics])
     say()
+    _show_not_applicable(report)
+    if context := context_used(report):
+        say(context)
     _show_checks(report)
     share = f" ({percent(overall.passed_share)})" if overall.HasField("passed_share") else ""
     say(
@@ -29,6 +62,9 @@ def show_summary(report: Report) -> None:
     )
     if overall.vetoed:
         say(f"Veto: failed by {counted(overall.vetoed, 'case')}.", "bold red")
+
+
+def _show_remarks(report: Report) -> None:
     if report.cost.spends:
         say(_cost(report.cost))
     reasons: dict[str, list[str]] = {}
@@ -46,13 +82,21 @@ def _row(rubric: RubricResult) -> list[Text]:
     estimate = f"{percent(rate.value)} ({percent(rate.low)} to {percent(rate.high)})"
     return [
         plain(rubric.name),
-        plain("-" if rubric.locale == "und" else rubric.locale),
+        _locale(rubric),
         plain(estimate, "bold") if rubric.HasField("pass_rate") else plain("-"),
         plain(percent(rubric.raw_jury_rate) if rubric.HasField("raw_jury_rate") else "-"),
         plain("withheld", "yellow") if rubric.withheld else plain(f"{seated} of {len(rubric.judges)}"),
         plain(f"{rubric.counts.undecided:,}"),
         plain(f"{rubric.counts.stopped:,}"),
     ]
+
+
+def _show_not_applicable(report: Report) -> None:
+    counts: Counter[str] = Counter()
+    for rubric in report.rubrics:
+        counts[rubric.name] += rubric.counts.not_applicable
+    if listed := ", ".join(f"{name} {count:,}" for name, count in counts.items() if count):
+        say(f"Not applicable, with no checkable claim, and left out of the rate: {listed}.")
 
 
 def _show_checks(report: Report) -> None:

@@ -1,5 +1,6 @@
 """Collecting and checking one revision's responses."""
 
+from dataclasses import dataclass, field
 from functools import partial
 
 from jurybox_collector import queries
@@ -10,23 +11,32 @@ from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.service_pb2 import ProbeTargetResponse
-from jurybox_proto.stored_pb2 import Case, CheckOutcomes
+from jurybox_proto.stored_pb2 import Case, CheckOutcomes, Response
 from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.calls.spend import Spender
 from jurybox_runtime.store.content import message_digest
 from jurybox_runtime.store.database import Database
+from jurybox_runtime.store.knowledge import passages_for
 from jurybox_runtime.store.rows import Row, answered
 from jurybox_runtime.store.statements import RevisionKey, Values
 from jurybox_runtime.work.job import Job, finish_all
 
 PROBE_REPLY_CHARACTERS = 200_000
-CHECK_AGAIN = "again"
+
+
+@dataclass
+class _Changes:
+    """What a batch adds to its saved responses. It costs no call, so it is committed together."""
+
+    contexts: list[Values] = field(default_factory=list)
+    checks: list[Values] = field(default_factory=list)
 
 
 class Collection:
     def __init__(self, database: Database, callers: Callers, key: RevisionKey, spec: RunSpec) -> None:
         self._database = database
         self._key = key
+        self._knowledge = spec.knowledge
         self._target = _target(callers, key, spec)
         checks = spec.suite.checks
         self._checks = Checks(checks, lambda: callers.http.session())
@@ -35,12 +45,14 @@ class Collection:
     async def collect(self, job: Job) -> None:
         positions = range(job.task.collect.start, job.task.collect.end)
         batch = await self._database.read(queries.read_batch, self._key.of_run, positions)
-        checked: list[Values] = []
+        changes = _Changes()
         try:
-            await finish_all(self._collect_one(job, checked, *entry) for entry in batch)
+            await finish_all(self._collect_one(job, changes, *entry) for entry in batch)
         finally:
-            if checked:
-                await self._database.write(queries.save_checks, self._key, checked)
+            if changes.contexts or changes.checks:
+                await self._database.write(
+                    queries.update_responses, self._key, changes.contexts, changes.checks
+                )
 
     async def probe(self, job: Job, case: Record) -> ProbeTargetResponse:
         exchange = await self._target.respond(job, Case(record=case), lambda _: [])
@@ -53,7 +65,7 @@ class Collection:
         return probe
 
     async def _collect_one(
-        self, job: Job, checked: list[Values], row: Row, asked_in: int, checks_digest: str
+        self, job: Job, changes: _Changes, row: Row, asked_in: int, checks_digest: str
     ) -> None:
         position, response = row.outline.position, row.response
         # An answer is kept for the whole run. A failure is asked again once in each revision.
@@ -62,13 +74,36 @@ class Collection:
             response = (
                 await self._target.respond(job, row.case, lambda response: [entry(response)])
             ).response
-        if response.HasField("text") and checks_digest != self._checks_digest:
+        if not response.HasField("text"):
+            return
+        if response.knowledge != self._knowledge and not (
+            response.reports_context or row.case.record.context
+        ):
+            response = await self._with_passages(row.case.record, response)
+            changes.contexts.append(queries.context_values(position, row.case.record, response))
+            checks_digest = queries.CHECK_AGAIN
+        if checks_digest != self._checks_digest:
             outcomes = await self._checks.run(answered(row.case.record, response))
             statuses = {outcome.status for outcome in outcomes}
-            digest = CHECK_AGAIN if CHECK_STATUS_UNSCORED in statuses else self._checks_digest
+            digest = queries.CHECK_AGAIN if CHECK_STATUS_UNSCORED in statuses else self._checks_digest
             stopped = CHECK_STATUS_FAILED in statuses
-            checked.append(queries.checks_values(position, digest, stopped, CheckOutcomes(outcomes=outcomes)))
+            changes.checks.append(
+                queries.checks_values(position, digest, stopped, CheckOutcomes(outcomes=outcomes))
+            )
         job.done += 1
+
+    async def _with_passages(self, case: Record, response: Response) -> Response:
+        """The response with passages of this revision's knowledge base, in place of any earlier one's."""
+        grounded = Response()
+        grounded.CopyFrom(response)
+        grounded.knowledge = self._knowledge
+        del grounded.context[:]
+        if self._knowledge:
+            record = answered(case, response)
+            grounded.context.extend(
+                await passages_for(self._database, self._key.project, self._knowledge, record)
+            )
+        return grounded
 
 
 def _target(callers: Callers, key: RevisionKey, spec: RunSpec) -> Target:

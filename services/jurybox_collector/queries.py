@@ -6,12 +6,14 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import CheckOutcomes, Response
 from jurybox_runtime.store.content import item_key
 from jurybox_runtime.store.journal import Entry
-from jurybox_runtime.store.rows import Row, among, answered, read_rows
+from jurybox_runtime.store.rows import Row, among, answered, context_source, read_rows
 from jurybox_runtime.store.statements import RevisionKey, RunKey, Values, insert_or_replace
 from jurybox_runtime.store.tables import responses
 
 # Stands for "no checks", which is also all that a response has had when it is first saved.
 UNCHECKED = ""
+# Is no digest of any checks, so the response is checked again.
+CHECK_AGAIN = "again"
 
 
 def read_batch(connection: Connection, run: RunKey, positions: range) -> list[tuple[Row, int, str]]:
@@ -31,12 +33,25 @@ def response_entry(key: RevisionKey, position: int, case: Record, response: Resp
         "run": key.run,
         "position": position,
         "revision": key.revision,
-        "item": item_key(answered(case, response)) if response.HasField("text") else None,
         "cause": response.failure.cause or None,
         "stopped": False,
         "latency_ms": response.latency_ms if response.HasField("latency_ms") else None,
         "checks_digest": UNCHECKED,
         "checks": b"",
+        **_content(case, response),
+    }
+
+
+def context_values(position: int, case: Record, response: Response) -> Values:
+    """For a saved response that has other passages now, and so is another item."""
+    return {"at": position, "checks_digest": CHECK_AGAIN, **_content(case, response)}
+
+
+def _content(case: Record, response: Response) -> Values:
+    has_text = response.HasField("text")
+    return {
+        "item": item_key(answered(case, response)) if has_text else None,
+        "context_source": context_source(case, response) if has_text else None,
         "body": response.SerializeToString(),
     }
 
@@ -54,10 +69,11 @@ def checks_values(position: int, checks_digest: str, stopped: bool, outcomes: Ch
     }
 
 
-def save_checks(connection: Connection, key: RevisionKey, rows: list[Values]) -> None:
+def update_responses(connection: Connection, key: RevisionKey, *changes: list[Values]) -> None:
     mine = (
         key.of_run.owns(responses),
         responses.c.position == bindparam("at"),
         responses.c.revision <= key.revision,
     )
-    connection.execute(update(responses).where(*mine).values(revision=key.revision), rows)
+    for rows in filter(None, changes):
+        connection.execute(update(responses).where(*mine).values(revision=key.revision), rows)

@@ -9,7 +9,8 @@ from typing import Any
 from sqlalchemy import Connection, func, or_, select
 
 from jurybox.errors import NotFoundError
-from jurybox.suite.settled import gate_locale
+from jurybox.suite.settled import gate_locale, scale_of
+from jurybox_core.scale import Scale
 from jurybox_gateway.runs import read_run
 from jurybox_proto import item_pb2
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
@@ -75,15 +76,15 @@ def read_items(connection: Connection, listing: Listing, positions: Sequence[int
         (result.position, result.rubric): result
         for result in connection.execute(query.where(key.owns(results), among(results.c.position, positions)))
     }
-    rubrics = {rubric.name: (list(rubric.passing), list(rubric.judges)) for rubric in suite.rubrics} or {
-        "": ([], [])
+    rubrics = {rubric.name: (scale_of(rubric), list(rubric.judges)) for rubric in suite.rubrics} or {
+        "": (Scale(), [])
     }
     blind = listing.wanted is not None
     cast, human = ({}, {}) if blind else _opinions(connection, key, positions)
     items = []
     for position in positions:
         shared = _about_the_case(key, rows[position])
-        for rubric, (passing, judges) in rubrics.items():
+        for rubric, (scale, judges) in rubrics.items():
             result = found.get((position, rubric))
             if result is None or (listing.wanted is not None and (position, rubric) not in listing.wanted):
                 continue
@@ -91,7 +92,7 @@ def read_items(connection: Connection, listing: Listing, positions: Sequence[int
             item.CopyFrom(shared)
             item.rubric, item.sampled = rubric, result.sampled
             if not blind:
-                _add_ruling(item, result, passing)
+                _add_ruling(item, result, scale)
                 item.human.update(json.loads(human.get((position, rubric), "{}")))
                 given = cast.get((position, rubric), {})
                 item.votes.extend(Vote.FromString(given[judge]) for judge in judges if judge in given)
@@ -100,7 +101,11 @@ def read_items(connection: Connection, listing: Listing, positions: Sequence[int
 
 
 def _about_the_case(key: RevisionKey, row: Row) -> Item:
-    item = Item(key=item_key(key, row.outline.position), record=row.record())
+    item = Item(
+        key=item_key(key, row.outline.position),
+        record=row.record(),
+        context_source=row.outline.context_source or "",
+    )
     item.checks.extend(
         each for each in row.checks.outcomes if each.status in (CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED)
     )
@@ -114,10 +119,12 @@ def _about_the_case(key: RevisionKey, row: Row) -> Item:
     return item
 
 
-def _add_ruling(item: Item, result: Any, passing: list[str]) -> None:
+def _add_ruling(item: Item, result: Any, scale: Scale) -> None:
     item.status, item.disagreement = result.status, result.disagreement
     if result.label is not None:
-        item.label, item.passed = result.label, result.label in passing
+        item.label = result.label
+    if (passed := scale.outcome(result.label)) is not None:
+        item.passed = passed
 
 
 def _opinions(

@@ -7,9 +7,11 @@ from jurybox.errors import suggestion
 from jurybox.records import normal_locale
 from jurybox.suite.checks import check_mistakes
 from jurybox.suite.endpoint_mistakes import Mistakes, model_mistakes, target_mistakes
+from jurybox.suite.generator_mistakes import generator_mistakes
 from jurybox.suite.heuristics import Heuristic, threshold_mistake
-from jurybox.suite.settled import DEFAULT_OPTIONS, scale_of
-from jurybox_core.scale import Scale
+from jurybox.suite.presets import PRESETS
+from jurybox.suite.settled import CLAIMS, DEFAULT_OPTIONS, MODES, expanded, scale_of
+from jurybox_core.scale import CLAIM_SCALE, Scale
 from jurybox_proto.suite_pb2 import Judge, Rubric, Suite
 
 GATES = ("standard", "paper")
@@ -34,7 +36,8 @@ def suite_mistakes(suite: Suite) -> Mistakes:
     for index, rubric in enumerate(suite.rubrics):
         yield from _under(f"rubrics[{index}]", _rubric_mistakes(rubric, suite))
     yield from _under("checks", _repeats(check.name for check in suite.checks if check.name))
-    yield from _under("rubrics", _repeats(rubric.name for rubric in suite.rubrics))
+    yield from _under("rubrics", _repeats(expanded(rubric).name for rubric in suite.rubrics))
+    yield from generator_mistakes(suite)
     for key in ("baseline", "candidate"):
         if (name := getattr(suite.release, key)) and name not in suite.targets:
             yield f"release.{key}", f"{name!r} is not under targets. {suggestion(name, suite.targets)}"
@@ -52,6 +55,34 @@ def gate_mistakes(suite: Suite) -> Mistakes:
 
 
 def scale_mistakes(rubric: Rubric) -> Mistakes:
+    if rubric.preset and rubric.preset not in PRESETS:
+        yield "preset", f"{rubric.preset!r} is not built in. {suggestion(rubric.preset, PRESETS)}"
+        return
+    rubric = expanded(rubric)
+    if rubric.mode and rubric.mode not in MODES:
+        yield "mode", f"{rubric.mode!r} is not a mode. {suggestion(rubric.mode, MODES)}"
+    yield from _claim_option_mistakes(rubric) if rubric.mode == CLAIMS else _option_mistakes(rubric)
+    scale = scale_of(rubric)
+    for option, description in sorted(rubric.descriptions.items()):
+        if scale.match(option) is None:
+            yield (
+                f"descriptions.{option}",
+                f"{option!r} is not an option. {suggestion(option, scale.options)}",
+            )
+        elif not description.strip():
+            yield f"descriptions.{option}", "is empty. Say what the option means, or leave it out."
+    yield from _under("descriptions", _repeats(filter(None, map(scale.match, sorted(rubric.descriptions)))))
+
+
+def _claim_option_mistakes(rubric: Rubric) -> Mistakes:
+    options = tuple(map(CLAIM_SCALE.match, rubric.options))
+    if options not in (DEFAULT_OPTIONS, CLAIM_SCALE.options):
+        yield "options", f"must be [pass, fail] with `mode: claims`, and are [{', '.join(rubric.options)}]."
+    elif not CLAIM_SCALE.passing.issuperset(map(CLAIM_SCALE.match, rubric.passing)):
+        yield "passing", "must be [pass] with `mode: claims`."
+
+
+def _option_mistakes(rubric: Rubric) -> Mistakes:
     options = tuple(option.strip() for option in rubric.options) or DEFAULT_OPTIONS
     if not 2 <= len(options) <= MAX_OPTIONS or not all(option and option.isprintable() for option in options):
         yield "options", f"must list 2 to {MAX_OPTIONS} labels, the best first, such as [pass, fail]."
@@ -66,8 +97,9 @@ def scale_mistakes(rubric: Rubric) -> Mistakes:
 
 
 def _rubric_mistakes(rubric: Rubric, suite: Suite) -> Mistakes:
-    yield from _under("name", _name_mistakes(rubric.name))
-    if not rubric.criteria.strip():
+    if rubric.name or not rubric.preset:
+        yield from _under("name", _name_mistakes(rubric.name))
+    if not (rubric.criteria.strip() or rubric.preset):
         yield "criteria", "is missing. Say in plain words what a good response does."
     yield from scale_mistakes(rubric)
     known = [*sorted(suite.judges), *sorted(suite.models)]
@@ -75,7 +107,7 @@ def _rubric_mistakes(rubric: Rubric, suite: Suite) -> Mistakes:
         if name not in known:
             yield f"judges[{index}]", f"{name!r} is not under judges or models. {suggestion(name, known)}"
     yield from _under("judges", _repeats(rubric.judges))
-    scale = Scale(tuple(rubric.options) or DEFAULT_OPTIONS)
+    scale = scale_of(expanded(rubric))
     for index, anchor in enumerate(rubric.anchors):
         if scale.match(anchor.option) is None:
             problem = f"{anchor.option!r} is not an option. {suggestion(anchor.option, scale.options)}"
@@ -100,6 +132,8 @@ def _judge_mistakes(judge: Judge, suite: Suite) -> Mistakes:
             "heuristic",
             f"{judge.heuristic!r} is not built in. {suggestion(judge.heuristic, map(str, Heuristic))}",
         )
+    elif judge.plain:
+        yield "plain", "applies only to a model."
     elif judge.instructions:
         yield "instructions", "apply only to a model."
     elif judge.HasField("threshold") and (

@@ -4,6 +4,7 @@ from collections import Counter
 
 from jurybox.errors import InputError, suggestion
 from jurybox.records import normal_locale
+from jurybox.suite.presets import with_preset
 from jurybox_core.digest import digest
 from jurybox_core.scale import CLAIM_SCALE, Scale
 from jurybox_proto.suite_pb2 import HttpTarget, Model, Rubric, Suite
@@ -39,13 +40,32 @@ def settled(suite: Suite) -> Suite:
     return whole
 
 
+def expanded(rubric: Rubric) -> Rubric:
+    """A copy with its preset filled in. Claims have their own options, so they take none of a preset's."""
+    own = Rubric()
+    own.CopyFrom(rubric)
+    if own.mode == CLAIMS and not own.options:
+        own.options.extend(CLAIM_SCALE.options)
+    return with_preset(own)
+
+
 def _settle_rubric(rubric: Rubric) -> None:
+    rubric.CopyFrom(expanded(rubric))
     scale = scale_of(rubric)
+    descriptions = _descriptions(rubric)
+    rubric.descriptions.clear()
+    rubric.descriptions.update(descriptions)
     rubric.options[:] = scale.options
     rubric.passing[:] = [option for option in scale.options if scale.passes(option)]
     for anchor in rubric.anchors:
         anchor.option = scale.match(anchor.option) or anchor.option
         anchor.locale = anchor.locale and normal_locale(anchor.locale)
+
+
+def _descriptions(rubric: Rubric) -> dict[str, str]:
+    """By the options as the rubric spells them."""
+    scale = scale_of(rubric)
+    return {scale.match(option) or option: text.strip() for option, text in rubric.descriptions.items()}
 
 
 def _name_checks(suite: Suite) -> None:
@@ -68,7 +88,8 @@ def scale_of(rubric: Rubric) -> Scale:
 
 def rubric_version(rubric: Rubric) -> str:
     """What a reviewer's label depends on. Rewrapped criteria or reordered options change nothing."""
-    return digest(" ".join(rubric.criteria.split()), *sorted(scale_of(rubric).options))
+    described = (f"{option}: {' '.join(text.split())}" for option, text in _descriptions(rubric).items())
+    return digest(" ".join(rubric.criteria.split()), *sorted(scale_of(rubric).options), *sorted(described))
 
 
 def gate_locale(suite: Suite, locale: str) -> str:

@@ -44,6 +44,7 @@ class Outline:
     stopped: bool
     latency_ms: float | None
     checks: bytes
+    context_source: str | None = None
 
     def rubrics_of(self, suite: Suite) -> list[Rubric]:
         return [rubric for rubric in suite.rubrics if self.rubrics is None or rubric.name in self.rubrics]
@@ -68,24 +69,31 @@ class Row:
 
 
 def answered(case: Record, response: Response) -> Record:
-    """The case with its response. The target's own passages, if it reports any, replace the case's."""
+    """The case with its response. Passages that came with the response replace the case's."""
     record = Record()
     record.CopyFrom(case)
     if response.HasField("text"):
         record.response = response.text
     if response.HasField("latency_ms"):
         record.latency_ms = response.latency_ms
-    if response.reports_context:
+    if response.reports_context or response.knowledge:
         del record.context[:]
         record.context.extend(response.context)
     record.tool_calls.extend(response.tool_calls)
     return record
 
 
+def context_source(case: Record, response: Response) -> str | None:
+    """Where the passages that `answered` gives came from, if there are any."""
+    if response.reports_context or response.knowledge:
+        return ("target" if response.reports_context else "knowledge") if response.context else None
+    return "case" if case.context else None
+
+
 _JOINED = cases.outerjoin(responses, same_key(responses, cases))
 _OUTLINES = select(
     *cases.c["position", "locale", "tags", "rubrics"],
-    *responses.c["item", "cause", "stopped", "latency_ms", "checks"],
+    *responses.c["item", "cause", "stopped", "latency_ms", "checks", "context_source"],
 ).select_from(_JOINED)
 
 
@@ -119,7 +127,7 @@ def _among(query: Select[Any], run: RunKey, positions: Collection[int]) -> Selec
 
 
 def _outline(*columns: Any) -> Outline:
-    position, locale, tags, rubrics, item, cause, stopped, latency_ms, checks = columns
+    position, locale, tags, rubrics, item, cause, stopped, latency_ms, checks, source = columns
     return Outline(
         position,
         locale,
@@ -130,4 +138,5 @@ def _outline(*columns: Any) -> Outline:
         bool(stopped),
         latency_ms,
         checks or b"",
+        source,
     )

@@ -26,7 +26,23 @@ class Answer(NamedTuple):
 
 
 def answer(report: Report) -> Answer:
+    if report.calibrate_only:
+        return _about_judges(report)
     return Answer(_headline(report), _veto(report), _trust(report))
+
+
+def _about_judges(report: Report) -> Answer:
+    if report.state != "finished":
+        return Answer("The judges are not tested yet", None, _trust(report))
+    cards = [card for rubric in report.rubrics for card in rubric.judges]
+    eligible = sum(card.eligible for card in cards)
+    headline = (
+        f"Judges passed the gate in {eligible:,} of {counted(len(cards), 'test')}"
+        if cards
+        else "No judge was tested"
+    )
+    detail = "Each is tested on the stored labels of each rubric and locale. Nothing else was scored."
+    return Answer(headline, None, Statement("plain", "This run only tests the judges.", detail))
 
 
 def _headline(report: Report) -> str:

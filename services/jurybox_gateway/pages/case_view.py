@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from jurybox.suite.settled import CLAIMS
+from jurybox_core.scale import NOT_APPLICABLE
+from jurybox_gateway.pages.claim_view import ClaimView, claim_views
 from jurybox_gateway.pages.findings import Finding, Kind
 from jurybox_gateway.pages.formats import NO_LOCALE
 from jurybox_gateway.pages.results import judge_note
@@ -56,6 +59,7 @@ class ItemView(NamedTuple):
     how_decided: str
     votes: list[VoteView]
     labels: list[LabelView]
+    claims: list[ClaimView]
 
 
 class CheckView(NamedTuple):
@@ -73,6 +77,12 @@ class CaseView:
     failure: Failure | None
     checks: list[CheckView]
     items: list[ItemView]
+    context_source: str
+
+    @property
+    def claims(self) -> list[ClaimView]:
+        """Those to mark in the response: the claims of the rubric with the most serious finding."""
+        return next((item.claims for item in self.items if item.claims), [])
 
     @property
     def headlines(self) -> list[Finding]:
@@ -104,6 +114,7 @@ class CaseViewer:
 
     def __init__(self, report: Report) -> None:
         self._passing = {rubric.name: set(rubric.passing) for rubric in report.rubrics}
+        self._by_claims = {rubric.name for rubric in report.rubrics if rubric.mode == CLAIMS}
         self._cards = {
             (rubric.name, rubric.locale): {card.name: card for card in rubric.judges}
             for rubric in report.rubrics
@@ -123,6 +134,7 @@ class CaseViewer:
             failure=first.failure if first.HasField("failure") else None,
             checks=list(checks.values()),
             items=[self._item(item) for item in judged],
+            context_source=first.context_source,
         )
 
     def _item(self, item: Item) -> ItemView:
@@ -132,14 +144,17 @@ class CaseViewer:
         labels = sorted(item.human.items())
         if item.record.adjudicated and item.record.rubric in ("", item.rubric):
             labels.insert(0, ("Adjudicated", item.record.adjudicated))
-        decided = item.HasField("passed")
+        tone = Tone.PLAIN if item.HasField("label") else Tone.OPEN
+        if item.HasField("passed"):
+            tone = Tone.GOOD if item.passed else Tone.BAD
         return ItemView(
             rubric=item.rubric,
-            label=item.label if decided else "undecided",
-            tone=(Tone.GOOD if item.passed else Tone.BAD) if decided else Tone.OPEN,
+            label=item.label or "undecided",
+            tone=tone,
             how_decided=_HOW_DECIDED.get(item.status, ""),
             votes=[self._vote(item.rubric, vote, cards.get(vote.judge)) for vote in votes],
             labels=[LabelView(name, label, self._tone(item.rubric, label)) for name, label in labels],
+            claims=claim_views(votes, seated),
         )
 
     def _vote(self, rubric: str, vote: Vote, card: JudgeCard | None) -> VoteView:
@@ -151,7 +166,7 @@ class CaseViewer:
 
     def _tone(self, rubric: str, label: str) -> Tone:
         passing = self._passing.get(rubric)
-        if not passing:
+        if not passing or (label == NOT_APPLICABLE and rubric in self._by_claims):
             return Tone.PLAIN
         return Tone.GOOD if label in passing else Tone.BAD
 

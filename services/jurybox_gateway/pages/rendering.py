@@ -13,7 +13,7 @@ from google.protobuf.message import Message
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from jurybox_gateway.pages import clipping, formats, results
+from jurybox_gateway.pages import claim_view, clipping, formats, results
 
 _PACKAGE = "jurybox_gateway.pages"
 _CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -70,12 +70,14 @@ def environment() -> Environment:
     )
     templates.filters.update(
         clip=clipping.clip,
+        context_used=results.context_used,
         counted=formats.counted,
         dollars=formats.dollars,
         duration=formats.duration,
         how_estimated=results.how_estimated,
         judge_note=results.judge_note,
         locale_name=formats.locale_name,
+        marked_pieces=claim_view.marked_pieces,
         moment=formats.moment,
         number=formats.number,
         percent=formats.percent,

@@ -4,9 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from jurybox_gateway.pages.formats import counted
-from jurybox_proto.report_pb2 import CheckResult, JudgeCard, RubricResult
+from jurybox_proto.report_pb2 import CheckResult, JudgeCard, Report, RubricResult
 
 Result = TypeVar("Result", RubricResult, CheckResult)
+CONTEXT_SOURCES = {
+    "target": "the target’s own passages",
+    "case": "the case’s passages",
+    "knowledge": "passages from the knowledge base",
+}
 
 
 class CheckTotal(NamedTuple):
@@ -37,6 +42,19 @@ def how_estimated(rubric: RubricResult) -> str:
         ),
         "labels": "From reviewers’ labels alone.",
     }.get(rubric.method, "")
+
+
+def context_used(report: Report) -> str:
+    """Which passages the checks and judges were given. Empty when no response had any."""
+    sources = report.context_sources
+    used = [
+        f"{name} for {counted(sources[key], 'response')}"
+        for key, name in CONTEXT_SOURCES.items()
+        if key in sources
+    ]
+    if used and "none" in sources:
+        used.append(f"none for {counted(sources['none'], 'response')}")
+    return f"Context: {'; '.join(used)}." if used else ""
 
 
 def standing(card: JudgeCard) -> str:
