@@ -21,6 +21,14 @@ demo: install
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2
 
+test-llm: .venv/installed-dev
+	$(BIN)/pytest -m llm --capture=no tests/llm
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.cost_per_call
+	$(BIN)/python -m benchmarks.knowledge
+	$(BIN)/python -m benchmarks.importing
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check

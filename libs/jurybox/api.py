@@ -5,8 +5,10 @@ from typing import Protocol
 
 from jurybox.batches import in_batches
 from jurybox_proto import service_pb2 as api
+from jurybox_proto.golden_pb2 import GoldenEntry
 from jurybox_proto.record_pb2 import Document, Record
 from jurybox_proto.run_pb2 import RunSpec
+from jurybox_proto.suite_pb2 import Suite
 
 
 class Api(Protocol):
@@ -36,6 +38,28 @@ class Api(Protocol):
 
     async def probe_target(self, request: api.ProbeTargetRequest) -> api.ProbeTargetResponse: ...
 
+    def stream_labels(self, request: api.StreamLabelsRequest) -> AsyncIterator[api.StreamLabelsResponse]: ...
+
+    def plan_cases(self, request: api.PlanCasesRequest) -> AsyncIterator[api.PlanCasesResponse]: ...
+
+    def stream_generation(
+        self, request: api.StreamGenerationRequest
+    ) -> AsyncIterator[api.StreamGenerationResponse]: ...
+
+    async def import_golden(
+        self, requests: AsyncIterable[api.ImportGoldenRequest]
+    ) -> api.ImportGoldenResponse: ...
+
+    async def approve_golden(self, request: api.ApproveGoldenRequest) -> api.ApproveGoldenResponse: ...
+
+    def stream_golden(self, request: api.StreamGoldenRequest) -> AsyncIterator[api.StreamGoldenResponse]: ...
+
+    async def measure_coverage(
+        self, requests: AsyncIterable[api.MeasureCoverageRequest]
+    ) -> api.MeasureCoverageResponse: ...
+
+    async def list_presets(self, request: api.ListPresetsRequest) -> api.ListPresetsResponse: ...
+
 
 async def run_upload(
     spec: RunSpec,
@@ -64,3 +88,22 @@ async def label_upload(records: Iterable[Record], run_id: str = "") -> AsyncIter
     for batch in in_batches(records):
         yield api.ImportLabelsRequest(run_id=run_id, records=batch)
     yield api.ImportLabelsRequest(run_id=run_id, last=True)
+
+
+async def golden_upload(suite: str, entries: Iterable[GoldenEntry]) -> AsyncIterator[api.ImportGoldenRequest]:
+    """The parts that `import_golden` takes."""
+    for batch in in_batches(entries):
+        yield api.ImportGoldenRequest(suite=suite, entries=batch)
+    yield api.ImportGoldenRequest(suite=suite, last=True)
+
+
+async def coverage_upload(
+    suite: Suite, documents: Iterable[Document], cases: Iterable[Record] = ()
+) -> AsyncIterator[api.MeasureCoverageRequest]:
+    """The parts that `measure_coverage` takes."""
+    yield api.MeasureCoverageRequest(suite=suite)
+    for files in in_batches(documents):
+        yield api.MeasureCoverageRequest(documents=files)
+    for batch in in_batches(cases):
+        yield api.MeasureCoverageRequest(cases=batch)
+    yield api.MeasureCoverageRequest(last=True)

@@ -92,6 +92,36 @@ class Client:
     async def probe_target(self, request: api.ProbeTargetRequest) -> api.ProbeTargetResponse:
         return await self._call(self._stub.ProbeTarget, request)
 
+    def stream_labels(self, request: api.StreamLabelsRequest) -> AsyncIterator[api.StreamLabelsResponse]:
+        return self._stream(self._stub.StreamLabels, request)
+
+    def plan_cases(self, request: api.PlanCasesRequest) -> AsyncIterator[api.PlanCasesResponse]:
+        return self._stream(self._stub.PlanCases, request)
+
+    def stream_generation(
+        self, request: api.StreamGenerationRequest
+    ) -> AsyncIterator[api.StreamGenerationResponse]:
+        return self._stream(self._stub.StreamGeneration, request)
+
+    async def import_golden(
+        self, requests: AsyncIterable[api.ImportGoldenRequest]
+    ) -> api.ImportGoldenResponse:
+        return await self._upload(self._stub.ImportGolden, requests)
+
+    async def approve_golden(self, request: api.ApproveGoldenRequest) -> api.ApproveGoldenResponse:
+        return await self._call(self._stub.ApproveGolden, request)
+
+    def stream_golden(self, request: api.StreamGoldenRequest) -> AsyncIterator[api.StreamGoldenResponse]:
+        return self._stream(self._stub.StreamGolden, request)
+
+    async def measure_coverage(
+        self, requests: AsyncIterable[api.MeasureCoverageRequest]
+    ) -> api.MeasureCoverageResponse:
+        return await self._upload(self._stub.MeasureCoverage, requests)
+
+    async def list_presets(self, request: api.ListPresetsRequest) -> api.ListPresetsResponse:
+        return await self._call(self._stub.ListPresets, request)
+
     async def _call(self, method: Callable[..., Awaitable[T]], request: Message) -> T:
         with self._errors():
             return await method(request, metadata=self._metadata)

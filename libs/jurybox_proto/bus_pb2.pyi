@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import empty_pb2 as _empty_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from jurybox_proto import golden_pb2 as _golden_pb2
 from jurybox_proto import record_pb2 as _record_pb2
 from jurybox_proto import run_pb2 as _run_pb2
 from jurybox_proto import service_pb2 as _service_pb2
@@ -93,6 +94,11 @@ class Task(_message.Message):
     PROBE_FIELD_NUMBER: _builtins.int
     IMPORT_LABELS_FIELD_NUMBER: _builtins.int
     KEEP_LABELS_FIELD_NUMBER: _builtins.int
+    PREPARE_FIELD_NUMBER: _builtins.int
+    WRITE_FIELD_NUMBER: _builtins.int
+    SIFT_FIELD_NUMBER: _builtins.int
+    IMPORT_GOLDEN_FIELD_NUMBER: _builtins.int
+    APPROVE_GOLDEN_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def collect(self) -> Global___Span:
@@ -131,6 +137,26 @@ class Task(_message.Message):
         """Bring back labels that were set aside."""
 
     @_builtins.property
+    def prepare(self) -> _empty_pb2.Empty:
+        """Settle what an order is to write."""
+
+    @_builtins.property
+    def write(self) -> Global___Span:
+        """Write these drafts."""
+
+    @_builtins.property
+    def sift(self) -> _empty_pb2.Empty:
+        """Accept or turn down the drafts that are written."""
+
+    @_builtins.property
+    def import_golden(self) -> Global___GoldenImport:
+        """Store uploaded entries in a golden set."""
+
+    @_builtins.property
+    def approve_golden(self) -> _service_pb2.ApproveGoldenRequest:
+        """Approve or reject entries of a golden set."""
+
+    @_builtins.property
     def plan(self) -> Global___Plan:
         """What the run has settled about its judges so far."""
 
@@ -146,13 +172,18 @@ class Task(_message.Message):
         probe: _service_pb2.ProbeTargetRequest | None = ...,
         import_labels: Global___LabelImport | None = ...,
         keep_labels: _service_pb2.KeepLabelsRequest | None = ...,
+        prepare: _empty_pb2.Empty | None = ...,
+        write: Global___Span | None = ...,
+        sift: _empty_pb2.Empty | None = ...,
+        import_golden: Global___GoldenImport | None = ...,
+        approve_golden: _service_pb2.ApproveGoldenRequest | None = ...,
         plan: Global___Plan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -370,6 +401,32 @@ class LabelImport(_message.Message):
 Global___LabelImport: _TypeAlias = LabelImport  # noqa: Y015
 
 @_typing.final
+class GoldenImport(_message.Message):
+    """Entries that wait in the uploads table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUITE_FIELD_NUMBER: _builtins.int
+    UPLOAD_FIELD_NUMBER: _builtins.int
+    suite: _builtins.str
+    """The suite's name."""
+    upload: _builtins.str
+    """The upload."""
+    def __init__(
+        self,
+        *,
+        suite: _builtins.str = ...,
+        upload: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite", "upload", b"upload"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GoldenImport: _TypeAlias = GoldenImport  # noqa: Y015
+
+@_typing.final
 class ImportedLabel(_message.Message):
     """One reviewer's label for one item."""
 
@@ -383,6 +440,7 @@ class ImportedLabel(_message.Message):
     REVIEWER_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     CHOSEN_FIELD_NUMBER: _builtins.int
+    PLANTED_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
     position: _builtins.int
@@ -399,6 +457,10 @@ class ImportedLabel(_message.Message):
     """The option."""
     chosen: _record_pb2.Chosen.ValueType
     """How the item came to be labelled."""
+    @_builtins.property
+    def planted(self) -> _record_pb2.Record:
+        """For a planted failure, the item itself, which is in no run."""
+
     def __init__(
         self,
         *,
@@ -410,10 +472,11 @@ class ImportedLabel(_message.Message):
         reviewer: _builtins.str = ...,
         label: _builtins.str = ...,
         chosen: _record_pb2.Chosen.ValueType = ...,
+        planted: _record_pb2.Record | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["planted", b"planted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen", b"chosen", "label", b"label", "position", b"position", "reviewer", b"reviewer", "rubric", b"rubric", "rubric_version", b"rubric_version", "run_id", b"run_id", "suite", b"suite"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen", b"chosen", "label", b"label", "planted", b"planted", "position", b"position", "reviewer", b"reviewer", "rubric", b"rubric", "rubric_version", b"rubric_version", "run_id", b"run_id", "suite", b"suite"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -432,11 +495,15 @@ class Outcome(_message.Message):
     PROBE_FIELD_NUMBER: _builtins.int
     IMPORTED_FIELD_NUMBER: _builtins.int
     KEPT_FIELD_NUMBER: _builtins.int
+    DRAFTS_TO_WRITE_FIELD_NUMBER: _builtins.int
+    GOLDEN_CHANGE_FIELD_NUMBER: _builtins.int
     items_to_calibrate: _builtins.int
     """How many items the candidate judges are to be asked about."""
+    drafts_to_write: _builtins.int
+    """How many drafts are to be written next."""
     @_builtins.property
     def ending(self) -> Global___Ending:
-        """Set when the task ends the run: it must pause, it failed, or its report is written."""
+        """Set when the task ends the run: it must pause, it failed, or its report or order is written."""
 
     @_builtins.property
     def changed_models(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -458,6 +525,10 @@ class Outcome(_message.Message):
     def kept(self) -> _service_pb2.KeepLabelsResponse:
         """What was kept."""
 
+    @_builtins.property
+    def golden_change(self) -> _golden_pb2.GoldenChange:
+        """What changed in a golden set."""
+
     def __init__(
         self,
         *,
@@ -468,12 +539,14 @@ class Outcome(_message.Message):
         probe: _service_pb2.ProbeTargetResponse | None = ...,
         imported: _service_pb2.ImportLabelsResponse | None = ...,
         kept: _service_pb2.KeepLabelsResponse | None = ...,
+        drafts_to_write: _builtins.int = ...,
+        golden_change: _golden_pb2.GoldenChange | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "ending", b"ending", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["items_to_calibrate", "plan", "probe", "imported", "kept"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["items_to_calibrate", "plan", "probe", "imported", "kept", "drafts_to_write", "golden_change"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 

@@ -9,6 +9,8 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from jurybox_proto import generation_pb2 as _generation_pb2
+from jurybox_proto import golden_pb2 as _golden_pb2
 from jurybox_proto import suite_pb2 as _suite_pb2
 import builtins as _builtins
 import sys
@@ -20,6 +22,46 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _RunKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RunKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RunKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RUN_KIND_UNSPECIFIED: _RunKind.ValueType  # 0
+    """Never set by Jurybox."""
+    RUN_KIND_EVALUATION: _RunKind.ValueType  # 1
+    """Tests a target."""
+    RUN_KIND_AUDIT: _RunKind.ValueType  # 2
+    """Reports on recorded responses, labels and votes."""
+    RUN_KIND_CALIBRATION: _RunKind.ValueType  # 3
+    """Tests judges on the labels alone."""
+    RUN_KIND_GENERATION: _RunKind.ValueType  # 4
+    """Writes cases or personas."""
+    RUN_KIND_PLANTING: _RunKind.ValueType  # 5
+    """Writes planted failures."""
+    RUN_KIND_AUGMENTATION: _RunKind.ValueType  # 6
+    """Writes a judge prompt."""
+
+class RunKind(_RunKind, metaclass=_RunKindEnumTypeWrapper):
+    """What a run does. The first three end in a report, and the rest in a generation."""
+
+RUN_KIND_UNSPECIFIED: RunKind.ValueType  # 0
+"""Never set by Jurybox."""
+RUN_KIND_EVALUATION: RunKind.ValueType  # 1
+"""Tests a target."""
+RUN_KIND_AUDIT: RunKind.ValueType  # 2
+"""Reports on recorded responses, labels and votes."""
+RUN_KIND_CALIBRATION: RunKind.ValueType  # 3
+"""Tests judges on the labels alone."""
+RUN_KIND_GENERATION: RunKind.ValueType  # 4
+"""Writes cases or personas."""
+RUN_KIND_PLANTING: RunKind.ValueType  # 5
+"""Writes planted failures."""
+RUN_KIND_AUGMENTATION: RunKind.ValueType  # 6
+"""Writes a judge prompt."""
+Global___RunKind: _TypeAlias = RunKind  # noqa: Y015
 
 class _RunState:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -81,6 +123,12 @@ class _StageEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Stage.ValueType
     """Asking the eligible judges about the rest."""
     STAGE_REPORTING: _Stage.ValueType  # 6
     """Writing the report."""
+    STAGE_PLANNING: _Stage.ValueType  # 7
+    """In a run of the generator: settling the personas, and what is to be written."""
+    STAGE_WRITING: _Stage.ValueType  # 8
+    """Asking the model for drafts."""
+    STAGE_SIFTING: _Stage.ValueType  # 9
+    """Turning down bad drafts, which are then written again."""
 
 class Stage(_Stage, metaclass=_StageEnumTypeWrapper):
     """The steps of a run, in order."""
@@ -99,6 +147,12 @@ STAGE_SCORING: Stage.ValueType  # 5
 """Asking the eligible judges about the rest."""
 STAGE_REPORTING: Stage.ValueType  # 6
 """Writing the report."""
+STAGE_PLANNING: Stage.ValueType  # 7
+"""In a run of the generator: settling the personas, and what is to be written."""
+STAGE_WRITING: Stage.ValueType  # 8
+"""Asking the model for drafts."""
+STAGE_SIFTING: Stage.ValueType  # 9
+"""Turning down bad drafts, which are then written again."""
 Global___Stage: _TypeAlias = Stage  # noqa: Y015
 
 @_typing.final
@@ -114,6 +168,8 @@ class RunSpec(_message.Message):
     NOTES_FIELD_NUMBER: _builtins.int
     CALIBRATE_ONLY_FIELD_NUMBER: _builtins.int
     KNOWLEDGE_FIELD_NUMBER: _builtins.int
+    SELECT_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
     target: _builtins.str
     """The entry of `suite.targets` to test. Needed when there are several and no release baseline."""
     lean: _builtins.bool
@@ -132,6 +188,14 @@ class RunSpec(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What the gateway noticed in the records, for the report. Ignored in a request."""
 
+    @_builtins.property
+    def select(self) -> _golden_pb2.CaseFilter:
+        """Which of the cases to run. Defaults to all."""
+
+    @_builtins.property
+    def order(self) -> _generation_pb2.Order:
+        """What to write, for a run of the generator. Its cases are those that new ones must not repeat."""
+
     def __init__(
         self,
         *,
@@ -142,10 +206,12 @@ class RunSpec(_message.Message):
         notes: _abc.Iterable[_builtins.str] | None = ...,
         calibrate_only: _builtins.bool = ...,
         knowledge: _builtins.str = ...,
+        select: _golden_pb2.CaseFilter | None = ...,
+        order: _generation_pb2.Order | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "select", b"select", "suite", b"suite"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "calibrate_only", b"calibrate_only", "knowledge", b"knowledge", "lean", b"lean", "notes", b"notes", "suite", b"suite", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "calibrate_only", b"calibrate_only", "knowledge", b"knowledge", "lean", b"lean", "notes", b"notes", "order", b"order", "select", b"select", "suite", b"suite", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -153,7 +219,7 @@ Global___RunSpec: _TypeAlias = RunSpec  # noqa: Y015
 
 @_typing.final
 class Run(_message.Message):
-    """One pass of a suite's cases through one target."""
+    """One piece of long work: most often, a pass of a suite's cases through one target."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -168,6 +234,7 @@ class Run(_message.Message):
     DONE_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the run."""
     revision: _builtins.int
@@ -188,6 +255,8 @@ class Run(_message.Message):
     """How much of the stage is done."""
     total: _builtins.int
     """How much the stage has to do."""
+    kind: Global___RunKind.ValueType
+    """What it does."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it began."""
@@ -206,10 +275,11 @@ class Run(_message.Message):
         done: _builtins.int = ...,
         total: _builtins.int = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        kind: Global___RunKind.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "create_time", b"create_time", "done", b"done", "id", b"id", "revision", b"revision", "stage", b"stage", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "create_time", b"create_time", "done", b"done", "id", b"id", "kind", b"kind", "revision", b"revision", "stage", b"stage", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

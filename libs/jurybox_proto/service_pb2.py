@@ -23,6 +23,8 @@ _sym_db = _symbol_database.Default()
 
 
 from jurybox_proto import check_pb2 as jurybox_dot_v1_dot_check__pb2
+from jurybox_proto import generation_pb2 as jurybox_dot_v1_dot_generation__pb2
+from jurybox_proto import golden_pb2 as jurybox_dot_v1_dot_golden__pb2
 from jurybox_proto import item_pb2 as jurybox_dot_v1_dot_item__pb2
 from jurybox_proto import record_pb2 as jurybox_dot_v1_dot_record__pb2
 from jurybox_proto import report_pb2 as jurybox_dot_v1_dot_report__pb2
@@ -30,59 +32,91 @@ from jurybox_proto import run_pb2 as jurybox_dot_v1_dot_run__pb2
 from jurybox_proto import suite_pb2 as jurybox_dot_v1_dot_suite__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18jurybox/v1/service.proto\x12\njurybox.v1\x1a\x16jurybox/v1/check.proto\x1a\x15jurybox/v1/item.proto\x1a\x17jurybox/v1/record.proto\x1a\x17jurybox/v1/report.proto\x1a\x14jurybox/v1/run.proto\x1a\x16jurybox/v1/suite.proto\"\xed\x01\n\x10SubmitRunRequest\x12!\n\x04spec\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.RunSpec\x12\r\n\x05\x66resh\x18\x02 \x01(\x08\x12!\n\x05\x63\x61ses\x18\x03 \x03(\x0b\x32\x12.jurybox.v1.Record\x12$\n\x08recorded\x18\x04 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\'\n\x0b\x63\x61libration\x18\x05 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\x0c\n\x04last\x18\x06 \x01(\x08\x12\'\n\tdocuments\x18\x07 \x03(\x0b\x32\x14.jurybox.v1.Document\"B\n\x11SubmitRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\x12\x0f\n\x07resumed\x18\x02 \x01(\x08\"\"\n\x10ReviseRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"1\n\x11ReviseRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"1\n\x11\x43\x61ncelRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\".\n\x0eGetRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"8\n\x0fListRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"J\n\x10ListRunsResponse\x12\x1d\n\x04runs\x18\x01 \x03(\x0b\x32\x0f.jurybox.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x0fWatchRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"0\n\x10WatchRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"4\n\x10GetReportRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"7\n\x11GetReportResponse\x12\"\n\x06report\x18\x01 \x01(\x0b\x32\x12.jurybox.v1.Report\"n\n\x12StreamItemsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12(\n\tselection\x18\x03 \x01(\x0e\x32\x15.jurybox.v1.Selection\x12\x0c\n\x04more\x18\x04 \x01(\x05\"6\n\x13StreamItemsResponse\x12\x1f\n\x05items\x18\x01 \x03(\x0b\x32\x10.jurybox.v1.Item\"X\n\x13ImportLabelsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12#\n\x07records\x18\x02 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\x0c\n\x04last\x18\x03 \x01(\x08\"o\n\x14ImportLabelsResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\x12\x0e\n\x06labels\x18\x02 \x01(\x05\x12\x10\n\x08replaced\x18\x03 \x01(\x05\x12\x17\n\x0funlabelled_rows\x18\x04 \x01(\x05\"E\n\x11KeepLabelsRequest\x12 \n\x05suite\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Suite\x12\x0e\n\x06rubric\x18\x02 \x01(\t\"6\n\x12KeepLabelsResponse\x12\x0c\n\x04kept\x18\x01 \x01(\x05\x12\x12\n\nleft_aside\x18\x02 \x01(\x05\"[\n\x12ProbeTargetRequest\x12!\n\x04spec\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.RunSpec\x12\"\n\x06record\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Record\"\x9c\x01\n\x13ProbeTargetResponse\x12\x11\n\traw_reply\x18\x01 \x01(\t\x12\"\n\x06record\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Record\x12$\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x13.jurybox.v1.Failure\x12(\n\x06\x63hecks\x18\x04 \x03(\x0b\x32\x18.jurybox.v1.CheckOutcome*R\n\tSelection\x12\x19\n\x15SELECTION_UNSPECIFIED\x10\x00\x12\x14\n\x10SELECTION_SAMPLE\x10\x01\x12\x14\n\x10SELECTION_REVIEW\x10\x02\x32\xcf\x06\n\x0eJuryboxService\x12J\n\tSubmitRun\x12\x1c.jurybox.v1.SubmitRunRequest\x1a\x1d.jurybox.v1.SubmitRunResponse(\x01\x12H\n\tReviseRun\x12\x1c.jurybox.v1.ReviseRunRequest\x1a\x1d.jurybox.v1.ReviseRunResponse\x12H\n\tCancelRun\x12\x1c.jurybox.v1.CancelRunRequest\x1a\x1d.jurybox.v1.CancelRunResponse\x12?\n\x06GetRun\x12\x19.jurybox.v1.GetRunRequest\x1a\x1a.jurybox.v1.GetRunResponse\x12\x45\n\x08ListRuns\x12\x1b.jurybox.v1.ListRunsRequest\x1a\x1c.jurybox.v1.ListRunsResponse\x12G\n\x08WatchRun\x12\x1b.jurybox.v1.WatchRunRequest\x1a\x1c.jurybox.v1.WatchRunResponse0\x01\x12H\n\tGetReport\x12\x1c.jurybox.v1.GetReportRequest\x1a\x1d.jurybox.v1.GetReportResponse\x12P\n\x0bStreamItems\x12\x1e.jurybox.v1.StreamItemsRequest\x1a\x1f.jurybox.v1.StreamItemsResponse0\x01\x12S\n\x0cImportLabels\x12\x1f.jurybox.v1.ImportLabelsRequest\x1a .jurybox.v1.ImportLabelsResponse(\x01\x12K\n\nKeepLabels\x12\x1d.jurybox.v1.KeepLabelsRequest\x1a\x1e.jurybox.v1.KeepLabelsResponse\x12N\n\x0bProbeTarget\x12\x1e.jurybox.v1.ProbeTargetRequest\x1a\x1f.jurybox.v1.ProbeTargetResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18jurybox/v1/service.proto\x12\njurybox.v1\x1a\x16jurybox/v1/check.proto\x1a\x1bjurybox/v1/generation.proto\x1a\x17jurybox/v1/golden.proto\x1a\x15jurybox/v1/item.proto\x1a\x17jurybox/v1/record.proto\x1a\x17jurybox/v1/report.proto\x1a\x14jurybox/v1/run.proto\x1a\x16jurybox/v1/suite.proto\"\xed\x01\n\x10SubmitRunRequest\x12!\n\x04spec\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.RunSpec\x12\r\n\x05\x66resh\x18\x02 \x01(\x08\x12!\n\x05\x63\x61ses\x18\x03 \x03(\x0b\x32\x12.jurybox.v1.Record\x12$\n\x08recorded\x18\x04 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\'\n\x0b\x63\x61libration\x18\x05 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\x0c\n\x04last\x18\x06 \x01(\x08\x12\'\n\tdocuments\x18\x07 \x03(\x0b\x32\x14.jurybox.v1.Document\"B\n\x11SubmitRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\x12\x0f\n\x07resumed\x18\x02 \x01(\x08\"\"\n\x10ReviseRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"1\n\x11ReviseRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"\"\n\x10\x43\x61ncelRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"1\n\x11\x43\x61ncelRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"\x1f\n\rGetRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\".\n\x0eGetRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"8\n\x0fListRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"J\n\x10ListRunsResponse\x12\x1d\n\x04runs\x18\x01 \x03(\x0b\x32\x0f.jurybox.v1.Run\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x0fWatchRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"0\n\x10WatchRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"4\n\x10GetReportRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"7\n\x11GetReportResponse\x12\"\n\x06report\x18\x01 \x01(\x0b\x32\x12.jurybox.v1.Report\"n\n\x12StreamItemsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12(\n\tselection\x18\x03 \x01(\x0e\x32\x15.jurybox.v1.Selection\x12\x0c\n\x04more\x18\x04 \x01(\x05\"6\n\x13StreamItemsResponse\x12\x1f\n\x05items\x18\x01 \x03(\x0b\x32\x10.jurybox.v1.Item\"X\n\x13ImportLabelsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12#\n\x07records\x18\x02 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\x0c\n\x04last\x18\x03 \x01(\x08\"o\n\x14ImportLabelsResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\x12\x0e\n\x06labels\x18\x02 \x01(\x05\x12\x10\n\x08replaced\x18\x03 \x01(\x05\x12\x17\n\x0funlabelled_rows\x18\x04 \x01(\x05\"E\n\x11KeepLabelsRequest\x12 \n\x05suite\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Suite\x12\x0e\n\x06rubric\x18\x02 \x01(\t\"6\n\x12KeepLabelsResponse\x12\x0c\n\x04kept\x18\x01 \x01(\x05\x12\x12\n\nleft_aside\x18\x02 \x01(\x05\"[\n\x12ProbeTargetRequest\x12!\n\x04spec\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.RunSpec\x12\"\n\x06record\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Record\"\x9c\x01\n\x13ProbeTargetResponse\x12\x11\n\traw_reply\x18\x01 \x01(\t\x12\"\n\x06record\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Record\x12$\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x13.jurybox.v1.Failure\x12(\n\x06\x63hecks\x18\x04 \x03(\x0b\x32\x18.jurybox.v1.CheckOutcome\"7\n\x13StreamLabelsRequest\x12 \n\x05suite\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Suite\";\n\x14StreamLabelsResponse\x12#\n\x07records\x18\x01 \x03(\x0b\x32\x12.jurybox.v1.Record\"C\n\x10PlanCasesRequest\x12 \n\x05suite\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Suite\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\";\n\x11PlanCasesResponse\x12&\n\x05\x63\x61ses\x18\x01 \x03(\x0b\x32\x17.jurybox.v1.PlannedCase\")\n\x17StreamGenerationRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"k\n\x18StreamGenerationResponse\x12*\n\ngeneration\x18\x01 \x01(\x0b\x32\x16.jurybox.v1.Generation\x12#\n\x07records\x18\x02 \x03(\x0b\x32\x12.jurybox.v1.Record\"\\\n\x13ImportGoldenRequest\x12\r\n\x05suite\x18\x01 \x01(\t\x12(\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x17.jurybox.v1.GoldenEntry\x12\x0c\n\x04last\x18\x03 \x01(\x08\"@\n\x14ImportGoldenResponse\x12(\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x18.jurybox.v1.GoldenChange\"\xa9\x01\n\x14\x41pproveGoldenRequest\x12\r\n\x05suite\x18\x01 \x01(\t\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.jurybox.v1.EntryKind\x12\r\n\x05names\x18\x03 \x03(\t\x12&\n\x06\x66ilter\x18\x04 \x01(\x0b\x32\x16.jurybox.v1.CaseFilter\x12&\n\x08\x61pproval\x18\x05 \x01(\x0e\x32\x14.jurybox.v1.Approval\"A\n\x15\x41pproveGoldenResponse\x12(\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x18.jurybox.v1.GoldenChange\"\xaa\x01\n\x13StreamGoldenRequest\x12\r\n\x05suite\x18\x01 \x01(\t\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.jurybox.v1.EntryKind\x12\x0f\n\x07version\x18\x03 \x01(\x05\x12&\n\x08\x61pproval\x18\x04 \x01(\x0e\x32\x14.jurybox.v1.Approval\x12&\n\x06\x66ilter\x18\x05 \x01(\x0b\x32\x16.jurybox.v1.CaseFilter\"Q\n\x14StreamGoldenResponse\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12(\n\x07\x65ntries\x18\x02 \x03(\x0b\x32\x17.jurybox.v1.GoldenEntry\"\x94\x01\n\x16MeasureCoverageRequest\x12 \n\x05suite\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Suite\x12\'\n\tdocuments\x18\x02 \x03(\x0b\x32\x14.jurybox.v1.Document\x12!\n\x05\x63\x61ses\x18\x03 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\x0c\n\x04last\x18\x04 \x01(\x08\"A\n\x17MeasureCoverageResponse\x12&\n\x08\x63overage\x18\x01 \x01(\x0b\x32\x14.jurybox.v1.Coverage\"\x14\n\x12ListPresetsRequest\":\n\x13ListPresetsResponse\x12#\n\x07presets\x18\x01 \x03(\x0b\x32\x12.jurybox.v1.Rubric*R\n\tSelection\x12\x19\n\x15SELECTION_UNSPECIFIED\x10\x00\x12\x14\n\x10SELECTION_SAMPLE\x10\x01\x12\x14\n\x10SELECTION_REVIEW\x10\x02\x32\xff\x0b\n\x0eJuryboxService\x12J\n\tSubmitRun\x12\x1c.jurybox.v1.SubmitRunRequest\x1a\x1d.jurybox.v1.SubmitRunResponse(\x01\x12H\n\tReviseRun\x12\x1c.jurybox.v1.ReviseRunRequest\x1a\x1d.jurybox.v1.ReviseRunResponse\x12H\n\tCancelRun\x12\x1c.jurybox.v1.CancelRunRequest\x1a\x1d.jurybox.v1.CancelRunResponse\x12?\n\x06GetRun\x12\x19.jurybox.v1.GetRunRequest\x1a\x1a.jurybox.v1.GetRunResponse\x12\x45\n\x08ListRuns\x12\x1b.jurybox.v1.ListRunsRequest\x1a\x1c.jurybox.v1.ListRunsResponse\x12G\n\x08WatchRun\x12\x1b.jurybox.v1.WatchRunRequest\x1a\x1c.jurybox.v1.WatchRunResponse0\x01\x12H\n\tGetReport\x12\x1c.jurybox.v1.GetReportRequest\x1a\x1d.jurybox.v1.GetReportResponse\x12P\n\x0bStreamItems\x12\x1e.jurybox.v1.StreamItemsRequest\x1a\x1f.jurybox.v1.StreamItemsResponse0\x01\x12S\n\x0cImportLabels\x12\x1f.jurybox.v1.ImportLabelsRequest\x1a .jurybox.v1.ImportLabelsResponse(\x01\x12K\n\nKeepLabels\x12\x1d.jurybox.v1.KeepLabelsRequest\x1a\x1e.jurybox.v1.KeepLabelsResponse\x12N\n\x0bProbeTarget\x12\x1e.jurybox.v1.ProbeTargetRequest\x1a\x1f.jurybox.v1.ProbeTargetResponse\x12S\n\x0cStreamLabels\x12\x1f.jurybox.v1.StreamLabelsRequest\x1a .jurybox.v1.StreamLabelsResponse0\x01\x12J\n\tPlanCases\x12\x1c.jurybox.v1.PlanCasesRequest\x1a\x1d.jurybox.v1.PlanCasesResponse0\x01\x12_\n\x10StreamGeneration\x12#.jurybox.v1.StreamGenerationRequest\x1a$.jurybox.v1.StreamGenerationResponse0\x01\x12S\n\x0cImportGolden\x12\x1f.jurybox.v1.ImportGoldenRequest\x1a .jurybox.v1.ImportGoldenResponse(\x01\x12T\n\rApproveGolden\x12 .jurybox.v1.ApproveGoldenRequest\x1a!.jurybox.v1.ApproveGoldenResponse\x12S\n\x0cStreamGolden\x12\x1f.jurybox.v1.StreamGoldenRequest\x1a .jurybox.v1.StreamGoldenResponse0\x01\x12\\\n\x0fMeasureCoverage\x12\".jurybox.v1.MeasureCoverageRequest\x1a#.jurybox.v1.MeasureCoverageResponse(\x01\x12N\n\x0bListPresets\x12\x1e.jurybox.v1.ListPresetsRequest\x1a\x1f.jurybox.v1.ListPresetsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jurybox_proto.service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SELECTION']._serialized_start=1826
-  _globals['_SELECTION']._serialized_end=1908
-  _globals['_SUBMITRUNREQUEST']._serialized_start=184
-  _globals['_SUBMITRUNREQUEST']._serialized_end=421
-  _globals['_SUBMITRUNRESPONSE']._serialized_start=423
-  _globals['_SUBMITRUNRESPONSE']._serialized_end=489
-  _globals['_REVISERUNREQUEST']._serialized_start=491
-  _globals['_REVISERUNREQUEST']._serialized_end=525
-  _globals['_REVISERUNRESPONSE']._serialized_start=527
-  _globals['_REVISERUNRESPONSE']._serialized_end=576
-  _globals['_CANCELRUNREQUEST']._serialized_start=578
-  _globals['_CANCELRUNREQUEST']._serialized_end=612
-  _globals['_CANCELRUNRESPONSE']._serialized_start=614
-  _globals['_CANCELRUNRESPONSE']._serialized_end=663
-  _globals['_GETRUNREQUEST']._serialized_start=665
-  _globals['_GETRUNREQUEST']._serialized_end=696
-  _globals['_GETRUNRESPONSE']._serialized_start=698
-  _globals['_GETRUNRESPONSE']._serialized_end=744
-  _globals['_LISTRUNSREQUEST']._serialized_start=746
-  _globals['_LISTRUNSREQUEST']._serialized_end=802
-  _globals['_LISTRUNSRESPONSE']._serialized_start=804
-  _globals['_LISTRUNSRESPONSE']._serialized_end=878
-  _globals['_WATCHRUNREQUEST']._serialized_start=880
-  _globals['_WATCHRUNREQUEST']._serialized_end=913
-  _globals['_WATCHRUNRESPONSE']._serialized_start=915
-  _globals['_WATCHRUNRESPONSE']._serialized_end=963
-  _globals['_GETREPORTREQUEST']._serialized_start=965
-  _globals['_GETREPORTREQUEST']._serialized_end=1017
-  _globals['_GETREPORTRESPONSE']._serialized_start=1019
-  _globals['_GETREPORTRESPONSE']._serialized_end=1074
-  _globals['_STREAMITEMSREQUEST']._serialized_start=1076
-  _globals['_STREAMITEMSREQUEST']._serialized_end=1186
-  _globals['_STREAMITEMSRESPONSE']._serialized_start=1188
-  _globals['_STREAMITEMSRESPONSE']._serialized_end=1242
-  _globals['_IMPORTLABELSREQUEST']._serialized_start=1244
-  _globals['_IMPORTLABELSREQUEST']._serialized_end=1332
-  _globals['_IMPORTLABELSRESPONSE']._serialized_start=1334
-  _globals['_IMPORTLABELSRESPONSE']._serialized_end=1445
-  _globals['_KEEPLABELSREQUEST']._serialized_start=1447
-  _globals['_KEEPLABELSREQUEST']._serialized_end=1516
-  _globals['_KEEPLABELSRESPONSE']._serialized_start=1518
-  _globals['_KEEPLABELSRESPONSE']._serialized_end=1572
-  _globals['_PROBETARGETREQUEST']._serialized_start=1574
-  _globals['_PROBETARGETREQUEST']._serialized_end=1665
-  _globals['_PROBETARGETRESPONSE']._serialized_start=1668
-  _globals['_PROBETARGETRESPONSE']._serialized_end=1824
-  _globals['_JURYBOXSERVICE']._serialized_start=1911
-  _globals['_JURYBOXSERVICE']._serialized_end=2758
+  _globals['_SELECTION']._serialized_start=3235
+  _globals['_SELECTION']._serialized_end=3317
+  _globals['_SUBMITRUNREQUEST']._serialized_start=238
+  _globals['_SUBMITRUNREQUEST']._serialized_end=475
+  _globals['_SUBMITRUNRESPONSE']._serialized_start=477
+  _globals['_SUBMITRUNRESPONSE']._serialized_end=543
+  _globals['_REVISERUNREQUEST']._serialized_start=545
+  _globals['_REVISERUNREQUEST']._serialized_end=579
+  _globals['_REVISERUNRESPONSE']._serialized_start=581
+  _globals['_REVISERUNRESPONSE']._serialized_end=630
+  _globals['_CANCELRUNREQUEST']._serialized_start=632
+  _globals['_CANCELRUNREQUEST']._serialized_end=666
+  _globals['_CANCELRUNRESPONSE']._serialized_start=668
+  _globals['_CANCELRUNRESPONSE']._serialized_end=717
+  _globals['_GETRUNREQUEST']._serialized_start=719
+  _globals['_GETRUNREQUEST']._serialized_end=750
+  _globals['_GETRUNRESPONSE']._serialized_start=752
+  _globals['_GETRUNRESPONSE']._serialized_end=798
+  _globals['_LISTRUNSREQUEST']._serialized_start=800
+  _globals['_LISTRUNSREQUEST']._serialized_end=856
+  _globals['_LISTRUNSRESPONSE']._serialized_start=858
+  _globals['_LISTRUNSRESPONSE']._serialized_end=932
+  _globals['_WATCHRUNREQUEST']._serialized_start=934
+  _globals['_WATCHRUNREQUEST']._serialized_end=967
+  _globals['_WATCHRUNRESPONSE']._serialized_start=969
+  _globals['_WATCHRUNRESPONSE']._serialized_end=1017
+  _globals['_GETREPORTREQUEST']._serialized_start=1019
+  _globals['_GETREPORTREQUEST']._serialized_end=1071
+  _globals['_GETREPORTRESPONSE']._serialized_start=1073
+  _globals['_GETREPORTRESPONSE']._serialized_end=1128
+  _globals['_STREAMITEMSREQUEST']._serialized_start=1130
+  _globals['_STREAMITEMSREQUEST']._serialized_end=1240
+  _globals['_STREAMITEMSRESPONSE']._serialized_start=1242
+  _globals['_STREAMITEMSRESPONSE']._serialized_end=1296
+  _globals['_IMPORTLABELSREQUEST']._serialized_start=1298
+  _globals['_IMPORTLABELSREQUEST']._serialized_end=1386
+  _globals['_IMPORTLABELSRESPONSE']._serialized_start=1388
+  _globals['_IMPORTLABELSRESPONSE']._serialized_end=1499
+  _globals['_KEEPLABELSREQUEST']._serialized_start=1501
+  _globals['_KEEPLABELSREQUEST']._serialized_end=1570
+  _globals['_KEEPLABELSRESPONSE']._serialized_start=1572
+  _globals['_KEEPLABELSRESPONSE']._serialized_end=1626
+  _globals['_PROBETARGETREQUEST']._serialized_start=1628
+  _globals['_PROBETARGETREQUEST']._serialized_end=1719
+  _globals['_PROBETARGETRESPONSE']._serialized_start=1722
+  _globals['_PROBETARGETRESPONSE']._serialized_end=1878
+  _globals['_STREAMLABELSREQUEST']._serialized_start=1880
+  _globals['_STREAMLABELSREQUEST']._serialized_end=1935
+  _globals['_STREAMLABELSRESPONSE']._serialized_start=1937
+  _globals['_STREAMLABELSRESPONSE']._serialized_end=1996
+  _globals['_PLANCASESREQUEST']._serialized_start=1998
+  _globals['_PLANCASESREQUEST']._serialized_end=2065
+  _globals['_PLANCASESRESPONSE']._serialized_start=2067
+  _globals['_PLANCASESRESPONSE']._serialized_end=2126
+  _globals['_STREAMGENERATIONREQUEST']._serialized_start=2128
+  _globals['_STREAMGENERATIONREQUEST']._serialized_end=2169
+  _globals['_STREAMGENERATIONRESPONSE']._serialized_start=2171
+  _globals['_STREAMGENERATIONRESPONSE']._serialized_end=2278
+  _globals['_IMPORTGOLDENREQUEST']._serialized_start=2280
+  _globals['_IMPORTGOLDENREQUEST']._serialized_end=2372
+  _globals['_IMPORTGOLDENRESPONSE']._serialized_start=2374
+  _globals['_IMPORTGOLDENRESPONSE']._serialized_end=2438
+  _globals['_APPROVEGOLDENREQUEST']._serialized_start=2441
+  _globals['_APPROVEGOLDENREQUEST']._serialized_end=2610
+  _globals['_APPROVEGOLDENRESPONSE']._serialized_start=2612
+  _globals['_APPROVEGOLDENRESPONSE']._serialized_end=2677
+  _globals['_STREAMGOLDENREQUEST']._serialized_start=2680
+  _globals['_STREAMGOLDENREQUEST']._serialized_end=2850
+  _globals['_STREAMGOLDENRESPONSE']._serialized_start=2852
+  _globals['_STREAMGOLDENRESPONSE']._serialized_end=2933
+  _globals['_MEASURECOVERAGEREQUEST']._serialized_start=2936
+  _globals['_MEASURECOVERAGEREQUEST']._serialized_end=3084
+  _globals['_MEASURECOVERAGERESPONSE']._serialized_start=3086
+  _globals['_MEASURECOVERAGERESPONSE']._serialized_end=3151
+  _globals['_LISTPRESETSREQUEST']._serialized_start=3153
+  _globals['_LISTPRESETSREQUEST']._serialized_end=3173
+  _globals['_LISTPRESETSRESPONSE']._serialized_start=3175
+  _globals['_LISTPRESETSRESPONSE']._serialized_end=3233
+  _globals['_JURYBOXSERVICE']._serialized_start=3320
+  _globals['_JURYBOXSERVICE']._serialized_end=4855
 # @@protoc_insertion_point(module_scope)

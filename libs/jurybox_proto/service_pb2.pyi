@@ -9,6 +9,8 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from jurybox_proto import check_pb2 as _check_pb2
+from jurybox_proto import generation_pb2 as _generation_pb2
+from jurybox_proto import golden_pb2 as _golden_pb2
 from jurybox_proto import item_pb2 as _item_pb2
 from jurybox_proto import record_pb2 as _record_pb2
 from jurybox_proto import report_pb2 as _report_pb2
@@ -670,3 +672,450 @@ class ProbeTargetResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ProbeTargetResponse: _TypeAlias = ProbeTargetResponse  # noqa: Y015
+
+@_typing.final
+class StreamLabelsRequest(_message.Message):
+    """Whose labels to read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUITE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def suite(self) -> _suite_pb2.Suite:
+        """The suite. Labels that a change to its rubrics has set aside are left out."""
+
+    def __init__(
+        self,
+        *,
+        suite: _suite_pb2.Suite | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamLabelsRequest: _TypeAlias = StreamLabelsRequest  # noqa: Y015
+
+@_typing.final
+class StreamLabelsResponse(_message.Message):
+    """Some labelled responses, each with every reviewer's latest label."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def records(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Record]:
+        """Rows that a calibration file could hold."""
+
+    def __init__(
+        self,
+        *,
+        records: _abc.Iterable[_record_pb2.Record] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["records", b"records"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamLabelsResponse: _TypeAlias = StreamLabelsResponse  # noqa: Y015
+
+@_typing.final
+class PlanCasesRequest(_message.Message):
+    """What to plan."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUITE_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    count: _builtins.int
+    """How many cases."""
+    @_builtins.property
+    def suite(self) -> _suite_pb2.Suite:
+        """The suite. It has a knowledge base if `application.knowledge` names any."""
+
+    def __init__(
+        self,
+        *,
+        suite: _suite_pb2.Suite | None = ...,
+        count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "suite", b"suite"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlanCasesRequest: _TypeAlias = PlanCasesRequest  # noqa: Y015
+
+@_typing.final
+class PlanCasesResponse(_message.Message):
+    """Some of the plan. Personas that are still to be written are numbered."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CASES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def cases(self) -> _containers.RepeatedCompositeFieldContainer[_generation_pb2.PlannedCase]:
+        """The planned cases."""
+
+    def __init__(
+        self,
+        *,
+        cases: _abc.Iterable[_generation_pb2.PlannedCase] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlanCasesResponse: _TypeAlias = PlanCasesResponse  # noqa: Y015
+
+@_typing.final
+class StreamGenerationRequest(_message.Message):
+    """Which generation to read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    """A run of the generator."""
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["run_id", b"run_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamGenerationRequest: _TypeAlias = StreamGenerationRequest  # noqa: Y015
+
+@_typing.final
+class StreamGenerationResponse(_message.Message):
+    """A part of a generation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GENERATION_FIELD_NUMBER: _builtins.int
+    RECORDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def generation(self) -> _generation_pb2.Generation:
+        """The summary, in the first part."""
+
+    @_builtins.property
+    def records(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Record]:
+        """Once it is finished: the new cases, or a sheet on which planted and real responses look alike."""
+
+    def __init__(
+        self,
+        *,
+        generation: _generation_pb2.Generation | None = ...,
+        records: _abc.Iterable[_record_pb2.Record] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "records", b"records"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamGenerationResponse: _TypeAlias = StreamGenerationResponse  # noqa: Y015
+
+@_typing.final
+class ImportGoldenRequest(_message.Message):
+    """Some entries to store. One whose id or name is known replaces that entry."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUITE_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    suite: _builtins.str
+    """The suite's name. Read from the first part."""
+    last: _builtins.bool
+    """Must be true on the last part, so that an upload that is cut short stores nothing."""
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_golden_pb2.GoldenEntry]:
+        """The entries."""
+
+    def __init__(
+        self,
+        *,
+        suite: _builtins.str = ...,
+        entries: _abc.Iterable[_golden_pb2.GoldenEntry] | None = ...,
+        last: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "last", b"last", "suite", b"suite"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportGoldenRequest: _TypeAlias = ImportGoldenRequest  # noqa: Y015
+
+@_typing.final
+class ImportGoldenResponse(_message.Message):
+    """What an import did."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def change(self) -> _golden_pb2.GoldenChange:
+        """The change."""
+
+    def __init__(
+        self,
+        *,
+        change: _golden_pb2.GoldenChange | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportGoldenResponse: _TypeAlias = ImportGoldenResponse  # noqa: Y015
+
+@_typing.final
+class ApproveGoldenRequest(_message.Message):
+    """Which entries to decide on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUITE_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    FILTER_FIELD_NUMBER: _builtins.int
+    APPROVAL_FIELD_NUMBER: _builtins.int
+    suite: _builtins.str
+    """The suite's name."""
+    kind: _golden_pb2.EntryKind.ValueType
+    """Cases or personas."""
+    approval: _golden_pb2.Approval.ValueType
+    """The decision."""
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Their ids or names. With none, all pending entries that meet the filter."""
+
+    @_builtins.property
+    def filter(self) -> _golden_pb2.CaseFilter:
+        """For cases, a filter."""
+
+    def __init__(
+        self,
+        *,
+        suite: _builtins.str = ...,
+        kind: _golden_pb2.EntryKind.ValueType = ...,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+        filter: _golden_pb2.CaseFilter | None = ...,
+        approval: _golden_pb2.Approval.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "filter", b"filter", "kind", b"kind", "names", b"names", "suite", b"suite"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ApproveGoldenRequest: _TypeAlias = ApproveGoldenRequest  # noqa: Y015
+
+@_typing.final
+class ApproveGoldenResponse(_message.Message):
+    """What a decision did."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def change(self) -> _golden_pb2.GoldenChange:
+        """The change."""
+
+    def __init__(
+        self,
+        *,
+        change: _golden_pb2.GoldenChange | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ApproveGoldenResponse: _TypeAlias = ApproveGoldenResponse  # noqa: Y015
+
+@_typing.final
+class StreamGoldenRequest(_message.Message):
+    """Which entries to read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUITE_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    APPROVAL_FIELD_NUMBER: _builtins.int
+    FILTER_FIELD_NUMBER: _builtins.int
+    suite: _builtins.str
+    """The suite's name."""
+    kind: _golden_pb2.EntryKind.ValueType
+    """Cases or personas."""
+    version: _builtins.int
+    """Defaults to the latest."""
+    approval: _golden_pb2.Approval.ValueType
+    """Only those in this state, if it is given."""
+    @_builtins.property
+    def filter(self) -> _golden_pb2.CaseFilter:
+        """For cases, a filter."""
+
+    def __init__(
+        self,
+        *,
+        suite: _builtins.str = ...,
+        kind: _golden_pb2.EntryKind.ValueType = ...,
+        version: _builtins.int = ...,
+        approval: _golden_pb2.Approval.ValueType = ...,
+        filter: _golden_pb2.CaseFilter | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "filter", b"filter", "kind", b"kind", "suite", b"suite", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamGoldenRequest: _TypeAlias = StreamGoldenRequest  # noqa: Y015
+
+@_typing.final
+class StreamGoldenResponse(_message.Message):
+    """Some entries, in the order that they were added."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    """The version that is being read. The first part has it, even when there are no entries."""
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_golden_pb2.GoldenEntry]:
+        """The entries."""
+
+    def __init__(
+        self,
+        *,
+        version: _builtins.int = ...,
+        entries: _abc.Iterable[_golden_pb2.GoldenEntry] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StreamGoldenResponse: _TypeAlias = StreamGoldenResponse  # noqa: Y015
+
+@_typing.final
+class MeasureCoverageRequest(_message.Message):
+    """A part of what coverage is measured on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUITE_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    CASES_FIELD_NUMBER: _builtins.int
+    LAST_FIELD_NUMBER: _builtins.int
+    last: _builtins.bool
+    """Must be true on the last part."""
+    @_builtins.property
+    def suite(self) -> _suite_pb2.Suite:
+        """The suite. Read from the first part."""
+
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Document]:
+        """The knowledge base."""
+
+    @_builtins.property
+    def cases(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Record]:
+        """Cases from a file, which count beside those of the golden set. They follow the documents."""
+
+    def __init__(
+        self,
+        *,
+        suite: _suite_pb2.Suite | None = ...,
+        documents: _abc.Iterable[_record_pb2.Document] | None = ...,
+        cases: _abc.Iterable[_record_pb2.Record] | None = ...,
+        last: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "documents", b"documents", "last", b"last", "suite", b"suite"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeasureCoverageRequest: _TypeAlias = MeasureCoverageRequest  # noqa: Y015
+
+@_typing.final
+class MeasureCoverageResponse(_message.Message):
+    """What the cases cover."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COVERAGE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def coverage(self) -> _golden_pb2.Coverage:
+        """The coverage."""
+
+    def __init__(
+        self,
+        *,
+        coverage: _golden_pb2.Coverage | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coverage", b"coverage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MeasureCoverageResponse: _TypeAlias = MeasureCoverageResponse  # noqa: Y015
+
+@_typing.final
+class ListPresetsRequest(_message.Message):
+    """Asks for the built-in rubrics."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPresetsRequest: _TypeAlias = ListPresetsRequest  # noqa: Y015
+
+@_typing.final
+class ListPresetsResponse(_message.Message):
+    """The built-in rubrics."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRESETS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def presets(self) -> _containers.RepeatedCompositeFieldContainer[_suite_pb2.Rubric]:
+        """Each is named as `preset` names it."""
+
+    def __init__(
+        self,
+        *,
+        presets: _abc.Iterable[_suite_pb2.Rubric] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["presets", b"presets"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPresetsResponse: _TypeAlias = ListPresetsResponse  # noqa: Y015

@@ -90,6 +90,46 @@ class JuryboxServiceStub:
                 request_serializer=jurybox_dot_v1_dot_service__pb2.ProbeTargetRequest.SerializeToString,
                 response_deserializer=jurybox_dot_v1_dot_service__pb2.ProbeTargetResponse.FromString,
                 _registered_method=True)
+        self.StreamLabels = channel.unary_stream(
+                '/jurybox.v1.JuryboxService/StreamLabels',
+                request_serializer=jurybox_dot_v1_dot_service__pb2.StreamLabelsRequest.SerializeToString,
+                response_deserializer=jurybox_dot_v1_dot_service__pb2.StreamLabelsResponse.FromString,
+                _registered_method=True)
+        self.PlanCases = channel.unary_stream(
+                '/jurybox.v1.JuryboxService/PlanCases',
+                request_serializer=jurybox_dot_v1_dot_service__pb2.PlanCasesRequest.SerializeToString,
+                response_deserializer=jurybox_dot_v1_dot_service__pb2.PlanCasesResponse.FromString,
+                _registered_method=True)
+        self.StreamGeneration = channel.unary_stream(
+                '/jurybox.v1.JuryboxService/StreamGeneration',
+                request_serializer=jurybox_dot_v1_dot_service__pb2.StreamGenerationRequest.SerializeToString,
+                response_deserializer=jurybox_dot_v1_dot_service__pb2.StreamGenerationResponse.FromString,
+                _registered_method=True)
+        self.ImportGolden = channel.stream_unary(
+                '/jurybox.v1.JuryboxService/ImportGolden',
+                request_serializer=jurybox_dot_v1_dot_service__pb2.ImportGoldenRequest.SerializeToString,
+                response_deserializer=jurybox_dot_v1_dot_service__pb2.ImportGoldenResponse.FromString,
+                _registered_method=True)
+        self.ApproveGolden = channel.unary_unary(
+                '/jurybox.v1.JuryboxService/ApproveGolden',
+                request_serializer=jurybox_dot_v1_dot_service__pb2.ApproveGoldenRequest.SerializeToString,
+                response_deserializer=jurybox_dot_v1_dot_service__pb2.ApproveGoldenResponse.FromString,
+                _registered_method=True)
+        self.StreamGolden = channel.unary_stream(
+                '/jurybox.v1.JuryboxService/StreamGolden',
+                request_serializer=jurybox_dot_v1_dot_service__pb2.StreamGoldenRequest.SerializeToString,
+                response_deserializer=jurybox_dot_v1_dot_service__pb2.StreamGoldenResponse.FromString,
+                _registered_method=True)
+        self.MeasureCoverage = channel.stream_unary(
+                '/jurybox.v1.JuryboxService/MeasureCoverage',
+                request_serializer=jurybox_dot_v1_dot_service__pb2.MeasureCoverageRequest.SerializeToString,
+                response_deserializer=jurybox_dot_v1_dot_service__pb2.MeasureCoverageResponse.FromString,
+                _registered_method=True)
+        self.ListPresets = channel.unary_unary(
+                '/jurybox.v1.JuryboxService/ListPresets',
+                request_serializer=jurybox_dot_v1_dot_service__pb2.ListPresetsRequest.SerializeToString,
+                response_deserializer=jurybox_dot_v1_dot_service__pb2.ListPresetsResponse.FromString,
+                _registered_method=True)
 
 
 class JuryboxServiceServicer:
@@ -174,6 +214,62 @@ class JuryboxServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def StreamLabels(self, request, context):
+        """Sends a suite's stored labels, each with the response that it belongs to.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PlanCases(self, request, context):
+        """Sends the plan that an order for cases would follow. It calls no model.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StreamGeneration(self, request, context):
+        """Sends what a run of the generator made: first the summary, then the records.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportGolden(self, request_iterator, context):
+        """Adds entries to a golden set or edits them, all of them or none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ApproveGolden(self, request, context):
+        """Approves or rejects entries of a golden set.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StreamGolden(self, request, context):
+        """Sends the entries of a golden set.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MeasureCoverage(self, request_iterator, context):
+        """Says what a suite's cases cover, and what they leave untouched.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListPresets(self, request, context):
+        """Lists the built-in rubrics.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_JuryboxServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -231,6 +327,46 @@ def add_JuryboxServiceServicer_to_server(servicer, server):
                     servicer.ProbeTarget,
                     request_deserializer=jurybox_dot_v1_dot_service__pb2.ProbeTargetRequest.FromString,
                     response_serializer=jurybox_dot_v1_dot_service__pb2.ProbeTargetResponse.SerializeToString,
+            ),
+            'StreamLabels': grpc.unary_stream_rpc_method_handler(
+                    servicer.StreamLabels,
+                    request_deserializer=jurybox_dot_v1_dot_service__pb2.StreamLabelsRequest.FromString,
+                    response_serializer=jurybox_dot_v1_dot_service__pb2.StreamLabelsResponse.SerializeToString,
+            ),
+            'PlanCases': grpc.unary_stream_rpc_method_handler(
+                    servicer.PlanCases,
+                    request_deserializer=jurybox_dot_v1_dot_service__pb2.PlanCasesRequest.FromString,
+                    response_serializer=jurybox_dot_v1_dot_service__pb2.PlanCasesResponse.SerializeToString,
+            ),
+            'StreamGeneration': grpc.unary_stream_rpc_method_handler(
+                    servicer.StreamGeneration,
+                    request_deserializer=jurybox_dot_v1_dot_service__pb2.StreamGenerationRequest.FromString,
+                    response_serializer=jurybox_dot_v1_dot_service__pb2.StreamGenerationResponse.SerializeToString,
+            ),
+            'ImportGolden': grpc.stream_unary_rpc_method_handler(
+                    servicer.ImportGolden,
+                    request_deserializer=jurybox_dot_v1_dot_service__pb2.ImportGoldenRequest.FromString,
+                    response_serializer=jurybox_dot_v1_dot_service__pb2.ImportGoldenResponse.SerializeToString,
+            ),
+            'ApproveGolden': grpc.unary_unary_rpc_method_handler(
+                    servicer.ApproveGolden,
+                    request_deserializer=jurybox_dot_v1_dot_service__pb2.ApproveGoldenRequest.FromString,
+                    response_serializer=jurybox_dot_v1_dot_service__pb2.ApproveGoldenResponse.SerializeToString,
+            ),
+            'StreamGolden': grpc.unary_stream_rpc_method_handler(
+                    servicer.StreamGolden,
+                    request_deserializer=jurybox_dot_v1_dot_service__pb2.StreamGoldenRequest.FromString,
+                    response_serializer=jurybox_dot_v1_dot_service__pb2.StreamGoldenResponse.SerializeToString,
+            ),
+            'MeasureCoverage': grpc.stream_unary_rpc_method_handler(
+                    servicer.MeasureCoverage,
+                    request_deserializer=jurybox_dot_v1_dot_service__pb2.MeasureCoverageRequest.FromString,
+                    response_serializer=jurybox_dot_v1_dot_service__pb2.MeasureCoverageResponse.SerializeToString,
+            ),
+            'ListPresets': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPresets,
+                    request_deserializer=jurybox_dot_v1_dot_service__pb2.ListPresetsRequest.FromString,
+                    response_serializer=jurybox_dot_v1_dot_service__pb2.ListPresetsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -531,6 +667,222 @@ class JuryboxService:
             '/jurybox.v1.JuryboxService/ProbeTarget',
             jurybox_dot_v1_dot_service__pb2.ProbeTargetRequest.SerializeToString,
             jurybox_dot_v1_dot_service__pb2.ProbeTargetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StreamLabels(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/jurybox.v1.JuryboxService/StreamLabels',
+            jurybox_dot_v1_dot_service__pb2.StreamLabelsRequest.SerializeToString,
+            jurybox_dot_v1_dot_service__pb2.StreamLabelsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlanCases(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/jurybox.v1.JuryboxService/PlanCases',
+            jurybox_dot_v1_dot_service__pb2.PlanCasesRequest.SerializeToString,
+            jurybox_dot_v1_dot_service__pb2.PlanCasesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StreamGeneration(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/jurybox.v1.JuryboxService/StreamGeneration',
+            jurybox_dot_v1_dot_service__pb2.StreamGenerationRequest.SerializeToString,
+            jurybox_dot_v1_dot_service__pb2.StreamGenerationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportGolden(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/jurybox.v1.JuryboxService/ImportGolden',
+            jurybox_dot_v1_dot_service__pb2.ImportGoldenRequest.SerializeToString,
+            jurybox_dot_v1_dot_service__pb2.ImportGoldenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ApproveGolden(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/jurybox.v1.JuryboxService/ApproveGolden',
+            jurybox_dot_v1_dot_service__pb2.ApproveGoldenRequest.SerializeToString,
+            jurybox_dot_v1_dot_service__pb2.ApproveGoldenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StreamGolden(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/jurybox.v1.JuryboxService/StreamGolden',
+            jurybox_dot_v1_dot_service__pb2.StreamGoldenRequest.SerializeToString,
+            jurybox_dot_v1_dot_service__pb2.StreamGoldenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MeasureCoverage(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/jurybox.v1.JuryboxService/MeasureCoverage',
+            jurybox_dot_v1_dot_service__pb2.MeasureCoverageRequest.SerializeToString,
+            jurybox_dot_v1_dot_service__pb2.MeasureCoverageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPresets(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/jurybox.v1.JuryboxService/ListPresets',
+            jurybox_dot_v1_dot_service__pb2.ListPresetsRequest.SerializeToString,
+            jurybox_dot_v1_dot_service__pb2.ListPresetsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -57,6 +57,22 @@ class JuryboxServiceStub:
     """Says that a rubric's labels still apply after a change to its criteria or options."""
     ProbeTarget: _grpc.UnaryUnaryMultiCallable[_service_pb2.ProbeTargetRequest, _service_pb2.ProbeTargetResponse]
     """Asks a target one question, and shows its raw reply beside what was read from it."""
+    StreamLabels: _grpc.UnaryStreamMultiCallable[_service_pb2.StreamLabelsRequest, _service_pb2.StreamLabelsResponse]
+    """Sends a suite's stored labels, each with the response that it belongs to."""
+    PlanCases: _grpc.UnaryStreamMultiCallable[_service_pb2.PlanCasesRequest, _service_pb2.PlanCasesResponse]
+    """Sends the plan that an order for cases would follow. It calls no model."""
+    StreamGeneration: _grpc.UnaryStreamMultiCallable[_service_pb2.StreamGenerationRequest, _service_pb2.StreamGenerationResponse]
+    """Sends what a run of the generator made: first the summary, then the records."""
+    ImportGolden: _grpc.StreamUnaryMultiCallable[_service_pb2.ImportGoldenRequest, _service_pb2.ImportGoldenResponse]
+    """Adds entries to a golden set or edits them, all of them or none."""
+    ApproveGolden: _grpc.UnaryUnaryMultiCallable[_service_pb2.ApproveGoldenRequest, _service_pb2.ApproveGoldenResponse]
+    """Approves or rejects entries of a golden set."""
+    StreamGolden: _grpc.UnaryStreamMultiCallable[_service_pb2.StreamGoldenRequest, _service_pb2.StreamGoldenResponse]
+    """Sends the entries of a golden set."""
+    MeasureCoverage: _grpc.StreamUnaryMultiCallable[_service_pb2.MeasureCoverageRequest, _service_pb2.MeasureCoverageResponse]
+    """Says what a suite's cases cover, and what they leave untouched."""
+    ListPresets: _grpc.UnaryUnaryMultiCallable[_service_pb2.ListPresetsRequest, _service_pb2.ListPresetsResponse]
+    """Lists the built-in rubrics."""
 
 @_typing.type_check_only
 class JuryboxServiceAsyncStub(JuryboxServiceStub):
@@ -87,6 +103,22 @@ class JuryboxServiceAsyncStub(JuryboxServiceStub):
     """Says that a rubric's labels still apply after a change to its criteria or options."""
     ProbeTarget: _aio.UnaryUnaryMultiCallable[_service_pb2.ProbeTargetRequest, _service_pb2.ProbeTargetResponse]  # type: ignore[assignment]
     """Asks a target one question, and shows its raw reply beside what was read from it."""
+    StreamLabels: _aio.UnaryStreamMultiCallable[_service_pb2.StreamLabelsRequest, _service_pb2.StreamLabelsResponse]  # type: ignore[assignment]
+    """Sends a suite's stored labels, each with the response that it belongs to."""
+    PlanCases: _aio.UnaryStreamMultiCallable[_service_pb2.PlanCasesRequest, _service_pb2.PlanCasesResponse]  # type: ignore[assignment]
+    """Sends the plan that an order for cases would follow. It calls no model."""
+    StreamGeneration: _aio.UnaryStreamMultiCallable[_service_pb2.StreamGenerationRequest, _service_pb2.StreamGenerationResponse]  # type: ignore[assignment]
+    """Sends what a run of the generator made: first the summary, then the records."""
+    ImportGolden: _aio.StreamUnaryMultiCallable[_service_pb2.ImportGoldenRequest, _service_pb2.ImportGoldenResponse]  # type: ignore[assignment]
+    """Adds entries to a golden set or edits them, all of them or none."""
+    ApproveGolden: _aio.UnaryUnaryMultiCallable[_service_pb2.ApproveGoldenRequest, _service_pb2.ApproveGoldenResponse]  # type: ignore[assignment]
+    """Approves or rejects entries of a golden set."""
+    StreamGolden: _aio.UnaryStreamMultiCallable[_service_pb2.StreamGoldenRequest, _service_pb2.StreamGoldenResponse]  # type: ignore[assignment]
+    """Sends the entries of a golden set."""
+    MeasureCoverage: _aio.StreamUnaryMultiCallable[_service_pb2.MeasureCoverageRequest, _service_pb2.MeasureCoverageResponse]  # type: ignore[assignment]
+    """Says what a suite's cases cover, and what they leave untouched."""
+    ListPresets: _aio.UnaryUnaryMultiCallable[_service_pb2.ListPresetsRequest, _service_pb2.ListPresetsResponse]  # type: ignore[assignment]
+    """Lists the built-in rubrics."""
 
 class JuryboxServiceServicer(metaclass=_abc_1.ABCMeta):
     """Runs suites and reads their results. Every call needs the metadata "authorization: Bearer TOKEN"."""
@@ -180,5 +212,69 @@ class JuryboxServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_service_pb2.ProbeTargetResponse, _abc.Awaitable[_service_pb2.ProbeTargetResponse]]:
         """Asks a target one question, and shows its raw reply beside what was read from it."""
+
+    @_abc_1.abstractmethod
+    def StreamLabels(
+        self,
+        request: _service_pb2.StreamLabelsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_service_pb2.StreamLabelsResponse], _abc.AsyncIterator[_service_pb2.StreamLabelsResponse]]:
+        """Sends a suite's stored labels, each with the response that it belongs to."""
+
+    @_abc_1.abstractmethod
+    def PlanCases(
+        self,
+        request: _service_pb2.PlanCasesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_service_pb2.PlanCasesResponse], _abc.AsyncIterator[_service_pb2.PlanCasesResponse]]:
+        """Sends the plan that an order for cases would follow. It calls no model."""
+
+    @_abc_1.abstractmethod
+    def StreamGeneration(
+        self,
+        request: _service_pb2.StreamGenerationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_service_pb2.StreamGenerationResponse], _abc.AsyncIterator[_service_pb2.StreamGenerationResponse]]:
+        """Sends what a run of the generator made: first the summary, then the records."""
+
+    @_abc_1.abstractmethod
+    def ImportGolden(
+        self,
+        request_iterator: _MaybeAsyncIterator[_service_pb2.ImportGoldenRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ImportGoldenResponse, _abc.Awaitable[_service_pb2.ImportGoldenResponse]]:
+        """Adds entries to a golden set or edits them, all of them or none."""
+
+    @_abc_1.abstractmethod
+    def ApproveGolden(
+        self,
+        request: _service_pb2.ApproveGoldenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ApproveGoldenResponse, _abc.Awaitable[_service_pb2.ApproveGoldenResponse]]:
+        """Approves or rejects entries of a golden set."""
+
+    @_abc_1.abstractmethod
+    def StreamGolden(
+        self,
+        request: _service_pb2.StreamGoldenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_service_pb2.StreamGoldenResponse], _abc.AsyncIterator[_service_pb2.StreamGoldenResponse]]:
+        """Sends the entries of a golden set."""
+
+    @_abc_1.abstractmethod
+    def MeasureCoverage(
+        self,
+        request_iterator: _MaybeAsyncIterator[_service_pb2.MeasureCoverageRequest],
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.MeasureCoverageResponse, _abc.Awaitable[_service_pb2.MeasureCoverageResponse]]:
+        """Says what a suite's cases cover, and what they leave untouched."""
+
+    @_abc_1.abstractmethod
+    def ListPresets(
+        self,
+        request: _service_pb2.ListPresetsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_service_pb2.ListPresetsResponse, _abc.Awaitable[_service_pb2.ListPresetsResponse]]:
+        """Lists the built-in rubrics."""
 
 def add_JuryboxServiceServicer_to_server(servicer: JuryboxServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -301,15 +301,12 @@ class Generator(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     MIX_FIELD_NUMBER: _builtins.int
     PERSONAS_FIELD_NUMBER: _builtins.int
-    PERSONA_FILE_FIELD_NUMBER: _builtins.int
     CASES_PER_CALL_FIELD_NUMBER: _builtins.int
     SEARCH_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """An entry of `models`. Defaults to the first judge's model."""
     personas: _builtins.int
-    """How many personas to write, or to sample from `persona_file`. Defaults to 5."""
-    persona_file: _builtins.str
-    """A file of personas to sample from. The client reads it."""
+    """How many personas to write where there are none. Defaults to 5."""
     cases_per_call: _builtins.int
     """How many cases one call asks for. Defaults to 5."""
     @_builtins.property
@@ -326,13 +323,12 @@ class Generator(_message.Message):
         model: _builtins.str = ...,
         mix: Global___Mix | None = ...,
         personas: _builtins.int | None = ...,
-        persona_file: _builtins.str = ...,
         cases_per_call: _builtins.int | None = ...,
         search: Global___Search | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cases_per_call", b"_cases_per_call", "_personas", b"_personas", "cases_per_call", b"cases_per_call", "mix", b"mix", "personas", b"personas", "search", b"search"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_per_call", b"_cases_per_call", "_personas", b"_personas", "cases_per_call", b"cases_per_call", "mix", b"mix", "model", b"model", "persona_file", b"persona_file", "personas", b"personas", "search", b"search"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cases_per_call", b"_cases_per_call", "_personas", b"_personas", "cases_per_call", b"cases_per_call", "mix", b"mix", "model", b"model", "personas", b"personas", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cases_per_call: _TypeAlias = _typing.Literal["cases_per_call"]  # noqa: Y015
     _WhichOneofArgType__cases_per_call: _TypeAlias = _typing.Literal["_cases_per_call", b"_cases_per_call"]  # noqa: Y015

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from typing import Any
 
 from google.protobuf.empty_pb2 import Empty
 from sqlalchemy import Connection, func, select, update
@@ -23,6 +24,7 @@ from jurybox_runtime.work import ledger
 
 BATCH = 50
 WINDOW = 32
+_GENERATOR_STAGES = (run_.STAGE_PLANNING, run_.STAGE_WRITING, run_.STAGE_SIFTING)
 
 
 @dataclass
@@ -75,7 +77,8 @@ def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> l
     ):
         _next_stage(connection, key, state)
     notices: list[ledger.Notice] = []
-    while not state.interrupted and state.issued < state.total and in_hand + len(notices) < WINDOW:
+    going_on = state.state == run_.RUN_STATE_RUNNING and not state.interrupted
+    while going_on and state.issued < state.total and in_hand + len(notices) < WINDOW:
         span = Span(start=state.issued, end=min(state.issued + BATCH, state.total))
         notices.append(ledger.add(connection, key, _task(state, span), span.end - span.start, driver, lease))
         state.issued = span.end
@@ -104,13 +107,16 @@ def _begin(connection: Connection, key: RevisionKey, cases: int) -> _Progress:
     ledger.remove(connection, key.project, [task.id for task in ledger.open_work(connection, key.of_run)])
     earlier = update(progress).where(key.of_run.owns(progress), progress.c.state == run_.RUN_STATE_RUNNING)
     connection.execute(earlier.values(state=run_.RUN_STATE_CANCELLED, reason="A later revision took over."))
-    state = _Progress()
-    state.enter(run_.STAGE_COLLECTING, cases if read_revision(connection, key).submitted else 0)
+    state, revision = _Progress(), read_revision(connection, key)
+    if revision.spec.HasField("order"):
+        state.enter(run_.STAGE_PLANNING)
+    else:
+        state.enter(run_.STAGE_COLLECTING, cases if revision.submitted else 0)
     return state
 
 
 def _absorb(connection: Connection, key: RevisionKey, state: _Progress, outcome: Outcome, cases: int) -> None:
-    if state.stage == run_.STAGE_REPORTING:
+    if state.stage == run_.STAGE_REPORTING or outcome.ending.state == run_.RUN_STATE_FINISHED:
         state.state, state.reason = outcome.ending.state, outcome.ending.reason
     elif outcome.HasField("ending"):
         state.ending = state.ending or outcome.ending
@@ -119,6 +125,8 @@ def _absorb(connection: Connection, key: RevisionKey, state: _Progress, outcome:
     elif outcome.HasField("items_to_calibrate"):
         state.plan = epochs.first_plan(connection, read_revision(connection, key), outcome.items_to_calibrate)
         state.enter(run_.STAGE_CALIBRATING, outcome.items_to_calibrate)
+    elif outcome.drafts_to_write:
+        state.enter(run_.STAGE_WRITING, outcome.drafts_to_write)
     elif outcome.HasField("plan"):
         state.plan = outcome.plan
         state.enter(run_.STAGE_SCORING, cases if outcome.plan.seatings else 0)
@@ -126,7 +134,12 @@ def _absorb(connection: Connection, key: RevisionKey, state: _Progress, outcome:
 
 def _next_stage(connection: Connection, key: RevisionKey, state: _Progress) -> None:
     """After a stage of batches. A stage of one task is ended by that task's outcome."""
-    if state.ending is None and state.plan.changed_models:
+    if state.stage in _GENERATOR_STAGES:
+        if state.ending:  # the generator's runs have no report to write first
+            state.state, state.reason = state.ending.state, state.ending.reason
+        else:
+            state.enter(run_.STAGE_SIFTING)
+    elif state.ending is None and state.plan.changed_models:
         epochs.begin_anew(connection, key.project, state.plan)
         state.enter(run_.STAGE_CALIBRATING, state.plan.items_to_calibrate)
     elif state.ending is None and state.stage != run_.STAGE_SCORING:
@@ -137,18 +150,19 @@ def _next_stage(connection: Connection, key: RevisionKey, state: _Progress) -> N
 
 
 def _task(state: _Progress, span: Span) -> Task:
-    match state.stage:
-        case run_.STAGE_COLLECTING:
-            return Task(collect=span)
-        case run_.STAGE_SAMPLING:
-            return Task(sample=Empty())
-        case run_.STAGE_CALIBRATING:
-            return Task(calibrate=span, plan=state.plan)
-        case run_.STAGE_GATING:
-            return Task(gate=Empty(), plan=state.plan)
-        case run_.STAGE_SCORING:
-            return Task(score=span, plan=state.plan)
-    return Task(report=state.ending or Ending(), plan=state.plan)
+    if state.stage == run_.STAGE_REPORTING:
+        return Task(report=state.ending or Ending(), plan=state.plan)
+    kinds: dict[int, dict[str, Any]] = {
+        run_.STAGE_COLLECTING: {"collect": span},
+        run_.STAGE_SAMPLING: {"sample": Empty()},
+        run_.STAGE_CALIBRATING: {"calibrate": span},
+        run_.STAGE_GATING: {"gate": Empty()},
+        run_.STAGE_SCORING: {"score": span},
+        run_.STAGE_PLANNING: {"prepare": Empty()},
+        run_.STAGE_WRITING: {"write": span},
+        run_.STAGE_SIFTING: {"sift": Empty()},
+    }
+    return Task(**kinds[state.stage], plan=state.plan)
 
 
 def _read(connection: Connection, key: RevisionKey) -> _Progress | None:

@@ -84,8 +84,8 @@ def _cure(trial: Trial) -> str:
     match calibration_objection(trial.scale, trial.truths):
         case Objection.NO_FAILING_LABELS:
             return (
-                " Add failures to the calibration set: label curated hard cases or planted failures, "
-                "and name their file as `calibration:`."
+                " Add failures to the calibration set: have `jurybox labels plant` write some for "
+                "reviewers, or label hard cases of your own and name their file as `calibration:`."
             )
         case Objection.NO_PASSING_LABELS:
             return (

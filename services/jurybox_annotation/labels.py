@@ -95,28 +95,23 @@ def store_import(
     ):
         page = list(group)
         rows = read_rows(connection, RunKey(project, run), {label.position for label in page})
-        outlines = {row.outline.position: row.outline for row in rows}
-        items = {row.outline.item or "": row.record() for row in rows}
-        _store_items(connection, project, items)
+        in_run = {row.outline.position: row.record() for row in rows}
+        records = [label.planted if label.HasField("planted") else in_run[label.position] for label in page]
+        items = list(map(item_key, records))
+        _store_items(connection, project, dict(zip(items, records, strict=True)))
         query = select(*labels.c[(*_NATURAL_KEY, "label")]).order_by(labels.c.create_time)
-        query = query.where(*_of_suite(project, suite), labels.c.item.in_(items), labels.c.source != source)
+        query = query.where(
+            *_of_suite(project, suite), labels.c.item.in_(set(items)), labels.c.source != source
+        )
         earlier = {tuple(row[:3]): row.label for row in connection.execute(query)}
         values = []
-        for given in page:
-            outline = outlines[given.position]
+        for given, item, record in zip(page, items, records, strict=True):
+            place = (None, None) if given.HasField("planted") else (run, given.position)
             label = Label(
-                given.reviewer,
-                given.label,
-                given.chosen,
-                given.rubric_version,
-                outline.locale,
-                run,
-                given.position,
+                given.reviewer, given.label, given.chosen, given.rubric_version, record.locale, *place
             )
-            values.append(_values(project, suite, given.rubric, outline.item or "", source, label, now))
-            response.replaced += (
-                earlier.get((given.rubric, outline.item, given.reviewer), given.label) != given.label
-            )
+            values.append(_values(project, suite, given.rubric, item, source, label, now))
+            response.replaced += earlier.get((given.rubric, item, given.reviewer), given.label) != given.label
         execute_all(connection, insert_missing(connection, labels), values)
     return response
 

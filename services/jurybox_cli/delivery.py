@@ -8,12 +8,14 @@ from jurybox.api import Api
 from jurybox.errors import JuryboxError, NotFoundError
 from jurybox_cli.outputs import write_outputs
 from jurybox_cli.process import Exit
-from jurybox_cli.sheets import ANONYMOUS, free_sheet_path, write_sheet
+from jurybox_cli.sheets import ANONYMOUS, free_sheet_path, write_run_sheet
 from jurybox_cli.summary import show_summary
 from jurybox_cli.terminal import counted, say
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import Run
 from jurybox_proto.service_pb2 import GetReportRequest
+
+FEW_FAILURES = 3
 
 
 async def report_of(api: Api, run: Run) -> Report:
@@ -35,7 +37,7 @@ async def deliver(api: Api, report: Report, out: Path | None, again: str) -> Exi
         else f"Write the report with: jurybox report {report.run_id} --out out"
     )
     if report.conclusive:
-        say("Next: open it, to see the failures and why each judge is in or out.")
+        say("Next: open it, to see why each judge is in or out, and any failures.")
         return Exit.DONE
     if report.state == "waiting_for_labels":
         await _ask_for_labels(api, report, out, again)
@@ -62,7 +64,7 @@ async def _ask_for_labels(api: Api, report: Report, out: Path | None, again: str
             "if you haven't."
         )
     if out:
-        rows = await write_sheet(api, report, sheet)
+        rows = await write_run_sheet(api, report, sheet)
         say(f"Next: 1. Fill in the human.{ANONYMOUS} column of {sheet} ({counted(rows, 'row')}).")
         say(
             "         For a workbook with dropdowns: "
@@ -95,15 +97,16 @@ def _ways_to_decide(report: Report, out: Path) -> Iterator[str]:
         yield "Next: put that right, and run the suite again."
         return
     yield f"Next: 1. jurybox labels export to-review.csv --review --run {run}, and label its rows."
-    more = [
-        each.labels_needed
-        for each in report.rubrics
-        if each.withheld and each.labels_needed < each.counts.withheld
-    ]
-    if more:
+    short = [each for each in report.rubrics if each.withheld and each.labels_needed < each.counts.withheld]
+    if any(each.calibration.failing < FEW_FAILURES for each in short):
+        yield (
+            f"         Or give the judges failures to catch: jurybox labels plant SUITE mixed.csv --run {run}"
+        )
+    elif short:
+        more = max(each.labels_needed for each in short)
         yield (
             "         Or give the judges more labels: "
-            f"jurybox labels export more.csv --more {max(more)} --run {run}"
+            f"jurybox labels export more.csv --more {more} --run {run}"
         )
     yield "      2. jurybox labels import FILE"
     yield f"      3. jurybox revise {run} --out {shlex.quote(str(out))}"

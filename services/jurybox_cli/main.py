@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from jurybox_cli import golden_apps, label_apps
+from jurybox_cli import options as o
 from jurybox_cli.process import execute
 
 app = typer.Typer(
@@ -19,28 +21,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-labels_app = typer.Typer(help="Export items to label, and import people's labels.", no_args_is_help=True)
-app.add_typer(labels_app, name="labels")
-
-SuitePath = Annotated[Path, typer.Argument(metavar="SUITE", help="The suite's YAML file.")]
-RunId = Annotated[
-    str, typer.Argument(metavar="[RUN]", help="The run's id. Defaults to the latest.", show_default=False)
-]
-RunOption = Annotated[str, typer.Option("--run", metavar="RUN", help="The run's id. Defaults to the latest.")]
-Out = Annotated[
-    Path, typer.Option(metavar="DIR", help="Where to write report.html, report.json and items.jsonl.")
-]
-Target = Annotated[
-    str, typer.Option(metavar="NAME", help="Defaults to the only target, or the release's baseline.")
-]
-Gate = Annotated[
-    str,
-    typer.Option(metavar="standard|paper", help="`paper` asks only for macro-F1, and seats all who pass."),
-]
-Columns = Annotated[
-    list[str] | None,
-    typer.Option("--column", metavar="OURS=YOURS", help="Your name for a column, as in input=Question."),
-]
+app.add_typer(golden_apps.cases, name="cases")
+app.add_typer(golden_apps.personas, name="personas")
+app.add_typer(label_apps.labels, name="labels")
+app.add_typer(label_apps.export, name="export")
 
 
 def _show_version(asked: bool) -> None:
@@ -66,25 +50,24 @@ def init(folder: Annotated[Path, typer.Argument(help="Where to write it.")] = Pa
 
 @app.command()
 def run(
-    suite: SuitePath,
-    out: Out,
-    target: Target = "",
+    suite: o.SuitePath,
+    out: o.Out,
+    target: o.Target = "",
     lean: Annotated[
         bool, typer.Option("--lean", help="Ask only for votes that can still change a verdict.")
     ] = False,
-    fresh: Annotated[
-        bool, typer.Option("--fresh", help="Start anew, even if a run could be resumed.")
-    ] = False,
-    gate: Gate = "",
-    max_spend: Annotated[
-        float | None, typer.Option(metavar="USD", help="Pause once the run has spent this.")
-    ] = None,
+    fresh: o.Fresh = False,
+    gate: o.Gate = "",
+    max_spend: o.MaxSpend = None,
     commit: Annotated[
         str, typer.Option(help="The application's commit. Another commit is another run.")
     ] = "",
+    tag: o.Tags = None,
+    locale: o.Locales = None,
+    where: o.Where = None,
 ) -> None:
     """Collect responses, check and judge them, and report. Repeat it to resume an unfinished run."""
-    execute("running", "run", suite, out, target, lean, fresh, gate, max_spend, commit)
+    execute("running", "run", suite, out, target, lean, fresh, gate, max_spend, commit, (tag, locale, where))
 
 
 @app.command()
@@ -92,8 +75,8 @@ def audit(
     files: Annotated[
         list[Path], typer.Argument(metavar="FILE...", help="Responses with their labels and votes.")
     ],
-    out: Out,
-    gate: Gate = "",
+    out: o.Out,
+    gate: o.Gate = "",
     options: Annotated[
         str, typer.Option(metavar="A,B,C", help="The labels, best first. Defaults to pass,fail.")
     ] = "",
@@ -107,16 +90,59 @@ def audit(
         bool, typer.Option("--pool-locales", help="Test judges on all locales together.")
     ] = False,
     suite: Annotated[Path | None, typer.Option(help="A suite whose rubrics, checks and gate to use.")] = None,
-    column: Columns = None,
+    column: o.Columns = None,
 ) -> None:
     """Gate and report on recorded responses, labels and votes. Calls no model."""
     execute("running", "audit", files, out, gate, options, passing, min_macro_f1, pool_locales, suite, column)
 
 
 @app.command()
+def generate(
+    suite: o.SuitePath,
+    count: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many cases to write.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write cases.jsonl.")],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Write only plan.jsonl, and call no model.")
+    ] = False,
+    approve: o.Approve = False,
+    fresh: o.Fresh = False,
+    model: o.Model = "",
+    max_spend: o.MaxSpend = None,
+) -> None:
+    """Write cases from the application's description and documents, and add them to its golden set."""
+    execute("generating", "generate", suite, count, out, dry_run, approve, fresh, model, max_spend)
+
+
+@app.command()
+def presets(
+    name: Annotated[
+        str, typer.Argument(metavar="[NAME]", help="One to show in full.", show_default=False)
+    ] = "",
+) -> None:
+    """Show the built-in rubrics."""
+    execute("rubrics", "show_presets", name)
+
+
+@app.command()
+def augment(
+    suite: o.SuitePath,
+    prompt: Annotated[
+        Path, typer.Argument(metavar="PROMPT", help="The prompt's file. It is written if it doesn't exist.")
+    ],
+    rubric: o.Rubric = "",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write a report of the comparison.")
+    ] = None,
+    model: o.Model = "",
+) -> None:
+    """Rewrite a rubric as a structured judge prompt, and compare the two on your labels."""
+    execute("rubrics", "augment", suite, rubric, prompt, out, model)
+
+
+@app.command()
 def probe(
-    suite: SuitePath,
-    target: Target = "",
+    suite: o.SuitePath,
+    target: o.Target = "",
     case: Annotated[str, typer.Option(metavar="ID", help="The case to send. Defaults to the first.")] = "",
     question: Annotated[
         str, typer.Option("--input", metavar="TEXT", help="A question of your own to send.")
@@ -133,7 +159,7 @@ def runs(limit: Annotated[int, typer.Option(min=1, max=1000, help="How many to s
 
 
 @app.command()
-def watch(run: RunId = "") -> None:
+def watch(run: o.RunId = "") -> None:
     """Follow a run until it stops, and show its result."""
     execute("reading", "watch", run)
 
@@ -146,18 +172,16 @@ def cancel(run: Annotated[str, typer.Argument(metavar="RUN", help="The run's id.
 
 @app.command()
 def report(
-    out: Out,
-    run: RunId = "",
-    revision: Annotated[
-        int, typer.Option(min=0, max=10**9, help="Defaults to the latest.", show_default=False)
-    ] = 0,
+    out: o.Out,
+    run: o.RunId = "",
+    revision: o.Number = 0,
 ) -> None:
     """Write out a stored report."""
     execute("reading", "report", run, revision, out)
 
 
 @app.command()
-def revise(out: Out, run: RunId = "") -> None:
+def revise(out: o.Out, run: o.RunId = "") -> None:
     """Report on a run again, with the labels stored since. The target is not asked again."""
     execute("running", "revise", run, out)
 
@@ -167,51 +191,13 @@ def serve(
     services: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[SERVICE...]", help="gateway, collector, annotation, judge-runner or aggregator."
+            metavar="[SERVICE...]",
+            help="gateway, generator, collector, annotation, judge-runner or aggregator.",
         ),
     ] = None,
 ) -> None:
     """Run all services in one process, or just those named."""
     execute("serving", "serve", services or [])
-
-
-@labels_app.command("export")
-def export_labels(
-    file: Annotated[Path, typer.Argument(help="The sheet to write: .xlsx, .csv or .jsonl.")],
-    run: RunOption = "",
-    review: Annotated[
-        bool, typer.Option("--review", help="Undecided and disputed items, and not the sample.")
-    ] = False,
-    more: Annotated[
-        int,
-        typer.Option(min=0, max=10**6, metavar="N", help="Add N random items for each rubric and locale."),
-    ] = 0,
-    reviewer: Annotated[str, typer.Option(metavar="NAME", help="Who will label it.")] = "reviewer",
-) -> None:
-    """Write a sheet of a run's random sample to label. It shows no votes."""
-    execute("labelling", "export_labels", file, run, review, more, reviewer)
-
-
-@labels_app.command("import")
-def import_labels(
-    file: Annotated[Path, typer.Argument(help="A labelled sheet.")],
-    run: RunOption = "",
-    reviewer: Annotated[
-        str, typer.Option(metavar="NAME", help="Who labelled it, if the column doesn't say.")
-    ] = "",
-    column: Columns = None,
-) -> None:
-    """Store the labels in a sheet: all of them or, if a row is wrong, none."""
-    execute("labelling", "import_labels", file, run, reviewer, column)
-
-
-@labels_app.command("keep")
-def keep_labels(
-    suite: SuitePath,
-    rubric: Annotated[str, typer.Option(metavar="NAME", help="Defaults to the only one.")] = "",
-) -> None:
-    """Say that a rubric's labels still apply after a change to its criteria or options."""
-    execute("labelling", "keep_labels", suite, rubric)
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ def check_writable(out: Path) -> None:
 
 
 async def write_outputs(api: Api, report: Report, out: Path) -> None:
-    out.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240 - nothing else is running
+    out.mkdir(parents=True, exist_ok=True)
     page = ReportPage(report)
     judges = {rubric.name: sorted(card.name for card in rubric.judges) for rubric in report.rubrics}
     draft = out / ".items.jsonl.partial"

@@ -1,14 +1,17 @@
 """Following a run: a bar on a terminal, and a line now and then in a log."""
 
+import asyncio
 import time
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from jurybox.api import Api
-from jurybox_cli.terminal import console, plain
+from jurybox_cli.terminal import console, plain, say
 from jurybox_proto import run_pb2
-from jurybox_proto.service_pb2 import WatchRunRequest
+from jurybox_proto.service_pb2 import CancelRunRequest, WatchRunRequest
+from jurybox_runtime.settings import Settings
 
+REPEAT = "repeat this command"
 LOG_EVERY_SECONDS = 10
 _STAGES = {
     run_pb2.STAGE_UNSPECIFIED: "Waiting to start",
@@ -18,6 +21,9 @@ _STAGES = {
     run_pb2.STAGE_GATING: "Seating the jury",
     run_pb2.STAGE_SCORING: "Judging",
     run_pb2.STAGE_REPORTING: "Writing the report",
+    run_pb2.STAGE_PLANNING: "Planning",
+    run_pb2.STAGE_WRITING: "Writing",
+    run_pb2.STAGE_SIFTING: "Checking the drafts",
 }
 
 
@@ -51,3 +57,24 @@ async def follow(api: Api, run: run_pb2.Run) -> run_pb2.Run:
         if output.is_terminal:
             bar.stop()
     return run
+
+
+async def see_through(
+    settings: Settings, api: Api, run: run_pb2.Run, *, needs_this_process: bool = False
+) -> run_pb2.Run:
+    """Follow a run that this command started, and say what an interruption does to it."""
+    if settings.server:
+        say(f"Run {run.id} is on {settings.server}.")
+    try:
+        return await follow(api, run)
+    except asyncio.CancelledError:
+        if settings.server and not needs_this_process:
+            say(
+                f"The run goes on at the server. `jurybox watch {run.id}` follows it, "
+                f"and `jurybox cancel {run.id}` stops it."
+            )
+        else:
+            if settings.server:
+                await api.cancel_run(CancelRunRequest(run_id=run.id))
+            say(f"Stopping once the calls in flight are saved. To resume, {REPEAT}.")
+        raise

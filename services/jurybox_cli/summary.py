@@ -4,7 +4,7 @@ from collections import Counter
 
 from rich.text import Text
 
-from jurybox_cli.terminal import counted, plain, say, show_table
+from jurybox_cli.terminal import counted, dollars, plain, say, show_table
 from jurybox_gateway.pages.formats import percent
 from jurybox_gateway.pages.results import context_used, standing
 from jurybox_proto.report_pb2 import Cost, JudgeCard, Report, RubricResult
@@ -113,5 +113,5 @@ def _show_checks(report: Report) -> None:
 
 def _cost(cost: Cost) -> str:
     calls, cached = sum(spend.calls for spend in cost.spends), sum(spend.cached for spend in cost.spends)
-    dollars = f"${cost.usd:,.{2 if cost.usd >= 0.1 else 4}f}" if cost.HasField("usd") else "unknown"
-    return f"{counted(calls, 'model call')}, and {cached:,} more from the cache. Cost: {dollars}."
+    usd = cost.usd if cost.HasField("usd") else None
+    return f"{counted(calls, 'model call')}, and {cached:,} more from the cache. Cost: {dollars(usd)}."

@@ -55,3 +55,12 @@ def age(seconds_since_1970: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def dollars(usd: float | None) -> str:
+    return "unknown" if usd is None else f"${usd:,.{2 if usd >= 0.1 else 4}f}"
+
+
+def clipped(text: str, length: int = 200) -> str:
+    line = " ".join(text[: 10 * length].split())
+    return line if len(line) <= length else f"{line[:length]}…"

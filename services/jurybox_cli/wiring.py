@@ -11,6 +11,7 @@ from jurybox_aggregator.service import Aggregator
 from jurybox_annotation.service import annotation
 from jurybox_collector.service import collector
 from jurybox_gateway.handlers import Handlers
+from jurybox_generator.service import generator
 from jurybox_judge_runner.service import judge_runner
 from jurybox_runtime.bus.base import Bus
 from jurybox_runtime.bus.in_process import InProcessBus
@@ -23,6 +24,7 @@ from jurybox_runtime.telemetry import Telemetry
 
 PROJECT = "default"
 WORKERS: dict[str, Callable[[Runtime, Callers], Service]] = {
+    "generator": generator,
     "collector": collector,
     "annotation": lambda runtime, _: annotation(runtime),
     "judge-runner": judge_runner,

@@ -3,46 +3,41 @@
 import asyncio
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import closing
-from typing import TypeVar
 
 from jurybox.batches import in_batches
-from jurybox.errors import InputError, JuryboxError, UnavailableError
-from jurybox.suite.mistakes import suite_mistakes
-from jurybox.suite.settled import rubric_named, settled
-from jurybox_gateway import items, runs
+from jurybox.errors import InputError
+from jurybox.suite.settled import rubric_named
+from jurybox_gateway import items, runs, stored_labels
+from jurybox_gateway.from_store import golden_cases, settle_planting
+from jurybox_gateway.golden_handlers import GoldenHandlers
 from jurybox_gateway.intake import rows
-from jurybox_gateway.intake.spec import settled_spec
+from jurybox_gateway.intake.spec import checked_suite, settled_spec
 from jurybox_gateway.intake.submission import Submission
 from jurybox_gateway.label_import import LabelMatcher
+from jurybox_gateway.requests import whole
 from jurybox_proto import service_pb2 as api
-from jurybox_proto.bus_pb2 import Outcome, Task
+from jurybox_proto.bus_pb2 import Task
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, Failure
-from jurybox_proto.run_pb2 import RUN_STATE_FAILED, RUN_STATE_RUNNING, Run
-from jurybox_runtime.runtime import Runtime
-from jurybox_runtime.store.statements import RevisionKey, RunKey
+from jurybox_proto.run_pb2 import RUN_STATE_RUNNING, Run
+from jurybox_runtime.store.statements import RunKey
 from jurybox_runtime.work import ledger
 
 FIRST_POLL_SECONDS = 0.02
 SLOWEST_POLL_SECONDS = 0.2
-REQUEST_SECONDS = 120
 PROBE_SECONDS = 900
 
-Part = TypeVar("Part", api.SubmitRunRequest, api.ImportLabelsRequest)
 
-
-class Handlers:
+class Handlers(GoldenHandlers):
     """The API, for one project."""
 
-    def __init__(self, runtime: Runtime, project: str) -> None:
-        self._runtime = runtime
-        self._database = runtime.database
-        self._project = project
-
     async def submit_run(self, requests: AsyncIterable[api.SubmitRunRequest]) -> api.SubmitRunResponse:
-        parts = _whole(requests)
+        parts = whole(requests)
         first = await anext(parts)
         spec = await asyncio.to_thread(settled_spec, first.spec, self._runtime.access)
-        with closing(Submission(spec, fresh=first.fresh)) as submission:
+        if spec.order.HasField("planting"):
+            await self._database.read(settle_planting, self._project, spec)
+        golden = golden_cases(self._database, self._golden(spec.suite.name))
+        with closing(Submission(spec, golden, fresh=first.fresh)) as submission:
             await asyncio.to_thread(submission.add, first)
             async for part in parts:
                 await asyncio.to_thread(submission.add, part)
@@ -100,28 +95,38 @@ class Handlers:
         self, requests: AsyncIterable[api.ImportLabelsRequest]
     ) -> api.ImportLabelsResponse:
         matcher = None
-        async for part in _whole(requests):
+        async for part in whole(requests):
             matcher = matcher or LabelMatcher(self._project, part.run_id)
             await self._database.read(matcher.add, list(part.records))
         if matcher is None or not matcher.imported.labels:
             raise InputError("No row has a label. Write one of the rubric's options in a human.NAME column.")
-        response = (await self._request(Task(import_labels=matcher.imported), REQUEST_SECONDS)).imported
+        response = (await self._request(Task(import_labels=matcher.imported))).imported
         response.unlabelled_rows = matcher.unlabelled_rows
         response.run.CopyFrom(await self._live_run(matcher.imported.labels[-1].run_id))
         return response
 
     async def keep_labels(self, request: api.KeepLabelsRequest) -> api.KeepLabelsResponse:
-        for key, problem in suite_mistakes(request.suite):
-            raise InputError(f"{key}: {problem}")
-        suite = settled(request.suite)
+        suite = checked_suite(request.suite)
         keep = api.KeepLabelsRequest(suite=suite, rubric=rubric_named(suite, request.rubric).name)
-        return (await self._request(Task(keep_labels=keep), REQUEST_SECONDS)).kept
+        return (await self._request(Task(keep_labels=keep))).kept
+
+    async def stream_labels(
+        self, request: api.StreamLabelsRequest
+    ) -> AsyncIterator[api.StreamLabelsResponse]:
+        suite, size = checked_suite(request.suite), stored_labels.ITEMS_AT_ONCE
+        keys = await self._database.read(stored_labels.labelled_keys, self._project, suite.name)
+        for start in range(0, len(keys), size):
+            records = await self._database.read(
+                stored_labels.labelled_records, self._project, suite, keys[start : start + size]
+            )
+            for batch in in_batches(records):
+                yield api.StreamLabelsResponse(records=batch)
 
     async def probe_target(self, request: api.ProbeTargetRequest) -> api.ProbeTargetResponse:
         probe = api.ProbeTargetRequest(
             spec=settled_spec(request.spec, self._runtime.access, probing=True), record=request.record
         )
-        if probe.spec.audit or probe.spec.suite.targets[probe.spec.target].recorded:
+        if not probe.spec.target or probe.spec.suite.targets[probe.spec.target].recorded:
             raise InputError("The target is a recorded file, so there is nothing to call.")
         rows.check_row(probe.record)
         probe.record.locale = probe.record.locale or rows.default_locale(probe.spec.suite)
@@ -136,40 +141,3 @@ class Handlers:
 
     async def _advance(self, run: Run) -> None:
         await self._publish(ledger.advance_notice(RunKey(self._project, run.id)))
-
-    async def _publish(self, notice: ledger.Notice) -> None:
-        try:
-            await self._runtime.bus.publish(*notice)
-        except UnavailableError as error:  # the work is stored, so the sweep will announce it
-            self._runtime.on_outage(error)
-
-    async def _request(self, task: Task, seconds: float) -> Outcome:
-        """Have the service that owns the matter do a task that belongs to no run, and wait for it."""
-        runtime, key = self._runtime, RevisionKey(self._project, run="", revision=0)
-        topic, ready = await self._database.write(
-            ledger.add, key, task, 1, runtime.driver, runtime.lease_seconds
-        )
-        try:
-            await self._publish((topic, ready))
-            async with asyncio.timeout(seconds):
-                while (outcome := await self._database.read(ledger.outcome_of, ready)) is None:  # noqa: ASYNC110
-                    await asyncio.sleep(FIRST_POLL_SECONDS)
-        except TimeoutError:
-            raise UnavailableError(
-                f"No service took up the {topic} task in {seconds} s. Check that all are running."
-            ) from None
-        finally:
-            await asyncio.shield(self._database.write(ledger.remove, self._project, [ready.work_id]))
-        if outcome.ending.state == RUN_STATE_FAILED:
-            raise JuryboxError(outcome.ending.reason)
-        return outcome
-
-
-async def _whole(parts: AsyncIterable[Part]) -> AsyncIterator[Part]:
-    """To a gRPC server, an upload that its client gave up on can look like one that ended."""
-    last = False
-    async for part in parts:
-        last = part.last
-        yield part
-    if not last:
-        raise InputError("The upload ended without a part that has `last` set, so nothing was stored.")

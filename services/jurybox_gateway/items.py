@@ -15,6 +15,7 @@ from jurybox_gateway.runs import read_run
 from jurybox_proto import item_pb2
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
 from jurybox_proto.item_pb2 import Item, Vote
+from jurybox_proto.record_pb2 import CHOSEN_CURATED, CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.service_pb2 import SELECTION_REVIEW, SELECTION_SAMPLE, StreamItemsRequest
 from jurybox_proto.suite_pb2 import Suite
@@ -93,7 +94,7 @@ def read_items(connection: Connection, listing: Listing, positions: Sequence[int
             item.rubric, item.sampled = rubric, result.sampled
             if not blind:
                 _add_ruling(item, result, scale)
-                item.human.update(json.loads(human.get((position, rubric), "{}")))
+                _add_labels(item, human.get((position, rubric)))
                 given = cast.get((position, rubric), {})
                 item.votes.extend(Vote.FromString(given[judge]) for judge in judges if judge in given)
             items.append(item)
@@ -127,17 +128,26 @@ def _add_ruling(item: Item, result: Any, scale: Scale) -> None:
         item.passed = passed
 
 
+def _add_labels(item: Item, mark: Any) -> None:
+    if mark and (labels := json.loads(mark.human)):
+        item.human.update(labels)
+        kinds = (mark.random, CHOSEN_RANDOM), (mark.planted, CHOSEN_PLANTED), (mark.seen, CHOSEN_CURATED)
+        item.chosen = next((chosen for holds, chosen in kinds if holds), CHOSEN_REVIEW)
+
+
 def _opinions(
     connection: Connection, key: RevisionKey, slots: Collection[int]
-) -> tuple[dict[tuple[int, str], dict[str, bytes]], dict[tuple[int, str], str]]:
+) -> tuple[dict[tuple[int, str], dict[str, bytes]], dict[tuple[int, str], Any]]:
     cast: dict[tuple[int, str], dict[str, bytes]] = defaultdict(dict)
     query = select(*votes.c["slot", "rubric", "judge", "body"]).where(
         key.owns(votes), among(votes.c.slot, slots)
     )
     for slot, rubric, judge, body in connection.execute(query):
         cast[slot, rubric][judge] = body
-    labelled = select(*marks.c["slot", "rubric", "human"]).where(key.owns(marks), among(marks.c.slot, slots))
-    return cast, {(slot, rubric): human for slot, rubric, human in connection.execute(labelled)}
+    labelled = select(*marks.c["slot", "rubric", "human", "random", "planted", "seen"]).where(
+        key.owns(marks), among(marks.c.slot, slots)
+    )
+    return cast, {(mark.slot, mark.rubric): mark for mark in connection.execute(labelled)}
 
 
 def _sample(connection: Connection, key: RevisionKey, suite: Suite, more: int) -> list[tuple[int, str]]:

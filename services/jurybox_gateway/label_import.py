@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
@@ -9,16 +10,26 @@ from jurybox.errors import InputError
 from jurybox.suite.settled import rubric_named, rubric_version
 from jurybox_gateway.intake import rows
 from jurybox_gateway.items import reported_revision
+from jurybox_gateway.runs import read_run
 from jurybox_proto.bus_pb2 import ImportedLabel, LabelImport
-from jurybox_proto.record_pb2 import CHOSEN_RANDOM, CHOSEN_REVIEW, Record
-from jurybox_proto.run_pb2 import RunSpec
+from jurybox_proto.record_pb2 import CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW, Record
+from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RUN_KIND_PLANTING, RunSpec
 from jurybox_proto.stored_pb2 import Case
+from jurybox_runtime.store.drafts import DraftState, read_drafts
 from jurybox_runtime.store.rows import read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.store.tables import cases, results
 
 MAX_LABELS = 500_000
 _ITEM_KEY = re.compile(r"(r[0-9a-f]+)-(\d{1,9})-(\d{1,9})")
+
+
+@dataclass(frozen=True)
+class _Shown:
+    """What a row of a sheet stands for, as a label that still lacks its reviewer."""
+
+    response: str
+    label: ImportedLabel
 
 
 class LabelMatcher:
@@ -29,14 +40,15 @@ class LabelMatcher:
         self._run_id = run_id
         self._revisions: dict[tuple[str, int], tuple[RevisionKey, RunSpec]] = {}
         self._positions: dict[str, int] = {}
-        self._given: dict[tuple[str, int, str, str], tuple[str, str]] = {}
+        self._places: dict[tuple[str, int, str, str], str] = {}
 
     def add(self, connection: Connection, records: list[Record]) -> None:
         for record in records:
             if not rows.is_labelled(record):
                 self.unlabelled_rows += 1
                 continue
-            with rows.at(record.place or f"record {len(self._given) + self.unlabelled_rows + 1}"):
+            record.place = record.place or f"labelled record {len(self._places) + 1}"
+            with rows.at(record.place):
                 rows.check_row(record)
                 self.imported.labels.extend(self._labels(connection, record))
                 if len(self.imported.labels) > MAX_LABELS:
@@ -45,35 +57,25 @@ class LabelMatcher:
     def _labels(self, connection: Connection, record: Record) -> Iterator[ImportedLabel]:
         key, spec, position = self._locate(connection, record)
         rubric = rubric_named(spec.suite, record.rubric)
+        record.rubric = rubric.name
         rows.spell_labels(record, rubric)
-        found = read_rows(connection, key.of_run, [position])
-        if not found or found[0].outline.item is None:
-            raise InputError(f"run {key.run} has no response for this row, so there is nothing to label.")
-        _check_same_response(record, found[0].record().response, key)
-        this_item = key.owns(results), results.c.position == position, results.c.rubric == rubric.name
-        sampled = connection.scalar(select(results.c.sampled).where(*this_item))
-        # Without a `chosen` column, a row outside the sample may have been picked for its votes.
-        chosen = record.chosen or (CHOSEN_RANDOM if sampled else CHOSEN_REVIEW)
-        for reviewer, label in [
-            *record.human.items(),
-            *[("", record.adjudicated)] * bool(record.adjudicated),
-        ]:
+        shown = (_on_planted_sheet if spec.HasField("order") else _in_run)(
+            connection, key, spec, position, record
+        )
+        _check_same_response(record, shown.response)
+        shown.label.MergeFrom(
+            ImportedLabel(suite=spec.suite.name, rubric=rubric.name, rubric_version=rubric_version(rubric))
+        )
+        for reviewer, option in (
+            {**record.human, "": record.adjudicated} if record.adjudicated else record.human
+        ).items():
             identity = key.run, position, rubric.name, reviewer
-            if identity in self._given:
-                raise InputError(
-                    f"this item is labelled already, in {self._given[identity][1]}. Keep one row."
-                )
-            self._given[identity] = label, record.place
-            yield ImportedLabel(
-                run_id=key.run,
-                position=position,
-                suite=spec.suite.name,
-                rubric=rubric.name,
-                rubric_version=rubric_version(rubric),
-                reviewer=reviewer,
-                label=label,
-                chosen=chosen,
-            )
+            if identity in self._places:
+                raise InputError(f"this item is labelled already, in {self._places[identity]}. Keep one row.")
+            self._places[identity] = record.place
+            label = ImportedLabel(reviewer=reviewer, label=option)
+            label.MergeFrom(shown.label)
+            yield label
 
     def _locate(self, connection: Connection, record: Record) -> tuple[RevisionKey, RunSpec, int]:
         if record.item:
@@ -90,9 +92,8 @@ class LabelMatcher:
             self._positions = {Case.FromString(body).record.id: position for position, body in stored}
         if record.id not in self._positions:
             raise InputError(
-                f"run {key.run} has no case {record.id!r}. Choose the run with --run or, "
-                "for labelled responses "
-                "from elsewhere, name the file as `calibration:`."
+                f"run {key.run} has no case {record.id!r}. Choose the run with --run or, for labelled "
+                "responses from elsewhere, name the file as `calibration:`."
             )
         if not record.HasField("response"):
             raise InputError("the row has a label and no response. A label belongs to a response's text.")
@@ -100,23 +101,49 @@ class LabelMatcher:
 
     def _revision(self, connection: Connection, run_id: str, revision: int) -> tuple[RevisionKey, RunSpec]:
         if (run_id, revision) not in self._revisions:
-            key = reported_revision(connection, self._project, run_id, revision)
-            spec = read_revision(connection, key).spec
-            if spec.audit:
+            run = read_run(connection, self._project, run_id)
+            if run.kind == RUN_KIND_PLANTING:
+                key = RevisionKey(self._project, run.id, run.revision)
+            elif run.kind == RUN_KIND_EVALUATION:
+                key = reported_revision(connection, self._project, run.id, revision)
+            else:
                 raise InputError(
-                    f"run {key.run} is an audit. Add the labels to its file, and audit that again."
+                    f"run {run.id} asked no target, so it takes no labels. An audit's labels go in its file."
                 )
-            self._revisions[run_id, revision] = key, spec
+            self._revisions[run_id, revision] = key, read_revision(connection, key).spec
         return self._revisions[run_id, revision]
 
 
-def _check_same_response(record: Record, stored: str, key: RevisionKey) -> None:
+def _in_run(connection: Connection, key: RevisionKey, spec: RunSpec, position: int, record: Record) -> _Shown:
+    found = read_rows(connection, key.of_run, [position])
+    if not found or found[0].outline.item is None:
+        raise InputError(f"run {key.run} has no response for this row, so there is nothing to label.")
+    this_item = key.owns(results), results.c.position == position, results.c.rubric == record.rubric
+    sampled = connection.scalar(select(results.c.sampled).where(*this_item))
+    # Without a `chosen` column, a row outside the sample may have been picked for its votes.
+    chosen = record.chosen or (CHOSEN_RANDOM if sampled else CHOSEN_REVIEW)
+    return _Shown(found[0].record().response, ImportedLabel(run_id=key.run, position=position, chosen=chosen))
+
+
+def _on_planted_sheet(
+    connection: Connection, key: RevisionKey, spec: RunSpec, slot: int, record: Record
+) -> _Shown:
+    """Only the generator's drafts say which rows were planted."""
+    draft = read_drafts(connection, key.of_run, DraftState.ACCEPTED, range(slot, slot + 1)).get(slot)
+    if draft is None or draft.record.rubric != record.rubric:
+        raise InputError(f"run {key.run} wrote no such row. Leave the item and rubric columns as they were.")
+    label = ImportedLabel(run_id=spec.order.planting.run_id, position=draft.position, chosen=CHOSEN_RANDOM)
+    if not draft.HasField("position"):
+        label.MergeFrom(ImportedLabel(chosen=CHOSEN_PLANTED, planted=draft.record))
+    return _Shown(draft.record.response, label)
+
+
+def _check_same_response(record: Record, stored: str) -> None:
     """Letters and digits only, since a spreadsheet may have changed the rest, or retyped a bare number."""
     given, known = (re.sub(r"[\W_]+", "", text) for text in (record.response, stored))
     retyped = record.item and len(stored) < 40 and not any(map(str.isalpha, stored))
     if record.HasField("response") and given != known and not retyped:
         raise InputError(
-            f"the response is not the one that run {key.run} collected. "
-            "A label belongs to a response's text: "
-            "undo the edit or, for a rewritten response, put the row in the `calibration:` file."
+            "the response is not the one that the run has. A label belongs to a response's text: undo the "
+            "edit or, for a rewritten response, put the row in the `calibration:` file."
         )

@@ -5,11 +5,15 @@ import secrets
 import time
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, tuple_, update
 
 from jurybox.errors import InputError, NotFoundError
+from jurybox.selection import dimension_tags
 from jurybox_gateway.intake.submission import Submission
 from jurybox_proto.run_pb2 import (
+    RUN_KIND_AUDIT,
+    RUN_KIND_CALIBRATION,
+    RUN_KIND_EVALUATION,
     RUN_STATE_FINISHED,
     RUN_STATE_PAUSED,
     RUN_STATE_RUNNING,
@@ -27,6 +31,7 @@ from jurybox_runtime.telemetry import trace_context
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 1000
 SILENT_SECONDS = 10
+REPORTING_KINDS = (RUN_KIND_EVALUATION, RUN_KIND_AUDIT, RUN_KIND_CALIBRATION)
 _RUNS = select(runs, *progress.c["state", "reason", "stage", "done", "total"]).select_from(
     runs.outerjoin(progress, same_key(progress, runs))
 )
@@ -52,6 +57,8 @@ def revise(connection: Connection, project: str, driver: str, run_id: str) -> Ru
     lock(connection, project, run.run)
     current = read_run(connection, project, run.run)
     revision = read_revision(connection, run.at(current.revision))
+    if current.kind not in REPORTING_KINDS:
+        raise InputError(f"Run {run.run} is a run of the generator, and has no report to revise.")
     if revision.submitted and current.state not in (RUN_STATE_FINISHED, RUN_STATE_WAITING_FOR_LABELS):
         raise InputError(f"Run {run.run} has not done all its work. Repeat the command that started it.")
     _next_revision(connection, run, driver, revision.spec, submission="")
@@ -65,9 +72,13 @@ def cancel(connection: Connection, project: str, run_id: str) -> Run:
     return run
 
 
-def read_run(connection: Connection, project: str, run_id: str) -> Run:
-    """With no id, the run that was last started or resumed."""
-    return _message(_row(connection, project, run_id))
+def read_run(connection: Connection, project: str, run_id: str, *, suite: str = "") -> Run:
+    """With no id, the evaluation or audit that was last started or resumed, of that suite if one is named."""
+    candidates = [
+        runs.c.kind.in_([RUN_KIND_EVALUATION, RUN_KIND_AUDIT]),
+        *[runs.c.suite == suite] * bool(suite),
+    ]
+    return _message(_row(connection, project, run_id, *candidates))
 
 
 def live_run(connection: Connection, project: str, driver: str, run_id: str) -> Run:
@@ -87,11 +98,10 @@ def list_runs(
     return ListRunsResponse(runs=page[:size], next_page_token=page[size - 1].id if len(page) > size else "")
 
 
-def _row(connection: Connection, project: str, run_id: str) -> Any:
+def _row(connection: Connection, project: str, run_id: str, *candidates: ColumnElement[bool]) -> Any:
     query = _RUNS.where(runs.c.project == project)
-    query = (
-        query.where(runs.c.run == run_id) if run_id else query.order_by(runs.c.update_time.desc()).limit(1)
-    )
+    latest = query.where(*candidates).order_by(runs.c.update_time.desc()).limit(1)
+    query = query.where(runs.c.run == run_id) if run_id else latest
     row = connection.execute(query).first() if run_id.isprintable() else None
     if row is None:
         raise NotFoundError(
@@ -147,10 +157,11 @@ def _create(connection: Connection, project: str, submission: Submission) -> Run
     connection.execute(
         insert(runs).values(
             **owner,
+            kind=submission.kind,
             suite=spec.suite.name,
             target=spec.target,
             identity=submission.identity,
-            cases=len(submission.cases),
+            cases=spec.order.cases.count if spec.HasField("order") else len(submission.cases),
             cases_digest=submission.cases_digest,
             revision=0,
             cancelled=False,
@@ -164,7 +175,7 @@ def _create(connection: Connection, project: str, submission: Submission) -> Run
             **owner,
             "position": position,
             "locale": case.record.locale,
-            "tags": json.dumps(list(case.record.tags)),
+            "tags": json.dumps([*case.record.tags, *dimension_tags(case.record)]),
             "rubrics": json.dumps([each.rubric for each in case.assessments]) if spec.audit else None,
             "body": case.SerializeToString(),
         }
@@ -187,7 +198,9 @@ def _next_revision(
 
 
 def _message(row: Any) -> Run:
-    run = Run(id=row.run, revision=row.revision, suite=row.suite, target=row.target, cases=row.cases)
+    run = Run(
+        id=row.run, kind=row.kind, revision=row.revision, suite=row.suite, target=row.target, cases=row.cases
+    )
     run.state, run.state_reason = row.state or RUN_STATE_RUNNING, row.reason or ""
     run.create_time.FromMicroseconds(int(row.create_time * 1e6))
     if row.state == RUN_STATE_RUNNING:

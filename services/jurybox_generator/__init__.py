@@ -1,1 +1,1 @@
-"""Writes personas, cases, planted failures and judge prompts."""
+"""Writes personas, cases, planted failures and judge prompts, and keeps each golden set."""

@@ -2,18 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from jurybox_core.scale import Scale
+from jurybox_runtime.calls.json_replies import outermost_objects
 
-# Each costs a pass over the text, so a reply of nothing but braces must not try them all.
-MOST_OBJECTS = 200
-_OBJECT_START = re.compile(r'\{\s*"')
 _LABEL_KEY = re.compile(r"""(?:label|Label|LABEL)\\?["']?\s*:""")
-_THINKING = re.compile(r"\s*<(think|thinking|thought|reasoning)>", re.IGNORECASE)
-_END_OF_THINKING = re.compile(r"</(think|thinking|thought|reasoning)>", re.IGNORECASE)
 
 Pairs = list[tuple[str, Any]]
 # Pairs and not a dict, so that a repeated key cannot hide the first.
@@ -48,7 +44,7 @@ def read_verdict(reply: str, scale: Scale, material: str) -> Verdict:
 
 def objects_in(reply: str, material: str) -> list[Pairs]:
     """The JSON objects that a reply gives once its thinking is done."""
-    return list(_objects(_after_thinking(reply, material)))
+    return list(outermost_objects(reply, material, _DECODER))
 
 
 def own_answers(
@@ -67,37 +63,6 @@ def own_answers(
 def storable(text: str) -> str:
     """JSON can spell half a surrogate pair, which UTF-8 cannot."""
     return text.encode(errors="replace").decode()
-
-
-def _after_thinking(reply: str, material: str) -> str:
-    opened = _THINKING.match(reply)
-    end = _END_OF_THINKING.search(reply)
-    if opened and not end:
-        return ""
-    # Some chat templates open the thinking themselves. A closing tag may also be a quotation.
-    if end and (opened or not (_END_OF_THINKING.search(material) or _is_one_object(reply))):
-        return reply[end.end() :]
-    return reply
-
-
-def _is_one_object(text: str) -> bool:
-    try:
-        return bool(_DECODER.decode(text))
-    except (ValueError, RecursionError):
-        return False
-
-
-def _objects(text: str) -> Iterator[Pairs]:
-    """The outermost JSON objects, whatever prose or code fences stand around them."""
-    position = 0
-    for _ in range(MOST_OBJECTS):
-        if not (start := _OBJECT_START.search(text, position)):
-            return
-        try:
-            pairs, position = _DECODER.raw_decode(text, start.start())
-            yield pairs
-        except (ValueError, RecursionError):
-            position = start.end()
 
 
 def values_of(pairs: Pairs, key: str) -> list[str]:

@@ -13,8 +13,16 @@ from tests.support.stand_in import error, fair_judge, truth_of, vote
 from tests.support.team import cases, fill_sheet, wait_until
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "hr-bot" / "suite.yaml"
-EVERY_SERVICE = ("gateway", "collector", "annotation", "judge-runner", "judge-runner", "aggregator")
-OTHERS = "gateway collector annotation aggregator"
+EVERY_SERVICE = (
+    "gateway",
+    "generator",
+    "collector",
+    "annotation",
+    "judge-runner",
+    "judge-runner",
+    "aggregator",
+)
+OTHERS = "gateway generator collector annotation aggregator"
 
 
 def with_labels(team):

@@ -75,7 +75,11 @@ class Result:
 
     @property
     def items(self):
-        return [json.loads(line) for line in (self.out / "items.jsonl").read_text().splitlines()]
+        return read_lines(self.out / "items.jsonl")
+
+    @property
+    def cases(self):
+        return read_lines(self.out / "cases.jsonl")
 
     def item(self, case_id):
         (only,) = [item for item in self.items if item["id"] == case_id]
@@ -145,6 +149,13 @@ class Team:
     def run(self, *options):
         return self.reporting("run", self.save_suite(), *options)
 
+    def generate(self, count, *options):
+        return self.reporting("generate", self.save_suite(), "--count", count, *options)
+
+    def golden(self, noun, verb, *arguments):
+        """A command such as `cases list`, on the suite."""
+        return self.jurybox(noun, verb, self.save_suite(), *arguments)
+
     def audit(self, rows, *options):
         return self.reporting("audit", self.write("audit.jsonl", rows), *options)
 
@@ -178,3 +189,7 @@ def fill_sheet(path, label=lambda row: truth_of(row["response"]), column="human.
     rows = [row | {column: label(row)} for row in read_sheet(path)]
     write_sheet(path, rows)
     return rows
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]

@@ -25,6 +25,16 @@ class SuiteFile:
         """The rows of a file that the suite names."""
         return read_records(self.folder / name, self.suite.columns)
 
+    def records_if_named(self, name: str) -> Iterator[Record]:
+        return self.records(name) if name else iter(())
+
+    def cases_so_far(self) -> Iterator[Record]:
+        """The file of cases, which `jurybox generate` may not have written yet."""
+        return self.records_if_named(self.suite.cases if (self.folder / self.suite.cases).is_file() else "")
+
+    def check_documents_exist(self) -> None:
+        find_documents(self.folder, self.suite.application.knowledge)
+
     def documents(self) -> Iterator[Document]:
         if patterns := self.suite.application.knowledge:
             for name, path in find_documents(self.folder, patterns):
@@ -65,9 +75,8 @@ def _contents(path: Path, limit: int, advice: str = "") -> bytes:
 
 def _missing_files(suite: Suite, folder: Path) -> Iterator[tuple[str, str]]:
     """The file of cases is not among them, since `jurybox generate` may be about to write it."""
-    for key, name in (
-        ("calibration", suite.calibration),
-        ("generator.persona_file", suite.generator.persona_file),
-    ):
-        if name and not (folder / name).is_file():
-            yield key, f"there is no file {folder / name}. Paths are relative to the suite."
+    if suite.calibration and not (folder / suite.calibration).is_file():
+        yield (
+            "calibration",
+            f"there is no file {folder / suite.calibration}. Paths are relative to the suite.",
+        )

@@ -28,7 +28,8 @@ def generator_model(suite: Suite) -> str:
     name = next(filter(None, [suite.generator.model, *of_judges, *others * (len(others) == 1)]), "")
     if not name:
         raise InputError(
-            f"No model is chosen to write with. Name one of `models` in `generator: {{model: NAME}}`. {suggestion('', others)}"
+            f"No model is chosen to write with. Name one of `models` in `generator: {{model: NAME}}`. "
+            f"{suggestion('', others)}"
         )
     return name
 

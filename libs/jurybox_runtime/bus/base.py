@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 class Topic(StrEnum):
     ADVANCE = "advance"
+    GENERATE = "generate"
     COLLECT = "collect"
     ANNOTATE = "annotate"
     JUDGE = "judge"

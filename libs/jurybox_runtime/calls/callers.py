@@ -62,6 +62,11 @@ class Callers:
         provider = digest(str(url.origin()))
         return self._endpoint(project, f"The target {name}", target, url, provider, FATAL_FOR_AN_APPLICATION)
 
+    def search_api(self, project: str, url: URL) -> Endpoint:
+        return self._endpoint(
+            project, "The search API", HttpTarget(concurrency=1), url, digest(str(url)), fatal=()
+        )
+
     def budget(self, run: RunKey, suite: Suite) -> Budget:
         return Budget(self._database, run, suite.max_spend or None)
 

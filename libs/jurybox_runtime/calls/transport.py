@@ -1,7 +1,9 @@
 """The openai package, sending through Jurybox's own HTTP exchange."""
 
+from typing import Any
+
 import httpx2
-from openai import AsyncOpenAI
+from openai import AsyncOpenAI, Omit
 from yarl import URL
 
 from jurybox_proto.suite_pb2 import Model
@@ -9,21 +11,21 @@ from jurybox_runtime.calls.access import Access
 from jurybox_runtime.calls.http import Http, Request, read_text
 
 
-def completions_url(model: Model) -> URL:
-    base = URL(model.base_url)
-    return base.with_path(f"{base.path.rstrip('/')}/chat/completions", keep_query=True)
+class _Exchange(httpx2.AsyncClient):
+    """Sends a body with the entry's own key, resolved for each call, and with the limits of `Http`."""
 
-
-class _Transport(httpx2.AsyncBaseTransport):
-    """Writes its own headers. The package would add OPENAI_* variables to those of any endpoint."""
-
-    def __init__(self, http: Http, access: Access, model: Model) -> None:
+    def __init__(self, http: Http, access: Access, model: Model, url: URL) -> None:
+        super().__init__(transport=httpx2.AsyncBaseTransport(), trust_env=False)
         self._http = http
         self._access = access
         self._model = model
-        self._url = completions_url(model)
+        self._url = url
+        self._parsed_url = httpx2.URL(str(url))
 
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+    def build_request(self, method: str, url: httpx2.URL | str, **parts: Any) -> httpx2.Request:
+        return httpx2.Request(method, self._parsed_url, content=parts["content"])
+
+    async def send(self, request: httpx2.Request, **_: Any) -> httpx2.Response:
         headers, secrets = {"Content-Type": "application/json"}, []
         self._access.permit_host(self._url.host or "", self._url.port)
         if self._model.api_key_env:
@@ -31,17 +33,26 @@ class _Transport(httpx2.AsyncBaseTransport):
             headers["Authorization"] = f"Bearer {secrets[0]}"
         sent = Request("POST", self._url, headers, request.content, self._model.timeout_seconds, secrets)
         async with await self._http.open(sent) as reply:
-            return httpx2.Response(reply.status, content=(await read_text(sent, reply)).encode())
+            return httpx2.Response(
+                reply.status, content=(await read_text(sent, reply)).encode(), request=request
+            )
+
+
+class _BareClient(AsyncOpenAI):
+    @property
+    def default_headers(self) -> dict[str, str | Omit]:
+        """None. The usual ones would take OPENAI_* variables to any endpoint, and are slow to build."""
+        return {}
 
 
 class ChatConnection:
     def __init__(self, http: Http, access: Access, model: Model) -> None:
-        self._url = str(completions_url(model))
-        self._client = AsyncOpenAI(
-            base_url=model.base_url,
-            api_key="resolved for each call",
-            max_retries=0,
-            http_client=httpx2.AsyncClient(transport=_Transport(http, access, model), trust_env=False),
+        base = URL(model.base_url)
+        url = base.with_path(f"{base.path.rstrip('/')}/chat/completions", keep_query=True)
+        self._url = str(url)
+        exchange = _Exchange(http, access, model, url)
+        self._client = _BareClient(
+            base_url=model.base_url, api_key="unused", max_retries=0, http_client=exchange
         )
 
     async def post(self, body: bytes) -> str:

@@ -83,6 +83,11 @@ class Database:
             with self._write_lock, self._transaction("BEGIN IMMEDIATE") as connection:
                 yield connection
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether the embedded database has yet to be made, so that there is nothing to read."""
+        return self._sqlite and not Path(self._url.database or "").exists()
+
     def close(self) -> None:
         self._readers.shutdown()
         self._writers.shutdown()

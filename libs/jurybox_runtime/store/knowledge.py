@@ -1,6 +1,7 @@
 """A knowledge base's passages, as services read and retrieve them."""
 
 import asyncio
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import zip_longest
@@ -25,6 +26,12 @@ INDEXES_KEPT = 4
 def read_passages(connection: Connection, project: str, digest: str) -> list[Passage]:
     query = select(knowledge.c.body).where(knowledge.c.project == project, knowledge.c.digest == digest)
     return [Passage.FromString(body) for body in connection.scalars(query.order_by(knowledge.c.number))]
+
+
+def index_of(passages: Sequence[Passage]) -> "Index":
+    from jurybox.knowledge.index import Index  # runs with no knowledge base never load it
+
+    return Index([f"{passage.id}\n{passage.text}" for passage in passages])
 
 
 async def passages_for(database: Database, project: str, digest: str, record: Record) -> list[Passage]:
@@ -65,11 +72,9 @@ class _Retriever:
         return [self._passages[number] for number in sorted(chosen)]
 
     def _build(self, database: Database) -> "Index":
-        from jurybox.knowledge.index import Index  # runs with no knowledge base never load it
-
         with database.reading() as connection:
             self._passages = read_passages(connection, *self._key)
-        return Index([f"{passage.id}\n{passage.text}" for passage in self._passages])
+        return index_of(self._passages)
 
 
 # A digest names its content, so all services of a process can share one index of it.

@@ -39,6 +39,7 @@ def _revision_table(name: str, *columns: Any) -> Table:
 
 runs = _run_table(
     "runs",
+    _value("kind", Integer),
     _value("suite"),
     _value("target"),
     _value("identity"),  # what must be unchanged for the run to be resumed
@@ -70,6 +71,41 @@ cases = _run_table(
 calibration_rows = _revision_table("calibration_rows", _key("number", Integer), _value("body", LargeBinary))
 # A knowledge base's passages, under its content hash. Each is a Passage whose id says where it stands.
 knowledge = _project_table("knowledge", _key("digest"), _key("number", Integer), _value("body", LargeBinary))
+# Entries on their way to the generator's golden set.
+uploads = _project_table("uploads", _key("upload"), _key("number", Integer), _value("body", LargeBinary))
+
+# The generator's.
+
+# Each state that an entry has had, with the versions of the set that it stands in.
+golden = _project_table(
+    "golden",
+    _key("suite"),
+    _key("kind", Integer),
+    _key("name"),
+    _key("since", Integer),
+    _optional("until", Integer),  # the first version without it
+    _value("place", Integer),  # the order in which entries were added
+    _value("approval", Integer),
+    _value("body", LargeBinary),
+    Index("golden_in_order", "project", "suite", "kind", "place"),
+)
+golden_changes = _project_table(
+    "golden_changes",
+    _key("suite"),
+    _key("source"),  # the task or run that made it, so that none is made twice
+    _value("version", Integer),
+    _value("create_time", Double),
+    _value("body", LargeBinary),
+)
+generations = _run_table("generations", _value("body", LargeBinary))
+drafts = _run_table(
+    "drafts",
+    _key("slot", Integer),
+    _value("state"),
+    _optional("number", Integer),  # counts the drafts that this round writes
+    _value("body", LargeBinary),
+    Index("drafts_by_number", "project", "run", "number"),
+)
 
 # The collector's.
 

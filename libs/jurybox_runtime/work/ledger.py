@@ -18,6 +18,7 @@ from jurybox_runtime.telemetry import trace_context
 Notice = tuple[Topic, Ready]
 
 _TOPICS = {
+    **dict.fromkeys(("prepare", "write", "sift", "import_golden", "approve_golden"), Topic.GENERATE),
     "collect": Topic.COLLECT,
     "probe": Topic.COLLECT,
     "sample": Topic.ANNOTATE,

@@ -11,7 +11,7 @@ from jurybox.suite.file import read_suite
 from jurybox_cli.arguments import column_names
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
-from jurybox_cli.sheets import holds_work, write_sheet
+from jurybox_cli.sheets import check_sheet_path, write_run_sheet
 from jurybox_cli.terminal import counted, say
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED
@@ -24,15 +24,14 @@ async def export_labels(
 ) -> Exit:
     if review and more:
         raise InputError("--more adds to the random sample, so it does not go with --review.")
-    if holds_work(file):
-        raise InputError(f"{file} exists, and may hold someone's labels. Choose another name.")
+    check_sheet_path(file)
     async with connect(settings) as api:
         report = (await api.get_report(GetReportRequest(run_id=run_id))).report
         if not report.target:
             raise InputError(
                 f"Run {report.run_id} is an audit. Add the labels to its file, and audit that again."
             )
-        rows = await write_sheet(api, report, file, review=review, more=more, reviewer=reviewer)
+        rows = await write_run_sheet(api, report, file, review=review, more=more, reviewer=reviewer)
     if rows:
         say(f"Wrote {counted(rows, 'row')} of run {report.run_id} to {file}.")
         say(

@@ -8,14 +8,12 @@ from jurybox.suite.settled import chosen_target
 from jurybox_cli.connection import connect
 from jurybox_cli.launching import started
 from jurybox_cli.process import Exit
-from jurybox_cli.terminal import counted, say
+from jurybox_cli.terminal import clipped, counted, say
 from jurybox_proto.check_pb2 import CheckStatus
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.service_pb2 import ProbeTargetRequest, ProbeTargetResponse
 from jurybox_runtime.settings import Settings
-
-PASSAGE_CHARACTERS = 200
 
 
 async def probe(settings: Settings, path: Path, target: str, case_id: str, question: str) -> Exit:
@@ -36,7 +34,7 @@ async def probe(settings: Settings, path: Path, target: str, case_id: str, quest
 
 
 def _case(file: SuiteFile, case_id: str) -> Record:
-    cases = file.records(file.suite.cases) if file.suite.cases else iter(())
+    cases = file.cases_so_far()
     case = next((case for case in cases if case_id in ("", case.id)), None)
     if case is None:
         raise InputError(
@@ -53,7 +51,7 @@ def _show_extracted(exchange: ProbeTargetResponse) -> None:
     record = exchange.record
     _section(f"Answer, after {record.latency_ms:,.0f} ms", record.response)
     passages = [
-        f"[{each.id or number}] {_clipped(each.text)}" for number, each in enumerate(record.context, 1)
+        f"[{each.id or number}] {clipped(each.text)}" for number, each in enumerate(record.context, 1)
     ]
     _section(f"Context: {counted(len(passages), 'passage')}", "\n".join(passages))
     calls = [f"{call.name}({call.arguments})" for call in record.tool_calls]
@@ -73,8 +71,3 @@ def _show_extracted(exchange: ProbeTargetResponse) -> None:
 def _section(heading: str, text: str) -> None:
     say(heading, "bold")
     say(f"{text}\n" if text else "")
-
-
-def _clipped(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= PASSAGE_CHARACTERS else f"{line[:PASSAGE_CHARACTERS]}…"

@@ -8,7 +8,8 @@ from jurybox_cli.outputs import check_writable
 from jurybox_cli.process import Exit
 from jurybox_cli.progress import doing, follow
 from jurybox_cli.terminal import age, plain, say, show_table
-from jurybox_proto.run_pb2 import RUN_STATE_RUNNING, Run, RunState
+from jurybox_gateway.runs import REPORTING_KINDS
+from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RUN_STATE_RUNNING, Run, RunKind, RunState
 from jurybox_proto.service_pb2 import CancelRunRequest, GetReportRequest, GetRunRequest, ListRunsRequest
 from jurybox_runtime.settings import Settings
 
@@ -26,7 +27,7 @@ async def list_runs(settings: Settings, limit: int) -> Exit:
             run.id,
             str(run.revision),
             run.suite,
-            run.target or "(audit)",
+            run.target or f"({RunKind.Name(run.kind).removeprefix('RUN_KIND_').lower()})",
             f"{run.cases:,}",
             age(run.create_time.seconds),
             _state(run),
@@ -43,7 +44,10 @@ async def list_runs(settings: Settings, limit: int) -> Exit:
 async def watch(settings: Settings, run_id: str) -> Exit:
     async with connect(settings) as api:
         run = await follow(api, (await api.get_run(GetRunRequest(run_id=run_id))).run)
-        return await deliver(api, await report_of(api, run), None, REPEAT)
+        if run.kind in REPORTING_KINDS:
+            return await deliver(api, await report_of(api, run), None, REPEAT)
+    say(f"Run {run.id} is {_state(run)}. {run.state_reason}")
+    return Exit.DONE if run.state == RUN_STATE_FINISHED else Exit.NO_ANSWER_YET
 
 
 async def cancel(settings: Settings, run_id: str) -> Exit:

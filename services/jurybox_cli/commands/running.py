@@ -1,28 +1,24 @@
 """run, audit and revise: the commands that start work."""
 
-import asyncio
 from itertools import chain
 from pathlib import Path
 
 from jurybox.api import Api, run_upload
-from jurybox.errors import InputError
 from jurybox.records import read_records
 from jurybox.suite.file import read_suite
 from jurybox.suite.settled import chosen_target
-from jurybox_cli.arguments import column_names, words
+from jurybox_cli.arguments import Selectors, case_filter, column_names, words
 from jurybox_cli.connection import connect, one_at_a_time
 from jurybox_cli.delivery import deliver, report_of
 from jurybox_cli.launching import started
 from jurybox_cli.outputs import check_writable
 from jurybox_cli.process import Exit
-from jurybox_cli.progress import follow
+from jurybox_cli.progress import REPEAT, see_through
 from jurybox_cli.terminal import age, say
 from jurybox_proto.run_pb2 import Run, RunSpec
-from jurybox_proto.service_pb2 import CancelRunRequest, ReviseRunRequest
+from jurybox_proto.service_pb2 import ReviseRunRequest
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.settings import Settings
-
-REPEAT = "repeat this command"
 
 
 async def run(
@@ -35,26 +31,21 @@ async def run(
     gate: str,
     max_spend: float | None,
     commit: str,
+    select: Selectors,
 ) -> Exit:
     file = read_suite(path)
     check_writable(out)
-    spec = RunSpec(suite=file.suite, target=chosen_target(file.suite, target), lean=lean)
+    spec = RunSpec(
+        suite=file.suite, target=chosen_target(file.suite, target), lean=lean, select=case_filter(select)
+    )
     suite, chosen = spec.suite, spec.suite.targets[spec.target]
     suite.MergeFrom(Suite(gate=gate, max_spend=max_spend))
     chosen.commit = commit or chosen.commit
-    if not (suite.cases or chosen.recorded):
-        raise InputError(f"{path}: cases: is missing. Name a file of cases, such as `cases: cases.jsonl`.")
-    recorded, calibration = (
-        file.records(name) if name else () for name in (chosen.recorded, suite.calibration)
+    files = (
+        file.records_if_named(name)
+        for name in (suite.cases or chosen.recorded, chosen.recorded, suite.calibration)
     )
-    upload = run_upload(
-        spec,
-        file.records(suite.cases or chosen.recorded),
-        recorded,
-        calibration,
-        documents=file.documents(),
-        fresh=fresh,
-    )
+    upload = run_upload(spec, *files, documents=file.documents(), fresh=fresh)
     async with (
         one_at_a_time(settings, suite.name, spec.target),
         started(chosen, file.folder),
@@ -66,7 +57,7 @@ async def run(
                 f"Resuming run {submitted.run.id}. Its responses are up to "
                 f"{age(submitted.run.create_time.ToMilliseconds() / 1000)} old; --fresh starts anew."
             )
-        return await _see_through(settings, api, submitted.run, out, needs_this_process=bool(chosen.start))
+        return await _report_on(settings, api, submitted.run, out, needs_this_process=bool(chosen.start))
 
 
 async def audit(
@@ -91,33 +82,19 @@ async def audit(
     records = chain.from_iterable(read_records(file, suite.columns) for file in files)
     async with connect(settings) as api:
         submitted = await api.submit_run(run_upload(RunSpec(suite=suite, audit=True), records, fresh=True))
-        return await _see_through(settings, api, submitted.run, out)
+        return await _report_on(settings, api, submitted.run, out)
 
 
 async def revise(settings: Settings, run_id: str, out: Path) -> Exit:
     check_writable(out)
     async with connect(settings) as api:
-        return await _see_through(
+        return await _report_on(
             settings, api, (await api.revise_run(ReviseRunRequest(run_id=run_id))).run, out
         )
 
 
-async def _see_through(
+async def _report_on(
     settings: Settings, api: Api, run: Run, out: Path, *, needs_this_process: bool = False
 ) -> Exit:
-    if settings.server:
-        say(f"Run {run.id} is on {settings.server}.")
-    try:
-        ended = await follow(api, run)
-    except asyncio.CancelledError:
-        if settings.server and not needs_this_process:
-            say(
-                f"The run goes on at the server. Follow it with `jurybox watch {run.id}`, "
-                f"or stop it with `jurybox cancel {run.id}`."
-            )
-        else:
-            if settings.server:
-                await api.cancel_run(CancelRunRequest(run_id=run.id))
-            say(f"Stopping once the calls in flight are saved. To resume, {REPEAT}.")
-        raise
+    ended = await see_through(settings, api, run, needs_this_process=needs_this_process)
     return await deliver(api, await report_of(api, ended), out, REPEAT)

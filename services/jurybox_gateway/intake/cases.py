@@ -1,9 +1,10 @@
 """A submission's cases. Rows that share an id become one case."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from jurybox.errors import InputError
+from jurybox.selection import is_selected
 from jurybox.suite.settled import rubric_named
 from jurybox.suite.templates import FIELD_PREFIX, placeholders
 from jurybox_core.digest import digest
@@ -12,7 +13,7 @@ from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.stored_pb2 import Case, Response
-from jurybox_proto.suite_pb2 import Rubric
+from jurybox_proto.suite_pb2 import Rubric, Suite
 from jurybox_runtime.store.content import conversation_key, item_key
 from jurybox_runtime.store.rows import answered
 
@@ -33,6 +34,9 @@ class Cases:
         self._positions: dict[str, int] = {}
         self._by_conversation: dict[str, list[int]] | None = None
         self._audited: dict[str, Rubric] = {}
+
+    def __contains__(self, case_id: str) -> bool:
+        return case_id in self._positions
 
     def add(self, row: Record) -> None:
         rows.check_row(row)
@@ -81,24 +85,15 @@ class Cases:
     def finished(self) -> Iterator[Case]:
         """Each case as it is to be stored, once all rows are in."""
         suite, repeats = self._spec.suite, defaultdict[str, int](int)
-        needy, locale = rows.rubrics_that_need_a_reference(suite), rows.default_locale(suite)
-        target = suite.targets.get(self._spec.target)
-        used = placeholders(target.http, "value") if target else set()
-        fields = [name.removeprefix(FIELD_PREFIX) for name in used if name.startswith(FIELD_PREFIX)]
+        locale, check = rows.default_locale(suite), self._fitness_check()
         for case in self.spool:
             record = case.record
             record.locale = record.locale or locale
             self.locales.add(record.locale)
+            if not is_selected(record, self._spec.select):
+                continue
             with rows.at(record.place):
-                if needy and not record.reference.strip():
-                    raise InputError(
-                        f"case {record.id!r} has no reference, which the rubric {needy[0]} needs."
-                    )
-                if missing := [name for name in fields if name not in record.fields]:
-                    raise InputError(
-                        f"case {record.id!r} has no {missing[0]}, which the target's request uses."
-                    )
-                rows.check_fits_checks(record, suite)
+                check(record)
             for row in (record, *case.assessments):
                 row.ClearField("place")
             if not self._spec.audit:
@@ -112,6 +107,23 @@ class Cases:
         for rubric in self._audited.values():
             rubric.judges.sort()
         return list(self._audited.values())
+
+    def _fitness_check(self) -> Callable[[Record], None]:
+        """What refuses a case that the target, a rubric or a check could not take."""
+        # The generator reads cases only so as not to repeat them.
+        suite = Suite() if self._spec.HasField("order") else self._spec.suite
+        needy, target = rows.rubrics_that_need_a_reference(suite), suite.targets.get(self._spec.target)
+        used = placeholders(target.http, "value") if target else set()
+        fields = [name.removeprefix(FIELD_PREFIX) for name in used if name.startswith(FIELD_PREFIX)]
+
+        def check(record: Record) -> None:
+            if needy and not record.reference.strip():
+                raise InputError(f"case {record.id!r} has no reference, which the rubric {needy[0]} needs.")
+            if missing := [name for name in fields if name not in record.fields]:
+                raise InputError(f"case {record.id!r} has no {missing[0]}, which the target's request uses.")
+            rows.check_fits_checks(record, suite)
+
+        return check
 
     def _case_of(self, row: Record) -> Case:
         case = Case(record=row)

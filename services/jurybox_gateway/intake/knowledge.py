@@ -17,6 +17,7 @@ MAX_HEADING_CHARACTERS = 150
 class Knowledge:
     def __init__(self) -> None:
         self.passages: list[Passage] = []
+        self.documents: list[str] = []  # each passage's
         self.warnings: list[str] = []
         self._places: Counter[str] = Counter()
 
@@ -32,6 +33,7 @@ class Knowledge:
             )
             self._places[place] += 1
             part = f" ({self._places[place]})" if self._places[place] > 1 else ""
+            self.documents.append(section.document)
             self.passages.append(Passage(id=place + part, text=section.text))
         if len(self.passages) > MAX_PASSAGES:
             raise InputError(f"{document.name}: a knowledge base has at most {MAX_PASSAGES:,} passages.")

@@ -1,28 +1,31 @@
 """All that is submitted for one run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from jurybox.errors import InputError
+from jurybox.suite.case_plan import check_order
 from jurybox_core.digest import Digest, digest
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.calibration import CalibrationRows
 from jurybox_gateway.intake.cases import Cases
+from jurybox_gateway.intake.identity import identity, kind_of
 from jurybox_gateway.intake.knowledge import Knowledge
 from jurybox_gateway.intake.spool import Spool
+from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, Approval
 from jurybox_proto.record_pb2 import Record
-from jurybox_proto.run_pb2 import RunSpec
+from jurybox_proto.run_pb2 import RUN_KIND_AUDIT, RUN_KIND_EVALUATION, RunSpec
 from jurybox_proto.service_pb2 import SubmitRunRequest
 from jurybox_proto.stored_pb2 import Case
-from jurybox_proto.suite_pb2 import HttpTarget, Model, Target
+from jurybox_proto.suite_pb2 import Target
 from jurybox_runtime.store.content import message_digest
-
-# These change how a target is called, and not what it answers.
-_PACE_SETTINGS = ("concurrency", "requests_per_minute", "timeout_seconds")
 
 
 class Submission:
-    def __init__(self, spec: RunSpec, *, fresh: bool) -> None:
+    def __init__(
+        self, spec: RunSpec, golden: Iterator[tuple[Record, Approval.ValueType, int]], *, fresh: bool
+    ) -> None:
         self.spec = spec
+        self.kind = kind_of(spec)
         self.fresh = fresh
         self.cases = Spool(Case)
         self.calibration = Spool(Record)
@@ -32,18 +35,21 @@ class Submission:
         self._calibration = CalibrationRows(spec.suite, self._cases)
         self._counts = dict.fromkeys(("cases", "recorded", "calibration"), 0)
         self._answers = 0
+        self._golden = golden if self.kind == RUN_KIND_EVALUATION else iter(())
+        self._pending = 0
 
     def add(self, part: SubmitRunRequest) -> None:
         for document in part.documents:
             self.knowledge.add(document)
         self._add_each("cases", part.cases, self._cases.add)
+        if part.recorded or part.calibration or part.last:
+            self._add_golden()
         self._add_each("recorded", part.recorded, self._add_recorded)
         self._add_each("calibration", part.calibration, self._calibration.add)
 
     def finish(self) -> None:
         spec = self.spec
-        if not (len(self._cases.spool) or spec.calibrate_only):
-            raise InputError("There are no cases. The file needs at least one row with an input.")
+        self._check_enough()
         target = spec.suite.targets.get(spec.target, Target())
         if target.recorded and not self._answers:
             raise InputError(
@@ -51,14 +57,20 @@ class Submission:
             )
         cases, calibration = Digest(), Digest()
         for case in self._cases.finished():
-            self.cases.append(case)
+            if not spec.calibrate_only:  # there, cases only fill in what labelled rows leave out
+                self.cases.append(case)
             cases.add(case.SerializeToString(deterministic=True))
+        if spec.select.conditions and not len(self.cases):
+            raise InputError(
+                f"None of the {len(self._cases.spool):,} cases is selected. Check --tag, "
+                "--locale and --where."
+            )
         for row in self._calibration.finished():
             self.calibration.append(row)
             calibration.add(row.SerializeToString(deterministic=True))
         self._finish_spec()
         self.cases_digest = cases.hex()
-        self.identity = digest(spec.suite.name, spec.target, _target_digest(spec, target), self.cases_digest)
+        self.identity = identity(spec, self.cases_digest)
         self.digest = digest(self.identity, message_digest(spec), calibration.hex())
 
     def close(self) -> None:
@@ -71,6 +83,39 @@ class Submission:
             record.place = record.place or f"{kind}, record {self._counts[kind]}"
             with rows.at(record.place):
                 add(record)
+
+    def _add_golden(self) -> None:
+        """The approved cases join those of the file, which win where an id is in both."""
+        added = version = 0
+        for case, approval, version in self._golden:
+            if case.id not in self._cases and approval == APPROVAL_APPROVED:
+                case.place, added = f"the golden set, version {version}", added + 1
+                self._cases.add(case)
+            self._pending += case.id not in self._cases
+        if added:
+            self.spec.notes.append(
+                f"The cases include those approved in version {version} of the golden set ({added:,})."
+            )
+
+    def _check_enough(self) -> None:
+        spec = self.spec
+        if spec.order.HasField("cases"):
+            check_order(spec.suite, spec.order.cases.count, has_knowledge=bool(self.knowledge.passages))
+            if not (spec.suite.application.purpose or self.knowledge.passages):
+                raise InputError(
+                    "There is nothing to write cases from. Add application.purpose, or application.knowledge."
+                )
+        if self.kind not in (RUN_KIND_EVALUATION, RUN_KIND_AUDIT) or len(self._cases.spool):
+            return
+        if self._pending:
+            raise InputError(
+                f"No case is approved yet, and {self._pending:,} are pending. "
+                "`jurybox cases approve SUITE --all` approves them."
+            )
+        advice = (
+            "" if spec.audit else " Name a file of them as `cases:`, or write some with `jurybox generate`."
+        )
+        raise InputError(f"There are no cases. Each is a row with an input.{advice}")
 
     def _add_recorded(self, record: Record) -> None:
         self._answers += self._cases.add_recorded(record)
@@ -87,24 +132,13 @@ class Submission:
                 )
             spec.suite.ClearField("rubrics")
             spec.suite.rubrics.extend(audited)
-        elif self._cases.labelled_rows and not len(self.calibration):
+        elif self.kind == RUN_KIND_EVALUATION and self._cases.labelled_rows and not len(self.calibration):
             spec.notes.append(
                 "Labels beside the cases or responses are not used. Name their file as `calibration:`."
             )
+        if self._pending:
+            spec.notes.append(
+                f"Cases of the golden set that are still pending are left out ({self._pending:,})."
+            )
         spec.knowledge = self.knowledge.digest()
         spec.notes.extend([*self._calibration.notes(), *self.knowledge.warnings])
-
-
-def _target_digest(spec: RunSpec, target: Target) -> str:
-    settings, model = Target(), Model()
-    settings.CopyFrom(target)
-    model.CopyFrom(spec.suite.models.get(target.model, Model()))
-    entries: list[Model | HttpTarget] = [model, settings.http] if target.HasField("http") else [model]
-    for entry in entries:
-        for name in _PACE_SETTINGS:
-            entry.ClearField(name)  # type: ignore[arg-type]
-    model.ClearField("price")
-    model.ClearField("api_key_env")
-    if target.start:
-        settings.ClearField("port")
-    return message_digest(settings, model)

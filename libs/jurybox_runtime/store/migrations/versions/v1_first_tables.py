@@ -29,6 +29,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "run", "position"),
     )
     op.create_table(
+        "drafts",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("slot", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=True),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "slot"),
+    )
+    op.create_index("drafts_by_number", "drafts", ["project", "run", "number"], unique=False)
+    op.create_table(
         "draws",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
@@ -49,6 +60,37 @@ def upgrade() -> None:
         sa.Column("start_time", sa.Double(), nullable=False),
         sa.Column("body", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("project", "model"),
+    )
+    op.create_table(
+        "generations",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run"),
+    )
+    op.create_table(
+        "golden",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("suite", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("since", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("until", sa.Integer(), nullable=True),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("approval", sa.Integer(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "suite", "kind", "name", "since"),
+    )
+    op.create_index("golden_in_order", "golden", ["project", "suite", "kind", "place"], unique=False)
+    op.create_table(
+        "golden_changes",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("suite", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("source", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "suite", "source"),
     )
     op.create_table(
         "knowledge",
@@ -180,6 +222,7 @@ def upgrade() -> None:
         "runs",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Integer(), nullable=False),
         sa.Column("suite", sa.Text(), nullable=False),
         sa.Column("target", sa.Text(), nullable=False),
         sa.Column("identity", sa.Text(), nullable=False),
@@ -207,6 +250,14 @@ def upgrade() -> None:
         sa.Column("output_tokens", sa.BigInteger(), nullable=False),
         sa.Column("usd", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("project", "run", "role", "name"),
+    )
+    op.create_table(
+        "uploads",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("upload", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "upload", "number"),
     )
     op.create_table(
         "votes",

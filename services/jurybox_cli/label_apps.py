@@ -1,0 +1,91 @@
+"""`jurybox labels` and `jurybox export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jurybox_cli import options as o
+from jurybox_cli.process import execute
+
+labels = typer.Typer(help="Export items to label, and import people's labels.", no_args_is_help=True)
+export = typer.Typer(
+    help="Write results, responses or stored labels as a file of records.", no_args_is_help=True
+)
+
+
+@labels.command("export")
+def export_sheet(
+    file: o.NewFile,
+    run: o.RunOption = "",
+    review: Annotated[
+        bool, typer.Option("--review", help="Undecided and disputed items, and not the sample.")
+    ] = False,
+    more: Annotated[
+        int,
+        typer.Option(min=0, max=10**6, metavar="N", help="Add N random items for each rubric and locale."),
+    ] = 0,
+    reviewer: o.Reviewer = "reviewer",
+) -> None:
+    """Write a sheet of a run's random sample to label. It shows no votes."""
+    execute("labelling", "export_labels", file, run, review, more, reviewer)
+
+
+@labels.command()
+def plant(
+    suite: o.SuitePath,
+    file: o.NewFile,
+    run: o.RunOption = "",
+    rubric: Annotated[str, typer.Option(metavar="NAME", help="Only for this rubric.")] = "",
+    count: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            max=1000,
+            metavar="N",
+            help="For each rubric and locale. Defaults to what ten failures take.",
+            show_default=False,
+        ),
+    ] = 0,
+    reviewer: o.Reviewer = "reviewer",
+    model: o.Model = "",
+) -> None:
+    """Write a sheet that has planted failures, unmarked, among a run's real responses."""
+    execute("generating", "plant", suite, file, run, rubric, count, reviewer, model)
+
+
+@labels.command("import")
+def import_sheet(
+    file: Annotated[Path, typer.Argument(help="A labelled sheet.")],
+    run: o.RunOption = "",
+    reviewer: Annotated[
+        str, typer.Option(metavar="NAME", help="Who labelled it, if the column doesn't say.")
+    ] = "",
+    column: o.Columns = None,
+) -> None:
+    """Store the labels in a sheet: all of them or, if a row is wrong, none."""
+    execute("labelling", "import_labels", file, run, reviewer, column)
+
+
+@labels.command()
+def keep(suite: o.SuitePath, rubric: o.Rubric = "") -> None:
+    """Say that a rubric's labels still apply after a change to its criteria or options."""
+    execute("labelling", "keep_labels", suite, rubric)
+
+
+@export.command()
+def results(file: o.NewFile, run: o.RunOption = "", revision: o.Number = 0) -> None:
+    """Every item of a run, with its labels, votes and reasons."""
+    execute("exporting", "export_results", file, run, revision)
+
+
+@export.command()
+def responses(file: o.NewFile, run: o.RunOption = "", revision: o.Number = 0) -> None:
+    """Every case of a run, with its response."""
+    execute("exporting", "export_responses", file, run, revision)
+
+
+@export.command("labels")
+def stored_labels(suite: o.SuitePath, file: o.NewFile) -> None:
+    """Every response that has been labelled under a suite's rubrics, with its labels."""
+    execute("exporting", "export_labels", suite, file)

@@ -1,0 +1,110 @@
+"""Asking the generator's model for a JSON object of a known shape."""
+
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any, TypeVar
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from jurybox.suite.generator_mistakes import generator_model
+from jurybox_core.digest import digest
+from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNAVAILABLE, FAILURE_CAUSE_UNREADABLE
+from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.calls.completions import Completion
+from jurybox_runtime.calls.json_replies import last_object
+from jurybox_runtime.calls.model import Account, Answer, Question
+from jurybox_runtime.calls.spend import Spender
+from jurybox_runtime.store.journal import Entry
+from jurybox_runtime.store.rows import Revision
+from jurybox_runtime.work.job import Job
+
+REMINDER = "\n\nReply with only the JSON object that was described, with every field filled in."
+# In a prompt's file, the fixed instructions stand above this line, for providers' prefix caches.
+_DIVIDER = "\n---\n"
+
+
+class Shape(BaseModel):
+    """A reply's shape. Strict structured output needs the schema to forbid other keys."""
+
+    model_config = ConfigDict(str_strip_whitespace=True, json_schema_extra={"additionalProperties": False})
+
+
+S = TypeVar("S", bound=Shape)
+
+
+def _fence(name: str, text: str) -> str:
+    code = digest(text)[:8]
+    return f"<{name}-{code}>\n{text}\n</{name}-{code}>"
+
+
+def _source(name: str) -> str:
+    file, _, part = name.partition("#")
+    text = files(__package__).joinpath("prompts", file).read_text("utf-8")
+    return text.split(_DIVIDER)[int(part or 0)]
+
+
+_PROMPTS = Environment(
+    loader=FunctionLoader(_source), trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
+)
+_PROMPTS.globals["fence"] = _fence
+
+
+def render(name: str, **values: Any) -> str:
+    return _PROMPTS.get_template(name).render(values).strip()
+
+
+class Author:
+    def __init__(self, callers: Callers, revision: Revision) -> None:
+        suite, run = revision.spec.suite, revision.key.of_run
+        self._name = generator_model(suite)
+        self._client = callers.model(run.project, self._name, suite.models[self._name])
+        self._account = Account(Spender(run, "generator", self._name), callers.budget(run, suite))
+
+    async def ask(
+        self,
+        job: Job,
+        prompt: str,
+        values: dict[str, Any],
+        shape: type[S],
+        keep: Callable[[Answer[S]], list[Entry]],
+        *,
+        max_tokens: int,
+        is_usable: Callable[[S], bool] = bool,
+    ) -> Answer[S]:
+        """An outage pauses the run and is not kept, so that it uses up nobody's tries."""
+
+        def read(completion: Completion) -> S:
+            try:
+                if is_usable(reply := shape.model_validate(last_object(completion.content))):
+                    return reply
+            except ValidationError:
+                pass
+            raise completion.error(FAILURE_CAUSE_UNREADABLE, "The reply is not the JSON that was asked for.")
+
+        messages = [
+            {"role": role, "content": render(f"{prompt}#{part}", **values)}
+            for part, role in enumerate(("system", "user"))
+        ]
+        schema = {"name": shape.__name__.lower(), "strict": True, "schema": shape.model_json_schema()}
+        defaults = {
+            "temperature": 1,
+            "max_tokens": max_tokens,
+            "response_format": {"type": "json_schema", "json_schema": schema},
+        }
+        question = Question(messages, read, defaults, REMINDER)
+        answer = await self._client.ask(
+            job, self._account, question, lambda each: [] if _is_outage(each) else keep(each)
+        )
+        if answer.failure and _is_outage(answer):
+            job.pause(f"The model {self._name} kept failing: {answer.failure.message}")
+        return answer
+
+    def insist(self, job: Job, answer: Answer[S], wanted: str) -> None:
+        """For a call that the run cannot go on without."""
+        if answer.failure:
+            job.pause(f"The model {self._name} wrote no usable {wanted}. {answer.failure.message}")
+
+
+def _is_outage(answer: Answer[Any]) -> bool:
+    return answer.failure is not None and answer.failure.cause == FAILURE_CAUSE_UNAVAILABLE

@@ -1,0 +1,52 @@
+"""The tasks that the generator takes."""
+
+from typing import TYPE_CHECKING
+
+from jurybox_generator import golden
+from jurybox_runtime.bus.base import Topic
+from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.runtime import Runtime, Service
+from jurybox_runtime.store.rows import Revision
+from jurybox_runtime.work.job import Job
+from jurybox_runtime.work.recent import RecentRevisions
+from jurybox_runtime.work.worker import BATCHES_AT_ONCE, Worker
+
+if TYPE_CHECKING:
+    from jurybox_generator.work import OrderWork
+
+
+def generator(runtime: Runtime, callers: Callers) -> Service:
+    database = runtime.database
+
+    def take_order(revision: Revision) -> "OrderWork":
+        # Loaded only here, since the openai package takes half a second.
+        from jurybox_generator.augmenting import AugmentingWork
+        from jurybox_generator.cases import CaseWork
+        from jurybox_generator.planting import PlantingWork
+
+        order = revision.spec.order
+        work = (
+            CaseWork
+            if order.HasField("cases")
+            else PlantingWork
+            if order.HasField("planting")
+            else AugmentingWork
+        )
+        return work(database, callers, revision)
+
+    orders = RecentRevisions(database, take_order)
+
+    async def do(job: Job) -> None:
+        project, task = job.key.project, job.task
+        if task.HasField("import_golden"):
+            job.outcome.golden_change.CopyFrom(
+                await database.write(golden.store_upload, project, job.id, task.import_golden)
+            )
+        elif task.HasField("approve_golden"):
+            job.outcome.golden_change.CopyFrom(
+                await database.write(golden.approve, project, job.id, task.approve_golden)
+            )
+        else:
+            await (await orders.get(job.key)).do(job)
+
+    return Worker(runtime, Topic.GENERATE, do, BATCHES_AT_ONCE)
