@@ -2,7 +2,7 @@
 
 from jurybox.errors import InputError
 
-MAX_FILE_BYTES = 200_000_000
+MAX_FILE_BYTES = 120_000_000
 # Of one part of a Word file. Pictures are never unpacked, so they do not count.
 MAX_PART_BYTES = 100_000_000
 # A page holds about 3,000 characters.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jurybox.errors import InputError
 from jurybox.knowledge.files import find_documents
+from jurybox.knowledge.limits import MAX_FILE_BYTES
 from jurybox.records import read_records
 from jurybox.suite.mistakes import suite_mistakes
 from jurybox.suite.yaml_message import YamlReader
@@ -13,7 +14,6 @@ from jurybox_proto.record_pb2 import Document, Record
 from jurybox_proto.suite_pb2 import Suite
 
 MAX_SUITE_BYTES = 2_000_000
-MAX_DOCUMENT_BYTES = 120_000_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class SuiteFile:
     def documents(self) -> Iterator[Document]:
         if patterns := self.suite.application.knowledge:
             for name, path in find_documents(self.folder, patterns):
-                yield Document(name=name, content=_contents(path, MAX_DOCUMENT_BYTES))
+                yield Document(name=name, content=_contents(path, MAX_FILE_BYTES))
 
 
 def read_suite(path: Path | str) -> SuiteFile:
