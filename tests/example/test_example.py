@@ -56,9 +56,11 @@ def test_the_second_suite_runs_the_example_with_llm_judges(team, stand_in):
 
 
 def test_the_wheel_runs_the_example_outside_the_checkout(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True
-    )
+    # By way of the source archive, as `python -m build` does it.
+    build = [sys.executable, "-m", "hatchling", "build", "-d", tmp_path, "-t"]
+    subprocess.run([*build, "sdist"], cwd=ROOT, check=True)
+    subprocess.run(["tar", "-xzf", next(tmp_path.glob("*.tar.gz"))], cwd=tmp_path, check=True)
+    subprocess.run([*build, "wheel"], cwd=next(tmp_path.glob("jurybox-*/")), check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     program = "import jurybox_cli.main as cli; assert 'site' in cli.__file__; cli.main()"
     for arguments in ["init", "example"], ["run", "example/suite.yaml", "--out", "out"]:
