@@ -26,6 +26,7 @@ test-llm: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.cost_per_call
+	$(BIN)/python -m benchmarks.hosted
 	$(BIN)/python -m benchmarks.knowledge
 	$(BIN)/python -m benchmarks.importing
 

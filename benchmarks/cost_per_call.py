@@ -7,6 +7,8 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from urllib.request import urlopen
@@ -54,25 +56,27 @@ def calls_so_far(url: str) -> int:
         return int(reply.read())
 
 
-def main(cases: int = 2000) -> None:
-    with subprocess.Popen(
-        [sys.executable, "-m", "benchmarks.stand_in"], stdout=subprocess.PIPE, text=True
-    ) as server:
+@contextmanager
+def stand_in() -> Iterator[str]:
+    command = [sys.executable, "-m", "benchmarks.stand_in"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            url = f"http://127.0.0.1:{server.stdout.readline().strip()}"
-            costs = []
-            for _ in range(REPEATS):
-                with tempfile.TemporaryDirectory() as folder:
-                    write_suite(Path(folder), url, cases)
-                    before = calls_so_far(url)
-                    measured = measure(Path(folder), "run", "suite.yaml", "--out", "out")
-                calls = calls_so_far(url) - before
-                costs.append(1000 * measured.cpu_seconds / calls)
-                print(f"{cases:,} cases, {calls:,} calls: {measured}")
-            print(f"CPU per model call: {median(costs):.2f} ms (the median of {REPEATS})")
+            yield f"http://127.0.0.1:{server.stdout.readline().strip()}"
         finally:
             server.terminate()
+
+
+def main(cases: int = 2000) -> None:
+    costs = []
+    for _ in range(REPEATS):
+        with stand_in() as url, tempfile.TemporaryDirectory() as folder:
+            write_suite(Path(folder), url, cases)
+            measured = measure(Path(folder), "run", "suite.yaml", "--out", "out")
+            calls = calls_so_far(url)
+        costs.append(1000 * measured.cpu_seconds / calls)
+        print(f"{cases:,} cases, {calls:,} calls: {measured}")
+    print(f"CPU per model call: {median(costs):.2f} ms (the median of {REPEATS})")
 
 
 if __name__ == "__main__":

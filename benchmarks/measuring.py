@@ -22,10 +22,12 @@ class Measurement:
         return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.peak_mb:.0f} MB at the peak"
 
 
-def measure(folder: Path, *arguments: str) -> Measurement:
+def measure(folder: Path, *arguments: str, **settings: str) -> Measurement:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("JURYBOX_")}
     start = time.perf_counter()
-    process = subprocess.Popen([JURYBOX, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [JURYBOX, *arguments], cwd=folder, env=environment | settings, stdout=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"jurybox {' '.join(arguments)} exited with {os.waitstatus_to_exitcode(status)}")

@@ -45,6 +45,10 @@ class Stratum:
     random_exempt: int = 0
     # Whether the jury's verdict is "not applicable".
     exempt: bool = False
+    # The share that is taken to pass while no random label says. It does not narrow the interval.
+    presumed: float = 0.5
+    # Passes gained, less passes lost, where a reviewer later overruled a random label.
+    overruled: int = 0
 
     @property
     def random(self) -> int:
@@ -56,7 +60,7 @@ class Stratum:
 
     @property
     def known_passes(self) -> int:
-        return self.random_passes + self.other_passes
+        return self.random_passes + self.overruled + self.other_passes
 
 
 @dataclass(frozen=True)
@@ -129,8 +133,8 @@ def _from_random_labels(stratum: Stratum, generator: Generator) -> _Part:
     unlabelled = _applicable_unlabelled(stratum, generator)
     rest = unlabelled + _Count.exactly(stratum.other_passes + stratum.other_fails)
     shares = generator.beta(stratum.random_passes + JEFFREYS, stratum.random_fails + JEFFREYS, DRAWS)
-    share = stratum.random_passes / stratum.random if stratum.random else 0.5
-    passes = _Count.exactly(stratum.random_passes) + _Count(
+    share = stratum.random_passes / stratum.random if stratum.random else stratum.presumed
+    passes = _Count.exactly(stratum.random_passes + stratum.overruled) + _Count(
         rest.best * share, generator.binomial(rest.draws, shares)
     )
     return _Part(rest + _Count.exactly(stratum.random), passes.within(stratum.known_passes, unlabelled))

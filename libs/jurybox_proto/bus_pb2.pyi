@@ -99,6 +99,7 @@ class Task(_message.Message):
     SIFT_FIELD_NUMBER: _builtins.int
     IMPORT_GOLDEN_FIELD_NUMBER: _builtins.int
     APPROVE_GOLDEN_FIELD_NUMBER: _builtins.int
+    SCREEN_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def collect(self) -> Global___Span:
@@ -157,6 +158,10 @@ class Task(_message.Message):
         """Approve or reject entries of a golden set."""
 
     @_builtins.property
+    def screen(self) -> Global___Span:
+        """Run the hard checks on those of these labelled items that are from outside the run."""
+
+    @_builtins.property
     def plan(self) -> Global___Plan:
         """What the run has settled about its judges so far."""
 
@@ -177,13 +182,14 @@ class Task(_message.Message):
         sift: _empty_pb2.Empty | None = ...,
         import_golden: Global___GoldenImport | None = ...,
         approve_golden: _service_pb2.ApproveGoldenRequest | None = ...,
+        screen: Global___Span | None = ...,
         plan: Global___Plan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score", "sift", b"sift", "write", b"write"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score", "sift", b"sift", "write", b"write"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden", "screen"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -273,6 +279,7 @@ class Plan(_message.Message):
     SEATINGS_FIELD_NUMBER: _builtins.int
     CHANGED_MODELS_FIELD_NUMBER: _builtins.int
     ITEMS_TO_CALIBRATE_FIELD_NUMBER: _builtins.int
+    STOPPED_SLOTS_FIELD_NUMBER: _builtins.int
     retests: _builtins.int
     """How often the judges were tested again because a provider changed its model."""
     items_to_calibrate: _builtins.int
@@ -289,6 +296,10 @@ class Plan(_message.Message):
     def changed_models(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The keys of epochs that must end, once the calls in flight are saved."""
 
+    @_builtins.property
+    def stopped_slots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The slots of labelled items from outside the run that fail a hard check."""
+
     def __init__(
         self,
         *,
@@ -297,10 +308,11 @@ class Plan(_message.Message):
         seatings: _abc.Iterable[Global___Seating] | None = ...,
         changed_models: _abc.Iterable[_builtins.str] | None = ...,
         items_to_calibrate: _builtins.int = ...,
+        stopped_slots: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "epochs", b"epochs", "items_to_calibrate", b"items_to_calibrate", "retests", b"retests", "seatings", b"seatings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "epochs", b"epochs", "items_to_calibrate", b"items_to_calibrate", "retests", b"retests", "seatings", b"seatings", "stopped_slots", b"stopped_slots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -490,6 +502,7 @@ class Outcome(_message.Message):
 
     ENDING_FIELD_NUMBER: _builtins.int
     CHANGED_MODELS_FIELD_NUMBER: _builtins.int
+    STOPPED_SLOTS_FIELD_NUMBER: _builtins.int
     ITEMS_TO_CALIBRATE_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
     PROBE_FIELD_NUMBER: _builtins.int
@@ -508,6 +521,10 @@ class Outcome(_message.Message):
     @_builtins.property
     def changed_models(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The keys of epochs whose provider now reports another model."""
+
+    @_builtins.property
+    def stopped_slots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The slots of screened items that fail a hard check."""
 
     @_builtins.property
     def plan(self) -> Global___Plan:
@@ -534,6 +551,7 @@ class Outcome(_message.Message):
         *,
         ending: Global___Ending | None = ...,
         changed_models: _abc.Iterable[_builtins.str] | None = ...,
+        stopped_slots: _abc.Iterable[_builtins.int] | None = ...,
         items_to_calibrate: _builtins.int = ...,
         plan: Global___Plan | None = ...,
         probe: _service_pb2.ProbeTargetResponse | None = ...,
@@ -544,7 +562,7 @@ class Outcome(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result", "stopped_slots", b"stopped_slots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["items_to_calibrate", "plan", "probe", "imported", "kept", "drafts_to_write", "golden_change"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015

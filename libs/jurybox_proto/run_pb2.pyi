@@ -129,9 +129,11 @@ class _StageEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Stage.ValueType
     """Asking the model for drafts."""
     STAGE_SIFTING: _Stage.ValueType  # 9
     """Turning down bad drafts, which are then written again."""
+    STAGE_SCREENING: _Stage.ValueType  # 10
+    """Between sampling and calibrating: running the hard checks on labelled items from elsewhere."""
 
 class Stage(_Stage, metaclass=_StageEnumTypeWrapper):
-    """The steps of a run, in order."""
+    """The steps of a run."""
 
 STAGE_UNSPECIFIED: Stage.ValueType  # 0
 """The run has not started, or is over."""
@@ -153,6 +155,8 @@ STAGE_WRITING: Stage.ValueType  # 8
 """Asking the model for drafts."""
 STAGE_SIFTING: Stage.ValueType  # 9
 """Turning down bad drafts, which are then written again."""
+STAGE_SCREENING: Stage.ValueType  # 10
+"""Between sampling and calibrating: running the hard checks on labelled items from elsewhere."""
 Global___Stage: _TypeAlias = Stage  # noqa: Y015
 
 @_typing.final
@@ -170,6 +174,7 @@ class RunSpec(_message.Message):
     KNOWLEDGE_FIELD_NUMBER: _builtins.int
     SELECT_FIELD_NUMBER: _builtins.int
     ORDER_FIELD_NUMBER: _builtins.int
+    REVISES_FIELD_NUMBER: _builtins.int
     target: _builtins.str
     """The entry of `suite.targets` to test. Needed when there are several and no release baseline."""
     lean: _builtins.bool
@@ -180,6 +185,10 @@ class RunSpec(_message.Message):
     """Whether only to test the judges on the labels. Such a run has no cases and no target."""
     knowledge: _builtins.str
     """The content hash of the uploaded knowledge base, if there is one. Ignored in a request."""
+    revises: _builtins.str
+    """With `calibrate_only`, a run to revise: its responses are judged anew under this suite's rubrics,
+    judges and calibration rows.
+    """
     @_builtins.property
     def suite(self) -> _suite_pb2.Suite:
         """The suite, with its defaults filled in once the run is stored."""
@@ -208,10 +217,11 @@ class RunSpec(_message.Message):
         knowledge: _builtins.str = ...,
         select: _golden_pb2.CaseFilter | None = ...,
         order: _generation_pb2.Order | None = ...,
+        revises: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "select", b"select", "suite", b"suite"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "calibrate_only", b"calibrate_only", "knowledge", b"knowledge", "lean", b"lean", "notes", b"notes", "order", b"order", "select", b"select", "suite", b"suite", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "calibrate_only", b"calibrate_only", "knowledge", b"knowledge", "lean", b"lean", "notes", b"notes", "order", b"order", "revises", b"revises", "select", b"select", "suite", b"suite", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -103,7 +103,7 @@ class Census:
             stopped=outline.stopped,
             outcome=Outcome.of(scale, ruling.label),
             verdict=Outcome.of(scale, ruling.verdict),
-            random=bool(mark and mark.random),
+            random=Outcome.of(scale, mark.truth or mark.label) if mark and mark.random else None,
             disagreement=ruling.disagreement,
         )
         group.tally[kind] += 1

@@ -111,7 +111,7 @@ def _begin(connection: Connection, key: RevisionKey, cases: int) -> _Progress:
     if revision.spec.HasField("order"):
         state.enter(run_.STAGE_PLANNING)
     else:
-        state.enter(run_.STAGE_COLLECTING, cases if revision.submitted else 0)
+        state.enter(run_.STAGE_COLLECTING, cases if revision.collects else 0)
     return state
 
 
@@ -123,8 +123,12 @@ def _absorb(connection: Connection, key: RevisionKey, state: _Progress, outcome:
     elif outcome.changed_models:
         state.plan.changed_models[:] = sorted({*state.plan.changed_models, *outcome.changed_models})
     elif outcome.HasField("items_to_calibrate"):
-        state.plan = epochs.first_plan(connection, read_revision(connection, key), outcome.items_to_calibrate)
-        state.enter(run_.STAGE_CALIBRATING, outcome.items_to_calibrate)
+        revision = read_revision(connection, key)
+        state.plan = epochs.first_plan(connection, revision, outcome.items_to_calibrate)
+        screened = revision.spec.suite.checks and not revision.spec.audit
+        state.enter(run_.STAGE_SCREENING, outcome.items_to_calibrate if screened else 0)
+    elif outcome.stopped_slots:
+        state.plan.stopped_slots.extend(outcome.stopped_slots)
     elif outcome.drafts_to_write:
         state.enter(run_.STAGE_WRITING, outcome.drafts_to_write)
     elif outcome.HasField("plan"):
@@ -142,6 +146,8 @@ def _next_stage(connection: Connection, key: RevisionKey, state: _Progress) -> N
     elif state.ending is None and state.plan.changed_models:
         epochs.begin_anew(connection, key.project, state.plan)
         state.enter(run_.STAGE_CALIBRATING, state.plan.items_to_calibrate)
+    elif state.ending is None and state.stage == run_.STAGE_SCREENING:
+        state.enter(run_.STAGE_CALIBRATING, state.plan.items_to_calibrate)
     elif state.ending is None and state.stage != run_.STAGE_SCORING:
         before_sample = state.stage in (run_.STAGE_COLLECTING, run_.STAGE_SAMPLING)
         state.enter(run_.STAGE_SAMPLING if before_sample else run_.STAGE_GATING)
@@ -155,6 +161,7 @@ def _task(state: _Progress, span: Span) -> Task:
     kinds: dict[int, dict[str, Any]] = {
         run_.STAGE_COLLECTING: {"collect": span},
         run_.STAGE_SAMPLING: {"sample": Empty()},
+        run_.STAGE_SCREENING: {"screen": span},
         run_.STAGE_CALIBRATING: {"calibrate": span},
         run_.STAGE_GATING: {"gate": Empty()},
         run_.STAGE_SCORING: {"score": span},

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from jurybox_aggregator.census import Census, Group
+from jurybox_aggregator.troubles import Troubles
 from jurybox_core.conclusion import too_many_undecided
 from jurybox_core.gate import Objection
 from jurybox_proto.bus_pb2 import Ending
@@ -28,15 +29,17 @@ def shortfalls(report: Report) -> dict[str, str]:
     }
 
 
-def natural_ending(report: Report, census: Census, target_failure: str) -> Ending:
-    """`target_failure` is why the first unanswered case has no response."""
+def natural_ending(report: Report, census: Census, troubles: Troubles) -> Ending:
     short, cases = shortfalls(report), report.overall.cases
     if not short:
         return Ending(state=RUN_STATE_FINISHED)
     unanswered = census.causes.total() - census.causes[FAILURE_CAUSE_MISSING]
     if unanswered == cases or too_many_undecided(census.causes[FAILURE_CAUSE_UNAVAILABLE], cases):
-        reason = f"The target did not answer {unanswered} of {cases} cases. The first: {target_failure}"
+        reason = f"The target did not answer {unanswered} of {cases} cases. The first: {troubles.target}"
         return Ending(state=RUN_STATE_PAUSED, reason=reason)
+    for rubric in short:
+        if reason := troubles.no_judge_answers(rubric):
+            return Ending(state=RUN_STATE_PAUSED, reason=reason)
     unavailable: Counter[str] = Counter()
     for (rubric, _), group in census.groups.items():
         unavailable[rubric] += (

@@ -42,6 +42,11 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
             "because the rubric's criteria or options "
             "changed. If their labels still apply, say so with `jurybox labels keep`."
         )
+    if result.calibration.unresolved:
+        aside += (
+            f" Reviewers tied on {result.calibration.unresolved} more, which are left out until an "
+            "`adjudicated` label settles them."
+        )
     if calibration_objection(trial.scale, trial.truths):
         return _unusable_labels(trial) + _cure(trial) + aside
     objections = {standing.objection for standing in trial.gate.standings.values()}

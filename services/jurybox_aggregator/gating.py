@@ -16,7 +16,7 @@ def seat_judges(database: Database, key: RevisionKey, task: Task) -> Outcome:
         spec = read_revision(connection, key).spec
         if spec.audit:  # every recorded vote is already in, so nobody is left to ask
             return Outcome(plan=plan)
-        trials = Trials(connection, key, spec.suite)
+        trials = Trials(connection, key, spec.suite, plan)
     served = _served_models(trials, epochs.model_keys(spec.suite))
     watching = plan.retests < epochs.MOST_RETESTS
     changed = [model for model, names in served.items() if epochs.has_changed(plan.epochs[model], names)]

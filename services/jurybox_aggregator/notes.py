@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from jurybox.suite.settled import CLAIMS
 from jurybox_aggregator.cards import cause_name
 from jurybox_aggregator.census import NO_CONTEXT, Census
+from jurybox_aggregator.trials import Trials
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import RunSpec
@@ -13,25 +14,12 @@ from jurybox_proto.run_pb2 import RunSpec
 MODEL_LABELLED = "model-labelled"
 
 
-def notes(spec: RunSpec, plan: Plan, report: Report, census: Census) -> Iterator[str]:
-    if spec.audit and any(rubric.calibration.random for rubric in report.rubrics):
-        yield (
-            "The labelled rows are taken to be a random sample. If they were picked for being hard or "
-            "doubtful, the rates are biased: say so in a `chosen` column."
-        )
+def notes(spec: RunSpec, plan: Plan, report: Report, census: Census, trials: Trials) -> Iterator[str]:
+    yield from _label_notes(spec, report, trials)
     if any(rubric.method == "error_rates" for rubric in report.rubrics):
         yield (
             "Where this run has no random labels of its own, rates are corrected with the jury's error rates "
             "on the calibration set. That assumes the jury errs as often here."
-        )
-    if any(
-        MODEL_LABELLED in labels
-        for group in census.groups.values()
-        for labels in group.trial.reviewers_labels
-    ):
-        yield (
-            "Labels that test the judges are model-labelled. The gate shows agreement with those, "
-            "and not with people."
         )
     if report.gate == "paper":
         yield (
@@ -70,11 +58,32 @@ def _judge_notes(plan: Plan, report: Report) -> Iterator[str]:
         yield "A provider reported another model behind a judge's name, so that judge was tested again."
     if cut := sum(card.unscored.get("prompt_cut", 0) for card in cards):
         yield f"{cut} votes are unscored because the server cut their prompts. Raise its context size."
+
+
+def _label_notes(spec: RunSpec, report: Report, trials: Trials) -> Iterator[str]:
+    if spec.audit and any(rubric.calibration.random for rubric in report.rubrics):
+        yield (
+            "The labelled rows are taken to be a random sample. If they were picked for being hard or "
+            "doubtful, the rates are biased: say so in a `chosen` column."
+        )
+    if any(
+        MODEL_LABELLED in labels for trial in trials.by_group.values() for labels in trial.reviewers_labels
+    ):
+        yield (
+            "Labels that test the judges are model-labelled. The gate shows agreement with those, "
+            "and not with people."
+        )
+    if scattered := sum(mark.sampled and mark.seen and not mark.random for mark in trials.marks.values()):
+        yield (
+            f"The random sample has gaps, so {scattered} of its labels test judges and decide their rows but "
+            "do not estimate a rate. Label the rest of it to have them count."
+        )
+    if trials.stopped:
+        yield f"{trials.stopped} labelled items from outside the run fail a hard check, and so test no judge."
     if aside := [
         rubric.name for rubric in report.rubrics if rubric.calibration.set_aside and not rubric.withheld
     ]:
         yield (
-            f"Some labels of {', '.join(dict.fromkeys(aside))} are set aside, "
-            "because the criteria or options "
-            "changed. If they still apply, say so with `jurybox labels keep`."
+            f"Some labels of {', '.join(dict.fromkeys(aside))} are set aside, because the criteria or "
+            "options changed. If they still apply, say so with `jurybox labels keep`."
         )

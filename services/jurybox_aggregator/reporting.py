@@ -10,6 +10,7 @@ from jurybox_aggregator.census import Census, PageVotes
 from jurybox_aggregator.endings import natural_ending, shortfalls
 from jurybox_aggregator.notes import notes
 from jurybox_aggregator.trials import Trials
+from jurybox_aggregator.troubles import find_troubles
 from jurybox_core.conclusion import too_many_undecided
 from jurybox_core.digest import digest
 from jurybox_proto.bus_pb2 import Outcome, Task
@@ -18,7 +19,7 @@ from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RunState
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.store.content import message_digest
 from jurybox_runtime.store.database import Database
-from jurybox_runtime.store.rows import Revision, among, outline_pages, read_revision, read_rows
+from jurybox_runtime.store.rows import Revision, among, outline_pages, read_revision
 from jurybox_runtime.store.statements import RevisionKey, columns_of, execute_all, insert_missing
 from jurybox_runtime.store.tables import draws, reports, results, runs, spend, votes
 
@@ -29,7 +30,7 @@ def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:
             connection.execute(delete(table).where(key.owns(table)))
     with database.reading() as connection:
         revision = read_revision(connection, key)
-        trials = Trials(connection, key, revision.spec.suite)
+        trials = Trials(connection, key, revision.spec.suite, task.plan)
         census = Census(
             revision.spec, trials, connection.scalar(select(draws.c.seed).where(key.of_run.owns(draws)))
         )
@@ -40,17 +41,12 @@ def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:
             with database.writing() as writer:
                 execute_all(writer, insert_missing(writer, results), rows)
         report = _report(connection, revision, trials, census)
-        unanswered = [] if census.first_unanswered is None else [census.first_unanswered]
-        failures = [
-            row.response.failure.message
-            for row in read_rows(connection, key.of_run, unanswered)
-            if row.response
-        ]
-    ending = task.report if task.report.state else natural_ending(report, census, "".join(failures))
+        troubles = find_troubles(connection, key, census.first_unanswered)
+    ending = task.report if task.report.state else natural_ending(report, census, troubles)
     report.state = RunState.Name(ending.state).removeprefix("RUN_STATE_").lower()
     report.state_reason = ending.reason
     report.conclusive = ending.state == RUN_STATE_FINISHED and not shortfalls(report)
-    report.notes.extend(notes(revision.spec, task.plan, report, census))
+    report.notes.extend([*troubles.notes(), *notes(revision.spec, task.plan, report, census, trials)])
     with database.writing() as connection:
         connection.execute(insert_missing(connection, reports), owner | {"body": report.SerializeToString()})
     return Outcome(ending=ending)

@@ -45,7 +45,8 @@ class Kind(NamedTuple):
     stopped: bool
     outcome: Outcome
     verdict: Outcome
-    random: bool
+    # What the label that it got for being drawn at random came to, before any override.
+    random: Outcome | None
     disagreement: bool
 
 
@@ -85,6 +86,8 @@ class Tally(Counter[Kind]):
     def _strata(self, *, seated: bool) -> tuple[Stratum, Stratum, Stratum, Stratum]:
         """By the jury's verdict: pass, fail, none, not applicable. With no jury, answered rows are alike."""
         passed, failed, undecided, exempt = strata = Stratum(), Stratum(), Stratum(), Stratum(exempt=True)
+        if seated:
+            passed.presumed, failed.presumed = 1, 0
         by_verdict = {
             Outcome.PASSED: passed,
             Outcome.FAILED: failed,
@@ -97,16 +100,25 @@ class Tally(Counter[Kind]):
             stratum = (
                 by_verdict[kind.verdict] if seated or kind.status == item.ITEM_STATUS_UNSCORED else passed
             )
-            by_reviewers = kind.status == item.ITEM_STATUS_HUMAN
-            if by_reviewers and kind.outcome is Outcome.NOT_APPLICABLE:
-                stratum.random_exempt += count * kind.random
-                continue
-            stratum.rows += count
-            if by_reviewers:
-                passes = kind.outcome is Outcome.PASSED
-                name = f"{'random' if kind.random else 'other'}_{'passes' if passes else 'fails'}"
-                setattr(stratum, name, getattr(stratum, name) + count)
+            _count_in(stratum, kind, count)
         return strata
+
+
+def _count_in(stratum: Stratum, kind: Kind, count: int) -> None:
+    by_reviewers, passes = kind.status == item.ITEM_STATUS_HUMAN, kind.outcome is Outcome.PASSED
+    if by_reviewers and kind.outcome is Outcome.NOT_APPLICABLE:
+        stratum.random_exempt += count * (kind.random is Outcome.NOT_APPLICABLE)
+        return
+    stratum.rows += count
+    if kind.random in (Outcome.PASSED, Outcome.FAILED):
+        # An override was given because of a vote, so it speaks for its own row and no other.
+        drawn_passes = kind.random is Outcome.PASSED
+        stratum.random_passes += count * drawn_passes
+        stratum.random_fails += count * (not drawn_passes)
+        stratum.overruled += count * (passes - drawn_passes)
+    elif by_reviewers:
+        stratum.other_passes += count * passes
+        stratum.other_fails += count * (not passes)
 
 
 def _estimate(rate: Rate | None, method: str) -> tuple[report_pb2.Rate | None, str]:

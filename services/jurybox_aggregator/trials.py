@@ -12,6 +12,7 @@ from jurybox.suite.settled import gate_locale, scale_of
 from jurybox_core.agreement import PassFailTable
 from jurybox_core.gate import Gate, Rules, gate, jury_verdicts
 from jurybox_core.scale import Scale
+from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.suite_pb2 import Rubric, Suite
 from jurybox_runtime.store.statements import RevisionKey, same_key
 from jurybox_runtime.store.tables import marks, votes
@@ -64,7 +65,9 @@ class Trial:
 
 
 class Trials:
-    def __init__(self, connection: Connection, key: RevisionKey, suite: Suite) -> None:
+    def __init__(self, connection: Connection, key: RevisionKey, suite: Suite, plan: Plan) -> None:
+        self.stopped = 0
+        stopped_slots = set(plan.stopped_slots)
         self._suite = suite
         self._rubrics = {rubric.name: rubric for rubric in suite.rubrics}
         self.by_group: dict[tuple[str, str], Trial] = {}
@@ -73,6 +76,9 @@ class Trials:
         for mark in connection.execute(
             select(*columns).where(key.owns(marks)).order_by(marks.c.slot, marks.c.rubric)
         ):
+            if mark.slot in stopped_slots and not self._rubrics[mark.rubric].veto:
+                self.stopped += 1
+                continue
             self.marks[mark.slot, mark.rubric] = mark
             self.of(mark.rubric, mark.locale).marks.append(mark)
         query = select(marks.c.locale, *votes.c["slot", "rubric", "judge", "label", "cause", "served_model"])

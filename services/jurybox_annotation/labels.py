@@ -103,7 +103,9 @@ def store_import(
         query = query.where(
             *_of_suite(project, suite), labels.c.item.in_(set(items)), labels.c.source != source
         )
-        earlier = {tuple(row[:3]): row.label for row in connection.execute(query)}
+        earlier = {
+            (row.rubric, row.item, row.reviewer.casefold()): row.label for row in connection.execute(query)
+        }
         values = []
         for given, item, record in zip(page, items, records, strict=True):
             place = (None, None) if given.HasField("planted") else (run, given.position)
@@ -111,7 +113,9 @@ def store_import(
                 given.reviewer, given.label, given.chosen, given.rubric_version, record.locale, *place
             )
             values.append(_values(project, suite, given.rubric, item, source, label, now))
-            response.replaced += earlier.get((given.rubric, item, given.reviewer), given.label) != given.label
+            response.replaced += (
+                earlier.get((given.rubric, item, given.reviewer.casefold()), given.label) != given.label
+            )
         execute_all(connection, insert_missing(connection, labels), values)
     return response
 

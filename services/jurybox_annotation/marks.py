@@ -30,8 +30,11 @@ class Mark:
         """Take in the labels, the oldest first. One given because of a vote decides only the row."""
         blind: dict[str, str] = {}
         reviewed: dict[str, str] = {}
+        spellings: dict[str, str] = {}
         for label in labels:
-            (reviewed if label.chosen == CHOSEN_REVIEW else blind)[label.reviewer] = label.label
+            # A spreadsheet's header may come back in another letter case.
+            reviewer = spellings.setdefault(label.reviewer.casefold(), label.reviewer)
+            (reviewed if label.chosen == CHOSEN_REVIEW else blind)[reviewer] = label.label
             self.planted |= label.chosen == CHOSEN_PLANTED
         self.seen = bool(blind)
         self.truth = _truth(blind)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from jurybox.suite.settled import gate_locale, rubric_version
 from jurybox_annotation.labels import Label
 from jurybox_annotation.marks import Mark
+from jurybox_core.sampling import random_stretch
 from jurybox_proto.record_pb2 import CHOSEN_RANDOM
 from jurybox_proto.suite_pb2 import Rubric, Suite
 from jurybox_runtime.store.content import keys_that_apply
@@ -23,6 +24,7 @@ class RubricMatching:
         self._stored = stored
         self._version = rubric_version(rubric)
         self._matched: set[str] = set()
+        self._drawn_for: set[int] = set()
         self._marks: dict[int, Mark] = {}
         self._samples: dict[str, list[tuple[int, int, str, str]]] = defaultdict(list)
 
@@ -35,7 +37,9 @@ class RubricMatching:
         if not outline.open_to(self._rubric):
             return
         sample = self._samples[gate_locale(self._suite, outline.locale)]
-        push = heapq.heappush if len(sample) < self._suite.sample_size else heapq.heappushpop
+        # Random labels can reach past the sample, but not much further than there are labels.
+        room = self._suite.sample_size + 2 * len(self._stored)
+        push = heapq.heappush if len(sample) < room else heapq.heappushpop
         push(sample, (-priority, outline.position, outline.item, outline.locale))
         if keys:
             labels = [label for key in reversed(keys) for label in self._stored[key]]
@@ -51,15 +55,7 @@ class RubricMatching:
         Those in a locale that the run has no case in are left out, unless `every_locale` is set.
         """
         for sample in self._samples.values():
-            drawn = [
-                self._marks.setdefault(position, Mark(position, self._rubric.name, item, locale))
-                for _, position, item, locale in sample
-            ]
-            # Labels from elsewhere fall on the sample selectively, unless they cover all of it.
-            whole = all(mark.seen or mark.label for mark in drawn)
-            for mark in drawn:
-                mark.sampled = True
-                mark.random |= whole and mark.seen
+            self._mark_sample(sorted(sample, reverse=True))
         yield from self._marks.values()
         for item, labels in sorted(self._stored.items()):
             wanted = every_locale or gate_locale(self._suite, labels[-1].locale) in self._samples
@@ -68,12 +64,23 @@ class RubricMatching:
                 if mark.seen or mark.set_aside:
                     yield mark
 
+    def _mark_sample(self, order: list[tuple[int, int, str, str]]) -> None:
+        size = min(self._suite.sample_size, len(order))
+        for _, position, item, locale in order[:size]:
+            self._marks.setdefault(position, Mark(position, self._rubric.name, item, locale)).sampled = True
+        marks = [self._marks.get(position) for _, position, _, _ in order]
+        labelled = [bool(mark and mark.seen) for mark in marks]
+        stretch = random_stretch(labelled, [position in self._drawn_for for _, position, _, _ in order], size)
+        for mark in filter(None, marks[:stretch]):
+            mark.random = mark.seen
+
     def _mark(self, slot: int, item: str, locale: str, labels: list[Label]) -> Mark:
         current = [label for label in labels if label.rubric_version == self._version]
         mark = Mark(slot, self._rubric.name, item, locale, set_aside=not current)
         mark.apply(current)
-        mark.random = any(
+        if any(
             label.chosen == CHOSEN_RANDOM and (label.run, label.position) == (self._run, slot)
             for label in current
-        )
+        ):
+            self._drawn_for.add(slot)
         return mark

@@ -110,3 +110,4 @@ def _ways_to_decide(report: Report, out: Path) -> Iterator[str]:
         )
     yield "      2. jurybox labels import FILE"
     yield f"      3. jurybox revise {run} --out {shlex.quote(str(out))}"
+    yield "         Add --suite SUITE to that if you have changed its judges, rubrics or calibration file."

@@ -181,9 +181,15 @@ def report(
 
 
 @app.command()
-def revise(out: o.Out, run: o.RunId = "") -> None:
+def revise(
+    out: o.Out,
+    run: o.RunId = "",
+    suite: Annotated[
+        Path | None, typer.Option(help="Also take this suite's present rubrics, judges and calibration file.")
+    ] = None,
+) -> None:
     """Report on a run again, with the labels stored since. The target is not asked again."""
-    execute("running", "revise", run, out)
+    execute("running", "revise", run, out, suite)
 
 
 @app.command()

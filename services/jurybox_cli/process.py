@@ -1,6 +1,7 @@
 """Running a command as a process: its event loop, signals, log and exit status."""
 
 import gc
+import io
 import os
 import sys
 from enum import IntEnum
@@ -30,6 +31,9 @@ def execute(module: str, command: str, *arguments: Any) -> NoReturn:
     from jurybox.errors import InputError, JuryboxError
     from jurybox_cli.terminal import complain
 
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a terminal that cannot show a letter must not end a run
+            stream.reconfigure(errors="replace")
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
     try:
         status = uvloop.run(

@@ -17,6 +17,7 @@ _STAGES = {
     run_pb2.STAGE_UNSPECIFIED: "Waiting to start",
     run_pb2.STAGE_COLLECTING: "Collecting responses",
     run_pb2.STAGE_SAMPLING: "Drawing the sample",
+    run_pb2.STAGE_SCREENING: "Checking the labelled items",
     run_pb2.STAGE_CALIBRATING: "Testing the judges",
     run_pb2.STAGE_GATING: "Seating the jury",
     run_pb2.STAGE_SCORING: "Judging",

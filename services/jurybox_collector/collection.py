@@ -5,6 +5,7 @@ from functools import partial
 
 from jurybox_collector import queries
 from jurybox_collector.checks import Checks
+from jurybox_collector.screening import Screen
 from jurybox_collector.targets.base import Target
 from jurybox_collector.targets.recorded import RecordedTarget
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
@@ -17,6 +18,7 @@ from jurybox_runtime.calls.spend import Spender
 from jurybox_runtime.store.content import message_digest
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.knowledge import passages_for
+from jurybox_runtime.store.labelled import outside_items
 from jurybox_runtime.store.rows import Row, answered
 from jurybox_runtime.store.statements import RevisionKey, Values
 from jurybox_runtime.work.job import Job, finish_all
@@ -40,6 +42,7 @@ class Collection:
         self._target = _target(callers, key, spec)
         checks = spec.suite.checks
         self._checks = Checks(checks, lambda: callers.http.session())
+        self._screen = Screen(checks, lambda: callers.http.session())
         self._checks_digest = message_digest(*checks) if checks else queries.UNCHECKED
 
     async def collect(self, job: Job) -> None:
@@ -53,6 +56,11 @@ class Collection:
                 await self._database.write(
                     queries.update_responses, self._key, changes.contexts, changes.checks
                 )
+
+    async def screen(self, job: Job) -> None:
+        numbers = range(job.task.screen.start, job.task.screen.end)
+        records = await outside_items(self._database, self._key, self._knowledge, numbers)
+        job.outcome.stopped_slots.extend(await self._screen.stopped(records))
 
     async def probe(self, job: Job, case: Record) -> ProbeTargetResponse:
         exchange = await self._target.respond(job, Case(record=case), lambda _: [])
@@ -74,6 +82,7 @@ class Collection:
             response = (
                 await self._target.respond(job, row.case, lambda response: [entry(response)])
             ).response
+        job.done += 1
         if not response.HasField("text"):
             return
         if response.knowledge != self._knowledge and not (
@@ -90,7 +99,6 @@ class Collection:
             changes.checks.append(
                 queries.checks_values(position, digest, stopped, CheckOutcomes(outcomes=outcomes))
             )
-        job.done += 1
 
     async def _with_passages(self, case: Record, response: Response) -> Response:
         """The response with passages of this revision's knowledge base, in place of any earlier one's."""

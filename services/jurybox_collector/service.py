@@ -20,6 +20,7 @@ def collector(runtime: Runtime, callers: Callers) -> Service:
             collection = Collection(database, callers, job.key, job.task.probe.spec)
             job.outcome.probe.CopyFrom(await collection.probe(job, job.task.probe.record))
         else:
-            await (await collections.get(job.key)).collect(job)
+            collection = await collections.get(job.key)
+            await (collection.screen if job.task.HasField("screen") else collection.collect)(job)
 
     return Worker(runtime, Topic.COLLECT, do, BATCHES_AT_ONCE)

@@ -22,6 +22,7 @@ from jurybox_proto.run_pb2 import (
     RunSpec,
 )
 from jurybox_proto.service_pb2 import ListRunsRequest, ListRunsResponse, SubmitRunResponse
+from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.runtime import SERVER
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, lock, same_key
@@ -40,28 +41,20 @@ _RUNS = select(runs, *progress.c["state", "reason", "stage", "done", "total"]).s
 def submit(connection: Connection, project: str, driver: str, submission: Submission) -> SubmitRunResponse:
     lock(connection, project, submission.identity)
     submission.knowledge.store(connection, project, submission.spec.knowledge)
+    if submission.spec.revises:
+        run, spec = _to_revise(connection, project, submission.spec.revises)
+        _store_revision(connection, run, driver, _judged_anew(spec, submission.spec), submission)
+        return SubmitRunResponse(run=read_run(connection, project, run.run), resumed=True)
     earlier = None if submission.fresh else _unfinished(connection, project, submission.identity)
     run = RunKey(project, earlier.run) if earlier else _create(connection, project, submission)
     if not (earlier and _is_under_way(connection, earlier, driver, submission.digest)):
-        key = _next_revision(connection, run, driver, submission.spec, submission.digest)
-        rows = (
-            columns_of(key) | {"number": number, "body": row.SerializeToString()}
-            for number, row in enumerate(submission.calibration)
-        )
-        execute_all(connection, insert(calibration_rows), rows)
+        _store_revision(connection, run, driver, submission.spec, submission)
     return SubmitRunResponse(run=read_run(connection, project, run.run), resumed=earlier is not None)
 
 
 def revise(connection: Connection, project: str, driver: str, run_id: str) -> Run:
-    run = RunKey(project, read_run(connection, project, run_id).id)
-    lock(connection, project, run.run)
-    current = read_run(connection, project, run.run)
-    revision = read_revision(connection, run.at(current.revision))
-    if current.kind not in REPORTING_KINDS:
-        raise InputError(f"Run {run.run} is a run of the generator, and has no report to revise.")
-    if revision.submitted and current.state not in (RUN_STATE_FINISHED, RUN_STATE_WAITING_FOR_LABELS):
-        raise InputError(f"Run {run.run} has not done all its work. Repeat the command that started it.")
-    _next_revision(connection, run, driver, revision.spec, submission="")
+    run, spec = _to_revise(connection, project, run_id)
+    _next_revision(connection, run, driver, spec, submission="")
     return read_run(connection, project, run.run)
 
 
@@ -126,6 +119,50 @@ def _live(connection: Connection, driver: str, row: Any) -> Run:
             "The command that ran it has stopped. Repeat it to resume.",
         )
     return run
+
+
+def _to_revise(connection: Connection, project: str, run_id: str) -> tuple[RunKey, RunSpec]:
+    run = RunKey(project, read_run(connection, project, run_id).id)
+    lock(connection, project, run.run)
+    current = read_run(connection, project, run.run)
+    revision = read_revision(connection, run.at(current.revision))
+    if current.kind not in REPORTING_KINDS:
+        raise InputError(f"Run {run.run} is a run of the generator, and has no report to revise.")
+    if revision.collects and current.state not in (RUN_STATE_FINISHED, RUN_STATE_WAITING_FOR_LABELS):
+        raise InputError(f"Run {run.run} has not done all its work. Repeat the command that started it.")
+    return run, revision.spec
+
+
+def _judged_anew(stored: RunSpec, new: RunSpec) -> RunSpec:
+    """The new suite, with all that shaped the stored responses as it was."""
+    if not stored.target or stored.suite.name != new.suite.name:
+        raise InputError(f"Run {new.revises} did not test a target of the suite {new.suite.name}.")
+    spec = RunSpec(
+        suite=new.suite,
+        target=stored.target,
+        lean=stored.lean,
+        knowledge=stored.knowledge,
+        revises=new.revises,
+    )
+    spec.notes.extend(dict.fromkeys([*stored.notes, *new.notes]))
+    for name in ("checks", "targets"):
+        spec.suite.ClearField(name)
+    spec.suite.MergeFrom(Suite(checks=stored.suite.checks, targets=stored.suite.targets))
+    for name, model in stored.suite.models.items():
+        if name not in spec.suite.models:
+            spec.suite.models[name].CopyFrom(model)
+    return spec
+
+
+def _store_revision(
+    connection: Connection, run: RunKey, driver: str, spec: RunSpec, submission: Submission
+) -> None:
+    owner = columns_of(_next_revision(connection, run, driver, spec, submission.digest))
+    rows = (
+        {**owner, "number": number, "body": row.SerializeToString()}
+        for number, row in enumerate(submission.calibration)
+    )
+    execute_all(connection, insert(calibration_rows), rows)
 
 
 def _unfinished(connection: Connection, project: str, identity: str) -> Any:

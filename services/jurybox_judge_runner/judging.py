@@ -1,6 +1,6 @@
 """Getting one revision's votes, a batch at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jurybox.suite.settled import gate_locale
@@ -15,7 +15,7 @@ from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.calls.spend import Spender
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Entry
-from jurybox_runtime.store.knowledge import passages_for
+from jurybox_runtime.store.labelled import outside_items
 from jurybox_runtime.store.rows import Revision, read_rows
 from jurybox_runtime.work.job import Job, finish_all
 
@@ -47,10 +47,15 @@ class Judging:
             await self._database.write(
                 queries.drop_votes_outside, self._key, [epoch.id for epoch in plan.epochs.values()]
             )
-        items = await self._database.read(queries.calibration_items, self._key, range(span.start, span.end))
-        if self._spec.knowledge:
-            await self._add_passages(subject for subject, _ in items)
-        hearings = [_Hearing(subject, rubric, list(self._judges[rubric])) for subject, rubric in items]
+        numbers, stopped = range(span.start, span.end), set(plan.stopped_slots)
+        outside = await outside_items(self._database, self._key, self._spec.knowledge, numbers)
+        items = await self._database.read(queries.calibration_items, self._key, numbers, outside)
+        vetoes = {rubric.name for rubric in self._spec.suite.rubrics if rubric.veto}
+        hearings = [
+            _Hearing(subject, rubric, list(self._judges[rubric]))
+            for subject, rubric in items
+            if subject.slot not in stopped or rubric in vetoes
+        ]
         await self._hear(job, hearings, span.end - span.start, lean=False)
 
     async def score(self, job: Job) -> None:
@@ -67,13 +72,6 @@ class Judging:
                 if judges and row.outline.open_to(rubric):
                     hearings.append(_Hearing(subject, rubric.name, judges))
         await self._hear(job, hearings, span.end - span.start, lean=lean)
-
-    async def _add_passages(self, subjects: Iterable[Subject]) -> None:
-        """Labelled items from outside the run are judged as its own responses are: against passages."""
-        project, knowledge = self._key.project, self._spec.knowledge
-        for slot, record in {subject.slot: subject.record for subject in subjects}.items():
-            if slot < 0 and not record.context:
-                record.context.extend(await passages_for(self._database, project, knowledge, record))
 
     async def _hear(self, job: Job, hearings: list[_Hearing], size: int, *, lean: bool) -> None:
         cast = await self._database.read(

@@ -1,7 +1,7 @@
 """The judge-runner's table, and the items that it reads."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from sqlalchemy import Connection, delete, select
 
@@ -10,22 +10,20 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
 from jurybox_runtime.store.rows import among, read_rows
 from jurybox_runtime.store.statements import RevisionKey, Values, insert_missing
-from jurybox_runtime.store.tables import labelled_items, marks, votes
+from jurybox_runtime.store.tables import marks, votes
 
 Cast = dict[tuple[int, str], dict[str, str | None]]
 
 
-def calibration_items(connection: Connection, key: RevisionKey, numbers: range) -> list[tuple[Subject, str]]:
+def calibration_items(
+    connection: Connection, key: RevisionKey, numbers: range, outside: Mapping[int, Record]
+) -> list[tuple[Subject, str]]:
     """Each response, with the rubric to judge it under."""
-    query = select(*marks.c["slot", "rubric", "item"]).where(key.owns(marks), among(marks.c.number, numbers))
+    query = select(*marks.c["slot", "rubric"]).where(key.owns(marks), among(marks.c.number, numbers))
     wanted = connection.execute(query.order_by(marks.c.number)).all()
     rows = read_rows(connection, key.of_run, {mark.slot for mark in wanted if mark.slot >= 0})
     subjects = {row.outline.position: Subject(row.outline.position, row.record(), row.case) for row in rows}
-    slots = {mark.item: mark.slot for mark in wanted if mark.slot < 0}
-    outside = select(*labelled_items.c["item", "body"])
-    outside = outside.where(labelled_items.c.project == key.project, labelled_items.c.item.in_(slots))
-    for item, body in connection.execute(outside):
-        subjects[slots[item]] = Subject(slots[item], Record.FromString(body), Case())
+    subjects |= {slot: Subject(slot, record, Case()) for slot, record in outside.items()}
     return [(subjects[mark.slot], mark.rubric) for mark in wanted]
 
 

@@ -39,7 +39,7 @@ def test_spotting_what_is_not_applicable_earns_no_seat(truths, votes, objection)
 
 def kind(verdict, label=None, random=True):
     status = ITEM_STATUS_HUMAN if label else ITEM_STATUS_JURY
-    return Kind(status, False, label or verdict, verdict, bool(label) and random, False)
+    return Kind(status, False, label or verdict, verdict, label if random else None, False)
 
 
 def test_without_random_labels_the_jurys_word_is_taken_until_a_reviewer_says_otherwise():

@@ -9,6 +9,7 @@ from jurybox_core.agreement import PassFailTable, agreement, reviewer_agreement
 from jurybox_core.gate import Objection, Rules, gate, labels_to_settle, standing
 from jurybox_core.jury import human_truth, majority, votes_to_ask
 from jurybox_core.rates import Stratum, error_corrected_rate, stratified_rate
+from jurybox_core.sampling import random_stretch
 from jurybox_core.scale import Scale
 
 SCALE = Scale()
@@ -156,3 +157,21 @@ def test_a_rate_lies_in_its_interval_and_agrees_with_the_known_rows(passed, fail
     for rate in stratified_rate(parts), error_corrected_rate(*parts, PassFailTable(9, 1, 2, 8)):
         assert 0 <= rate.low <= rate.value <= rate.high <= 1
         assert known - 1e-9 <= rate.value * rows <= known + sum(part.unlabelled for part in parts) + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("rows", "stretch"),
+    [
+        ("s" * 20, 20),
+        ("s" * 4 + "." * 16, 4),
+        ("s." + "s" * 18, 20),
+        ("s" * 12 + "....s...", 12),
+        ("s...s..s....s.......", 0),
+        ("ee" + "." * 18, 0),
+        ("e" * 20 + "e..", 20),
+        ("s" * 20 + "esees..e", 25),
+    ],
+)
+def test_labels_are_random_only_along_a_nearly_unbroken_start_of_the_order(rows, stretch):
+    """s is labelled from the sheet, and e elsewhere. The sample has 20 rows."""
+    assert random_stretch([row != "." for row in rows], [row == "s" for row in rows], 20) == stretch

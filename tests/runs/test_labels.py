@@ -269,3 +269,74 @@ def test_a_response_that_looks_like_a_formula_stays_text_in_the_sheet(team, stan
     )
     label_sample(team, waiting)
     assert team.run().rubric["counts"]["human"] == 20
+
+
+def test_a_reviewer_who_marks_mostly_failures_does_not_drag_the_rate_down(team, waiting):
+    label_sample(
+        team,
+        waiting,
+        label=lambda row: (
+            "fail" if "BAD" in row["input"] else "pass" if row["id"].endswith(("3", "7")) else ""
+        ),
+    )
+    result = team.run()
+    assert (result.rubric["calibration"]["random"], result.rubric["pass_rate"]["value"]) == (
+        0,
+        pytest.approx(0.75),
+    )
+    assert "The random sample has gaps" in result.output
+
+
+def test_overriding_sampled_rows_moves_the_rate_by_those_rows_alone(team, waiting):
+    rows = label_sample(team, waiting)
+    before = team.run().rubric["pass_rate"]["value"]
+    passes = [row for row in rows if row["human.reviewer"] == "pass"][:6]
+    write_sheet(
+        team.folder / "overrides.csv",
+        [row | {"human.reviewer": "fail", "chosen": "review"} for row in passes],
+    )
+    team.jurybox("labels", "import", team.folder / "overrides.csv")
+    assert team.reporting("revise").rubric["pass_rate"]["value"] == pytest.approx(before - 6 / 120)
+
+
+def test_a_reviewers_name_in_another_letter_case_is_the_same_reviewer(team, waiting):
+    sheet = waiting.out / "to-label.csv"
+    fill_sheet(sheet, lambda row: "pass")
+    team.jurybox("labels", "import", sheet, "--reviewer", "ann")
+    fill_sheet(sheet)
+    assert "replaced an earlier one" in team.jurybox("labels", "import", sheet, "--reviewer", "Ann").output
+    assert team.run().rubric["calibration"]["labelled"] == 50
+
+
+def test_a_finished_run_can_take_a_new_calibration_file_and_judges_without_asking_the_target(team, stand_in):
+    del team.suite["calibration"]
+    team.write("cases.jsonl", cases(120, bad_every=999))
+    label_sample(team, team.run())
+    withheld = team.run()
+    assert (withheld.report["state"], "--suite" in withheld.output) == ("finished", True)
+    team.suite["calibration"], team.rubric["judges"] = "labelled.jsonl", ["a"]
+    revised = team.reporting("revise", "--suite", team.save_suite())
+    assert (revised.status, list(revised.judges), len(stand_in.calls_to("bot"))) == (0, ["a"], 120)
+    assert (revised.rubric["calibration"]["random"], revised.rubric["calibration"]["failing"]) == (50, 6)
+    assert team.reporting("report", "--revision", 2).items == withheld.items
+
+
+def test_labelled_responses_that_a_hard_check_would_stop_test_no_judge(team, stand_in):
+    team.suite["checks"] = [{"kind": "forbidden_text", "patterns": ["answer 3 "]}, {"kind": "grounded_facts"}]
+    result = team.run()
+    assert (result.rubric["calibration"]["labelled"], "fail a hard check" in result.output) == (19, True)
+    assert not any("answer 3 " in call.prompt for call in stand_in.judge_calls())
+
+
+def test_judges_whose_every_call_is_refused_pause_the_first_run_before_anyone_labels(team, stand_in):
+    del team.suite["calibration"]
+    stand_in.models |= dict.fromkeys("abc", lambda call: error(400, "Invalid model name."))
+    paused = team.run()
+    assert (paused.report["state"], "Invalid model name." in paused.output) == ("paused", True)
+    del stand_in.models["a"]
+    waiting = team.run()
+    assert (waiting.report["state"], len(stand_in.calls_to("bot"))) == ("waiting_for_labels", 20)
+    assert (
+        "the judge b gave no vote on 20 of 20 items. The first: HTTP 400: Invalid model name."
+        in waiting.output
+    )

@@ -21,9 +21,13 @@ PAGE = 1000
 class Revision:
     key: RevisionKey
     spec: RunSpec
-    # False for a revision that only takes in later labels, and keeps the responses as they are.
+    # False for a revision that only takes in later labels, and brings no suite or calibration rows.
     submitted: bool
     create_time: float
+
+    @property
+    def collects(self) -> bool:
+        return self.submitted and not self.spec.revises
 
 
 def read_revision(connection: Connection, key: RevisionKey) -> Revision:

@@ -20,6 +20,7 @@ Notice = tuple[Topic, Ready]
 _TOPICS = {
     **dict.fromkeys(("prepare", "write", "sift", "import_golden", "approve_golden"), Topic.GENERATE),
     "collect": Topic.COLLECT,
+    "screen": Topic.COLLECT,
     "probe": Topic.COLLECT,
     "sample": Topic.ANNOTATE,
     "import_labels": Topic.ANNOTATE,

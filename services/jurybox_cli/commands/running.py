@@ -16,7 +16,7 @@ from jurybox_cli.process import Exit
 from jurybox_cli.progress import REPEAT, see_through
 from jurybox_cli.terminal import age, say
 from jurybox_proto.run_pb2 import Run, RunSpec
-from jurybox_proto.service_pb2 import ReviseRunRequest
+from jurybox_proto.service_pb2 import GetReportRequest, ReviseRunRequest
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.settings import Settings
 
@@ -85,12 +85,20 @@ async def audit(
         return await _report_on(settings, api, submitted.run, out)
 
 
-async def revise(settings: Settings, run_id: str, out: Path) -> Exit:
+async def revise(settings: Settings, run_id: str, out: Path, suite_path: Path | None) -> Exit:
+    file = read_suite(suite_path) if suite_path else None
     check_writable(out)
     async with connect(settings) as api:
-        return await _report_on(
-            settings, api, (await api.revise_run(ReviseRunRequest(run_id=run_id))).run, out
-        )
+        if file:
+            run_id = run_id or (await api.get_report(GetReportRequest())).report.run_id
+            spec = RunSpec(suite=file.suite, calibrate_only=True, revises=run_id)
+            upload = run_upload(
+                spec, file.cases_so_far(), calibration=file.records_if_named(file.suite.calibration)
+            )
+            revised = (await api.submit_run(upload)).run
+        else:
+            revised = (await api.revise_run(ReviseRunRequest(run_id=run_id))).run
+        return await _report_on(settings, api, revised, out)
 
 
 async def _report_on(

@@ -32,6 +32,7 @@ def settled_spec(spec: RunSpec, access: Access, *, probing: bool = False) -> Run
     whole = RunSpec(
         suite=suite, lean=spec.lean, audit=spec.audit, calibrate_only=spec.calibrate_only, select=spec.select
     )
+    whole.revises = spec.revises if spec.calibrate_only else ""
     for host in (host for check in suite.checks for host in contacted_hosts(check)):
         access.permit_host(host)
     if not spec.audit:

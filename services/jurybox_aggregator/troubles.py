@@ -1,0 +1,70 @@
+"""Why the target or a judge gave no answer, in the endpoint's own words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, FAILURE_CAUSE_UNAVAILABLE, Vote
+from jurybox_runtime.store.rows import read_rows
+from jurybox_runtime.store.statements import RevisionKey
+from jurybox_runtime.store.tables import votes
+
+
+@dataclass(frozen=True)
+class SilentJudge:
+    """One that gave no vote on most of what it was asked under a rubric."""
+
+    name: str
+    asked: int
+    given: int
+    first: Vote
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name} gave no vote on {self.asked - self.given} of {self.asked} items. The first: "
+            f"{self.first.failure.message}"
+        )
+
+
+@dataclass(frozen=True)
+class Troubles:
+    # Why the first unanswered case has no response.
+    target: str
+    # For each rubric, every judge that was asked: the silent ones, and None for the others.
+    judges: dict[str, list[SilentJudge | None]]
+
+    def no_judge_answers(self, rubric: str) -> str:
+        """A reason to pause, when no judge of the rubric got a call through. Labels cannot mend that."""
+        judges, faults = self.judges.get(rubric, []), (FAILURE_CAUSE_REJECTED, FAILURE_CAUSE_UNAVAILABLE)
+        if judges and all(
+            judge and not judge.given and judge.first.failure.cause in faults for judge in judges
+        ):
+            return f"Every call to the judges of {rubric} failed. The judge {judges[0]}"
+        return ""
+
+    def notes(self) -> Iterator[str]:
+        for rubric, judges in self.judges.items():
+            if not self.no_judge_answers(rubric):
+                yield from (f"Under {rubric}, the judge {judge}" for judge in judges if judge)
+
+
+def find_troubles(connection: Connection, key: RevisionKey, first_unanswered: int | None) -> Troubles:
+    rows = read_rows(connection, key.of_run, [] if first_unanswered is None else [first_unanswered])
+    judges: dict[str, list[SilentJudge | None]] = {}
+    totals: Any = select(votes.c.rubric, votes.c.judge, func.count(), func.count(votes.c.label)).where(
+        key.owns(votes)
+    )
+    for rubric, judge, asked, given in connection.execute(
+        totals.group_by(*votes.c["rubric", "judge"]).order_by(*votes.c["rubric", "judge"])
+    ).all():
+        silent = None
+        if 2 * given < asked:
+            failed = select(votes.c.body).where(
+                key.owns(votes), votes.c.rubric == rubric, votes.c.judge == judge, votes.c.label.is_(None)
+            )
+            first = connection.execute(failed.order_by(votes.c.slot).limit(1)).scalar_one()
+            silent = SilentJudge(judge, asked, given, Vote.FromString(first))
+        judges.setdefault(rubric, []).append(silent)
+    return Troubles("".join(row.response.failure.message for row in rows if row.response), judges)
