@@ -1,4 +1,4 @@
-"""The time to import 100,000 cases into a golden set, and to export them, through the command."""
+"""The time to import 100,000 cases into a golden set, to approve and to export them, through the command."""
 
 import json
 import tempfile
@@ -20,6 +20,7 @@ def case(number: int) -> Record:
         reference="Staff get 25 days a year, in proportion to the months that they have worked.",
         locale=("en", "de", "el")[number % 3],
         tags=["leave", f"group-{number % 40}"],
+        fields={"state": "pending"},
     )
 
 
@@ -34,6 +35,7 @@ def main() -> None:
                     f"{verb} {ROWS:,} cases as {ending}: "
                     f"{measure(folder, 'cases', verb, 'suite.yaml', f'{file}.{ending}')}"
                 )
+            print(f"approve them: {measure(folder, 'cases', 'approve', 'suite.yaml', '--all')}")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 """Cases and personas with their approval, as files: their usual columns, and `state`."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from jurybox.errors import InputError, suggestion
-from jurybox.records import read_records, read_rows, write_records, write_rows
+from jurybox.records import read_rows, write_records, write_rows
+from jurybox.records.from_row import KNOWN, record_from_row
 from jurybox_proto import golden_pb2
 from jurybox_proto.golden_pb2 import Approval, GoldenEntry
 from jurybox_proto.record_pb2 import Record
@@ -27,13 +29,32 @@ def approval_named(name: str, place: str = "--state") -> Approval.ValueType:
 
 
 def read_cases(path: Path, columns: Mapping[str, str]) -> Iterator[GoldenEntry]:
-    state = columns.get(STATE, STATE).casefold()
-    for record in read_records(path, {ours: theirs for ours, theirs in columns.items() if ours != STATE}):
-        entry = GoldenEntry(record=record, place=record.place)
-        for name in [name for name in record.fields if name.casefold() == state]:
-            entry.approval = approval_named(record.fields[name], record.place)
-            del entry.record.fields[name]
-        yield entry
+    state, lacks_state = columns.get(STATE, STATE).strip().casefold(), True
+    others = {ours: theirs for ours, theirs in columns.items() if ours != STATE}
+    for place, row in read_rows(path, required="input", known=KNOWN, columns=others):
+        approval = golden_pb2.APPROVAL_UNSPECIFIED
+        for name in [name for name in row if name.casefold() == state]:
+            approval, lacks_state = approval_named(str(row.pop(name) or ""), place), False
+        try:
+            record = record_from_row(row, place)
+        except ValueError as error:
+            raise InputError(f"{place}: {error}") from None
+        yield GoldenEntry(record=record, approval=approval, place=place, columns=_full_names(tuple(row)))
+    # A row of JSON may leave a key out, so only the whole file can show that a column is missing.
+    if lacks_state and STATE in columns:
+        raise InputError(
+            f"{path.name}: 'state' is mapped to the column {columns[STATE]!r}, which is not there. "
+            "Correct the mapping."
+        )
+
+
+@lru_cache(maxsize=100)
+def _full_names(columns: tuple[str, ...]) -> list[str]:
+    """The user's own columns are members of `fields`."""
+    return [
+        name if name in KNOWN or f"{name.partition('.')[0]}.*" in KNOWN else f"fields.{name}"
+        for name in columns
+    ]
 
 
 def write_cases(path: Path, entries: Iterable[GoldenEntry]) -> int:
@@ -53,7 +74,10 @@ def read_personas(path: Path, columns: Mapping[str, str]) -> Iterator[GoldenEntr
     for place, row in read_rows(path, required="name", known=(*_PERSONA_COLUMNS, STATE), columns=columns):
         persona = Persona(**{name: str(row.get(name) or "").strip() for name in _PERSONA_COLUMNS})
         yield GoldenEntry(
-            persona=persona, approval=approval_named(str(row.get(STATE) or ""), place), place=place
+            persona=persona,
+            approval=approval_named(str(row.get(STATE) or ""), place),
+            place=place,
+            columns=[name for name in _PERSONA_COLUMNS if name in row],
         )
 
 

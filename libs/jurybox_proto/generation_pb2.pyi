@@ -324,12 +324,16 @@ class Draft(_message.Message):
     ORIGINAL_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
     TACTIC_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    COPY_OF_FIELD_NUMBER: _builtins.int
     original: _builtins.str
     """For a planted failure, the response that it rewrites."""
     position: _builtins.int
     """On a sheet of planted failures, the position of a real response in its run. Absent for a planted one."""
     tactic: _builtins.int
     """For a planted failure, which way of breaking the rubric to try first."""
+    copy_of: _builtins.int
+    """On a sheet of planted failures, the slot whose rewrite this row shows under another rubric."""
     @_builtins.property
     def plan(self) -> Global___PlannedCase:
         """For a case, its place in the plan."""
@@ -350,6 +354,10 @@ class Draft(_message.Message):
     def reasons(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Why each try was turned down or failed."""
 
+    @_builtins.property
+    def held(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a case, a few questions that are already held on its subject."""
+
     def __init__(
         self,
         *,
@@ -361,13 +369,20 @@ class Draft(_message.Message):
         original: _builtins.str = ...,
         position: _builtins.int | None = ...,
         tactic: _builtins.int = ...,
+        held: _abc.Iterable[_builtins.str] | None = ...,
+        copy_of: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_position", b"_position", "plan", b"plan", "position", b"position", "record", b"record", "source", b"source"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_copy_of", b"_copy_of", "_position", b"_position", "copy_of", b"copy_of", "plan", b"plan", "position", b"position", "record", b"record", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_position", b"_position", "original", b"original", "plan", b"plan", "position", b"position", "reasons", b"reasons", "record", b"record", "source", b"source", "tactic", b"tactic", "turned_down", b"turned_down"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_copy_of", b"_copy_of", "_position", b"_position", "copy_of", b"copy_of", "held", b"held", "original", b"original", "plan", b"plan", "position", b"position", "reasons", b"reasons", "record", b"record", "source", b"source", "tactic", b"tactic", "turned_down", b"turned_down"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__copy_of: _TypeAlias = _typing.Literal["copy_of"]  # noqa: Y015
+    _WhichOneofArgType__copy_of: _TypeAlias = _typing.Literal["_copy_of", b"_copy_of"]  # noqa: Y015
     _WhichOneofReturnType__position: _TypeAlias = _typing.Literal["position"]  # noqa: Y015
     _WhichOneofArgType__position: _TypeAlias = _typing.Literal["_position", b"_position"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__copy_of) -> _WhichOneofReturnType__copy_of | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__position) -> _WhichOneofReturnType__position | None: ...
 
 Global___Draft: _TypeAlias = Draft  # noqa: Y015

@@ -26,29 +26,29 @@ from jurybox_proto import record_pb2 as jurybox_dot_v1_dot_record__pb2
 from jurybox_proto import suite_pb2 as jurybox_dot_v1_dot_suite__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/golden.proto\x12\njurybox.v1\x1a\x17jurybox/v1/record.proto\x1a\x16jurybox/v1/suite.proto\"\x9d\x01\n\x0bGoldenEntry\x12$\n\x06record\x18\x01 \x01(\x0b\x32\x12.jurybox.v1.RecordH\x00\x12&\n\x07persona\x18\x02 \x01(\x0b\x32\x13.jurybox.v1.PersonaH\x00\x12&\n\x08\x61pproval\x18\x03 \x01(\x0e\x32\x14.jurybox.v1.Approval\x12\r\n\x05place\x18\x04 \x01(\tB\t\n\x07\x63ontent\"7\n\nCaseFilter\x12)\n\nconditions\x18\x01 \x03(\x0b\x32\x15.jurybox.v1.Condition\")\n\tCondition\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\t\"R\n\x0cGoldenChange\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x02 \x01(\x05\x12\x0f\n\x07\x63hanged\x18\x03 \x01(\x05\x12\x11\n\tunchanged\x18\x04 \x01(\x05\"\x8e\x01\n\x08\x43overage\x12\x10\n\x08\x61pproved\x18\x01 \x01(\x05\x12\x0f\n\x07pending\x18\x02 \x01(\x05\x12.\n\ndimensions\x18\x03 \x03(\x0b\x32\x1a.jurybox.v1.DimensionCount\x12/\n\tdocuments\x18\x04 \x03(\x0b\x32\x1c.jurybox.v1.DocumentCoverage\"A\n\x0e\x44imensionCount\x12\x11\n\tdimension\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x12\r\n\x05\x63\x61ses\x18\x03 \x01(\x05\"E\n\x10\x44ocumentCoverage\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08passages\x18\x02 \x01(\x05\x12\x11\n\tuntouched\x18\x03 \x03(\t*T\n\tEntryKind\x12\x1a\n\x16\x45NTRY_KIND_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45NTRY_KIND_CASE\x10\x01\x12\x16\n\x12\x45NTRY_KIND_PERSONA\x10\x02*h\n\x08\x41pproval\x12\x18\n\x14\x41PPROVAL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x41PPROVAL_PENDING\x10\x01\x12\x15\n\x11\x41PPROVAL_APPROVED\x10\x02\x12\x15\n\x11\x41PPROVAL_REJECTED\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/golden.proto\x12\njurybox.v1\x1a\x17jurybox/v1/record.proto\x1a\x16jurybox/v1/suite.proto\"\xae\x01\n\x0bGoldenEntry\x12$\n\x06record\x18\x01 \x01(\x0b\x32\x12.jurybox.v1.RecordH\x00\x12&\n\x07persona\x18\x02 \x01(\x0b\x32\x13.jurybox.v1.PersonaH\x00\x12&\n\x08\x61pproval\x18\x03 \x01(\x0e\x32\x14.jurybox.v1.Approval\x12\r\n\x05place\x18\x04 \x01(\t\x12\x0f\n\x07\x63olumns\x18\x05 \x03(\tB\t\n\x07\x63ontent\"7\n\nCaseFilter\x12)\n\nconditions\x18\x01 \x03(\x0b\x32\x15.jurybox.v1.Condition\")\n\tCondition\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\t\"R\n\x0cGoldenChange\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\r\n\x05\x61\x64\x64\x65\x64\x18\x02 \x01(\x05\x12\x0f\n\x07\x63hanged\x18\x03 \x01(\x05\x12\x11\n\tunchanged\x18\x04 \x01(\x05\"\x9d\x01\n\x08\x43overage\x12\x10\n\x08\x61pproved\x18\x01 \x01(\x05\x12\x0f\n\x07pending\x18\x02 \x01(\x05\x12.\n\ndimensions\x18\x03 \x03(\x0b\x32\x1a.jurybox.v1.DimensionCount\x12/\n\tdocuments\x18\x04 \x03(\x0b\x32\x1c.jurybox.v1.DocumentCoverage\x12\r\n\x05stale\x18\x05 \x03(\t\"A\n\x0e\x44imensionCount\x12\x11\n\tdimension\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x12\r\n\x05\x63\x61ses\x18\x03 \x01(\x05\"E\n\x10\x44ocumentCoverage\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08passages\x18\x02 \x01(\x05\x12\x11\n\tuntouched\x18\x03 \x03(\t*T\n\tEntryKind\x12\x1a\n\x16\x45NTRY_KIND_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45NTRY_KIND_CASE\x10\x01\x12\x16\n\x12\x45NTRY_KIND_PERSONA\x10\x02*h\n\x08\x41pproval\x12\x18\n\x14\x41PPROVAL_UNSPECIFIED\x10\x00\x12\x14\n\x10\x41PPROVAL_PENDING\x10\x01\x12\x15\n\x11\x41PPROVAL_APPROVED\x10\x02\x12\x15\n\x11\x41PPROVAL_REJECTED\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jurybox_proto.golden_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ENTRYKIND']._serialized_start=715
-  _globals['_ENTRYKIND']._serialized_end=799
-  _globals['_APPROVAL']._serialized_start=801
-  _globals['_APPROVAL']._serialized_end=905
+  _globals['_ENTRYKIND']._serialized_start=747
+  _globals['_ENTRYKIND']._serialized_end=831
+  _globals['_APPROVAL']._serialized_start=833
+  _globals['_APPROVAL']._serialized_end=937
   _globals['_GOLDENENTRY']._serialized_start=89
-  _globals['_GOLDENENTRY']._serialized_end=246
-  _globals['_CASEFILTER']._serialized_start=248
-  _globals['_CASEFILTER']._serialized_end=303
-  _globals['_CONDITION']._serialized_start=305
-  _globals['_CONDITION']._serialized_end=346
-  _globals['_GOLDENCHANGE']._serialized_start=348
-  _globals['_GOLDENCHANGE']._serialized_end=430
-  _globals['_COVERAGE']._serialized_start=433
-  _globals['_COVERAGE']._serialized_end=575
-  _globals['_DIMENSIONCOUNT']._serialized_start=577
-  _globals['_DIMENSIONCOUNT']._serialized_end=642
-  _globals['_DOCUMENTCOVERAGE']._serialized_start=644
-  _globals['_DOCUMENTCOVERAGE']._serialized_end=713
+  _globals['_GOLDENENTRY']._serialized_end=263
+  _globals['_CASEFILTER']._serialized_start=265
+  _globals['_CASEFILTER']._serialized_end=320
+  _globals['_CONDITION']._serialized_start=322
+  _globals['_CONDITION']._serialized_end=363
+  _globals['_GOLDENCHANGE']._serialized_start=365
+  _globals['_GOLDENCHANGE']._serialized_end=447
+  _globals['_COVERAGE']._serialized_start=450
+  _globals['_COVERAGE']._serialized_end=607
+  _globals['_DIMENSIONCOUNT']._serialized_start=609
+  _globals['_DIMENSIONCOUNT']._serialized_end=674
+  _globals['_DOCUMENTCOVERAGE']._serialized_start=676
+  _globals['_DOCUMENTCOVERAGE']._serialized_end=745
 # @@protoc_insertion_point(module_scope)

@@ -83,6 +83,7 @@ class GoldenEntry(_message.Message):
     PERSONA_FIELD_NUMBER: _builtins.int
     APPROVAL_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
     approval: Global___Approval.ValueType
     """Whether runs may use it. In an import, unspecified keeps its state, or approves a new entry."""
     place: _builtins.str
@@ -95,6 +96,12 @@ class GoldenEntry(_message.Message):
     def persona(self) -> _suite_pb2.Persona:
         """A persona."""
 
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In an import, the columns that its row has, such as "reference" or "fields.persona". A stored entry
+        keeps its values for all others. With none, the entry replaces the stored one whole.
+        """
+
     def __init__(
         self,
         *,
@@ -102,10 +109,11 @@ class GoldenEntry(_message.Message):
         persona: _suite_pb2.Persona | None = ...,
         approval: Global___Approval.ValueType = ...,
         place: _builtins.str = ...,
+        columns: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "persona", b"persona", "record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "content", b"content", "persona", b"persona", "place", b"place", "record", b"record"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "columns", b"columns", "content", b"content", "persona", b"persona", "place", b"place", "record", b"record"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_content: _TypeAlias = _typing.Literal["record", "persona"]  # noqa: Y015
     _WhichOneofArgType_content: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
@@ -209,6 +217,7 @@ class Coverage(_message.Message):
     PENDING_FIELD_NUMBER: _builtins.int
     DIMENSIONS_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
+    STALE_FIELD_NUMBER: _builtins.int
     approved: _builtins.int
     """Cases that runs would use."""
     pending: _builtins.int
@@ -221,6 +230,10 @@ class Coverage(_message.Message):
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___DocumentCoverage]:
         """Each document of the knowledge base."""
 
+    @_builtins.property
+    def stale(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the cases whose reference quotes a passage that the knowledge base no longer has."""
+
     def __init__(
         self,
         *,
@@ -228,10 +241,11 @@ class Coverage(_message.Message):
         pending: _builtins.int = ...,
         dimensions: _abc.Iterable[Global___DimensionCount] | None = ...,
         documents: _abc.Iterable[Global___DocumentCoverage] | None = ...,
+        stale: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approved", b"approved", "dimensions", b"dimensions", "documents", b"documents", "pending", b"pending"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approved", b"approved", "dimensions", b"dimensions", "documents", b"documents", "pending", b"pending", "stale", b"stale"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

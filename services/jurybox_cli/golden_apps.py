@@ -74,7 +74,7 @@ def edit_case(
 
 @cases.command("import")
 def import_cases(suite: o.SuitePath, file: OldFile, column: o.Columns = None) -> None:
-    """Add a file's cases, or replace those with the same ids: all of them or, if a row is wrong, none."""
+    """Add a file's cases, or update those with the same ids: all of them or, if a row is wrong, none."""
     execute("curating", "import_entries", suite, "case", file, column)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection
 
 from jurybox.errors import InputError
+from jurybox.references import CurrentPassages
 from jurybox.selection import DIMENSIONS
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.knowledge import Knowledge
@@ -22,11 +23,11 @@ if TYPE_CHECKING:
 
 
 class CoverageMeter:
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: Suite, rejected: set[str]) -> None:
         self._suite = suite
         self._knowledge = Knowledge()
         self._coverage = Coverage()
-        self._ids: set[str] = set()
+        self._ids = set(rejected)  # those not to count, or not again
         self._touched: set[str] = set()
         self._counts: dict[str, Counter[str]] = {name: Counter() for name in ("locale", *DIMENSIONS)}
         # A planned value that no case has is the gap most worth seeing.
@@ -69,12 +70,18 @@ class CoverageMeter:
         self._counts["locale"][case.locale or rows.default_locale(self._suite)] += 1
         for dimension in DIMENSIONS:
             self._counts[dimension][case.fields.get(dimension, "")] += 1
-        if (source := case.fields.get("source", "")) in self._places:
+        if self._current.is_stale(case):
+            self._coverage.stale.append(case.id)
+        elif (source := case.fields.get("source", "")) in self._places:
             self._touched.add(source)
         elif self._places and case.fields.get("scope") != "out_of_kb":
             # A case that names no source touches the passage that fits it best.
             best = self._index.search(f"{case.input}\n{case.reference}", 1)
             self._touched.update(self._knowledge.passages[number].id for number in best)
+
+    @cached_property
+    def _current(self) -> CurrentPassages:
+        return CurrentPassages(self._knowledge.passages)
 
     @cached_property
     def _places(self) -> set[str]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from jurybox.errors import InputError
 from jurybox_gateway.items import reported_revision
 from jurybox_gateway.runs import read_run
-from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, APPROVAL_PENDING, Approval
+from jurybox_proto.golden_pb2 import APPROVAL_REJECTED, Approval
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RunSpec
 from jurybox_runtime.store.database import Database
@@ -17,12 +17,16 @@ from jurybox_runtime.store.golden import GoldenSet
 def golden_cases(
     database: Database, golden_set: GoldenSet
 ) -> Iterator[tuple[Record, Approval.ValueType, int]]:
-    """Each case that is not rejected, with its state and the set's version."""
+    """Each case, with its state and the set's version."""
     if not database.is_blank:
         with database.reading() as connection:
             version = golden_set.version(connection)
-            for case, approval in golden_set.cases(connection, APPROVAL_APPROVED, APPROVAL_PENDING):
+            for case, approval in golden_set.cases(connection, *Approval.values()):
                 yield case, approval, version
+
+
+def rejected_ids(connection: Connection, golden_set: GoldenSet) -> set[str]:
+    return {case.id for case, _ in golden_set.cases(connection, APPROVAL_REJECTED)}
 
 
 def settle_planting(connection: Connection, project: str, spec: RunSpec) -> None:

@@ -13,6 +13,7 @@ from jurybox.suite.generator_mistakes import DEFAULT_PERSONAS
 from jurybox.suite.presets import PRESETS
 from jurybox_gateway import generations
 from jurybox_gateway.coverage import CoverageMeter
+from jurybox_gateway.from_store import rejected_ids
 from jurybox_gateway.intake.entries import Entries, check_decision, check_suite_name
 from jurybox_gateway.intake.spec import checked_suite
 from jurybox_gateway.requests import ProjectHandlers, whole
@@ -77,15 +78,17 @@ class GoldenHandlers(ProjectHandlers):
         self, request: api.StreamGoldenRequest
     ) -> AsyncIterator[api.StreamGoldenResponse]:
         golden_set = self._golden(request.suite)
-        latest = await self._database.read(golden_set.version)
+        latest = 0 if self._database.is_blank else await self._database.read(golden_set.version)
         if not 0 <= request.version <= latest:
             raise NotFoundError(
                 f"The golden set of {request.suite} has no version {request.version}. Its latest is {latest}."
             )
-        version, after = request.version or latest, -1
+        version, after = request.version or latest, 0
         yield api.StreamGoldenResponse(version=version)
-        while page := await self._database.read(
-            golden_set.page, request.kind or ENTRY_KIND_CASE, version, after
+        while version and (
+            page := await self._database.read(
+                golden_set.page, request.kind or ENTRY_KIND_CASE, version, after
+            )
         ):
             after = page[-1][0]
             wanted = (
@@ -101,7 +104,11 @@ class GoldenHandlers(ProjectHandlers):
     ) -> api.MeasureCoverageResponse:
         meter = None
         async for part in whole(requests):
-            meter = meter or CoverageMeter(checked_suite(part.suite))
+            if meter is None:
+                suite = checked_suite(part.suite)
+                meter = CoverageMeter(
+                    suite, await self._database.read(rejected_ids, self._golden(suite.name))
+                )
             await asyncio.to_thread(meter.add, part)
         if meter is None:
             raise InputError("The upload is empty.")

@@ -19,7 +19,10 @@ from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.rows import Revision
 from jurybox_runtime.work.job import Job
 
-REMINDER = "\n\nReply with only the JSON object that was described, with every field filled in."
+REMINDER = (
+    "\n\nReply with only the JSON object that was described, with every field filled in "
+    "and any numbers as they were given."
+)
 # In a prompt's file, the fixed instructions stand above this line, for providers' prefix caches.
 _DIVIDER = "\n---\n"
 
@@ -31,6 +34,13 @@ class Shape(BaseModel):
 
 
 S = TypeVar("S", bound=Shape)
+
+
+def valid(shape: type[S], entry: object) -> S | None:
+    try:
+        return shape.model_validate(entry)
+    except ValidationError:
+        return None
 
 
 def _fence(name: str, text: str) -> str:
@@ -57,9 +67,9 @@ def render(name: str, **values: Any) -> str:
 class Author:
     def __init__(self, callers: Callers, revision: Revision) -> None:
         suite, run = revision.spec.suite, revision.key.of_run
-        self._name = generator_model(suite)
-        self._client = callers.model(run.project, self._name, suite.models[self._name])
-        self._account = Account(Spender(run, "generator", self._name), callers.budget(run, suite))
+        self.name = generator_model(suite)
+        self._client = callers.model(run.project, self.name, suite.models[self.name])
+        self._account = Account(Spender(run, "generator", self.name), callers.budget(run, suite))
 
     async def ask(
         self,
@@ -70,17 +80,19 @@ class Author:
         keep: Callable[[Answer[S]], list[Entry]],
         *,
         max_tokens: int,
-        is_usable: Callable[[S], bool] = bool,
+        fault_in: Callable[[S], str | None],
     ) -> Answer[S]:
         """An outage pauses the run and is not kept, so that it uses up nobody's tries."""
 
         def read(completion: Completion) -> S:
-            try:
-                if is_usable(reply := shape.model_validate(last_object(completion.content))):
-                    return reply
-            except ValidationError:
-                pass
-            raise completion.error(FAILURE_CAUSE_UNREADABLE, "The reply is not the JSON that was asked for.")
+            reply = valid(shape, last_object(completion.content))
+            if reply is None:
+                raise completion.error(
+                    FAILURE_CAUSE_UNREADABLE, "The reply is not the JSON that was asked for."
+                )
+            if fault := fault_in(reply):
+                raise completion.error(FAILURE_CAUSE_UNREADABLE, fault)
+            return reply
 
         messages = [
             {"role": role, "content": render(f"{prompt}#{part}", **values)}
@@ -97,13 +109,13 @@ class Author:
             job, self._account, question, lambda each: [] if _is_outage(each) else keep(each)
         )
         if answer.failure and _is_outage(answer):
-            job.pause(f"The model {self._name} kept failing: {answer.failure.message}")
+            job.pause(f"The model {self.name} kept failing: {answer.failure.message}")
         return answer
 
     def insist(self, job: Job, answer: Answer[S], wanted: str) -> None:
         """For a call that the run cannot go on without."""
         if answer.failure:
-            job.pause(f"The model {self._name} wrote no usable {wanted}. {answer.failure.message}")
+            job.pause(f"The model {self.name} wrote no usable {wanted}. {answer.failure.message}")
 
 
 def _is_outage(answer: Answer[Any]) -> bool:

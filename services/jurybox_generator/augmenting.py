@@ -50,7 +50,9 @@ class AugmentingWork(OrderWork):
                 Guidance,
                 keep,
                 max_tokens=MAX_TOKENS,
-                is_usable=lambda reply: bool(reply.definition and reply.steps),
+                fault_in=lambda reply: (
+                    None if reply.definition and reply.steps else "The reply lacks a definition or steps."
+                ),
             )
             self.author.insist(job, answer, "prompt")
         return []

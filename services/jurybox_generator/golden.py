@@ -1,17 +1,18 @@
 """Changing a golden set. Each change is a new version, and every earlier one stays readable."""
 
 import time
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, insert, select
 
 from jurybox.selection import is_selected
+from jurybox_generator.standing import StandingEntries
 from jurybox_proto.bus_pb2 import GoldenImport
 from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, APPROVAL_PENDING, GoldenChange, GoldenEntry
 from jurybox_proto.service_pb2 import ApproveGoldenRequest
-from jurybox_runtime.store.golden import PAGE, GoldenSet, kind_of, name_of
-from jurybox_runtime.store.statements import Values, execute_all, lock
+from jurybox_runtime.store.golden import GoldenSet, kind_of, name_of
+from jurybox_runtime.store.statements import execute_all, lock
 from jurybox_runtime.store.tables import golden, golden_changes, uploads
 
 
@@ -35,9 +36,14 @@ def approve(connection: Connection, project: str, source: str, request: ApproveG
 
 
 def change(
-    connection: Connection, golden_set: GoldenSet, source: str, entries: Iterable[GoldenEntry]
+    connection: Connection,
+    golden_set: GoldenSet,
+    source: str,
+    entries: Iterable[GoldenEntry],
+    *,
+    only_new: bool = False,
 ) -> GoldenChange:
-    """Store the entries, once for each `source`."""
+    """Store the entries, which have distinct names, once for each `source`."""
     lock(connection, golden_set.project, "golden", golden_set.suite)
     earlier = select(golden_changes.c.body).where(
         golden_set.owns(golden_changes), golden_changes.c.source == source
@@ -45,10 +51,9 @@ def change(
     if (body := connection.scalar(earlier)) is not None:
         return GoldenChange.FromString(body)
     made = GoldenChange(version=golden_set.version(connection) + 1)
-    last_place = connection.scalar(select(func.max(golden.c.place)).where(golden_set.owns(golden))) or 0
-    remaining = iter(entries)
-    while page := list(islice(remaining, PAGE)):
-        _store_page(connection, golden_set, page, made, last_place)
+    with closing(StandingEntries(connection, golden_set)) as standing:
+        states = _new_states(standing, entries, made, only_new=only_new)
+        execute_all(connection, insert(golden), (vars(golden_set) | state for state in states))
     made.version -= not (made.added or made.changed)
     values = {
         "source": source,
@@ -60,38 +65,36 @@ def change(
     return made
 
 
-def _store_page(
-    connection: Connection,
-    golden_set: GoldenSet,
-    entries: list[GoldenEntry],
-    made: GoldenChange,
-    last_place: int,
-) -> None:
-    current = golden_set.owns(golden), golden.c.until.is_(None)
-    query = select(*golden.c["kind", "name", "place", "approval", "body"]).where(*current)
-    query = query.where(
-        golden.c.kind.in_({kind_of(each) for each in entries}),
-        golden.c.name.in_([name_of(each) for each in entries]),
-    )
-    known = {(row.kind, row.name): row for row in connection.execute(query)}
-    new: list[Values] = []
-    ended: list[Values] = []
+def _new_states(
+    standing: StandingEntries, entries: Iterable[GoldenEntry], made: GoldenChange, *, only_new: bool
+) -> Iterator[dict[str, object]]:
     for entry in entries:
-        kind, name = kind_of(entry), name_of(entry)
-        old = known.get((kind, name))
-        approval = entry.approval or (old.approval if old else APPROVAL_APPROVED)
-        entry.ClearField("approval")
-        if old and old.approval == approval and GoldenEntry.FromString(old.body) == entry:
+        place, old = standing.place_for(entry)
+        if old and entry.columns:
+            _keep_other_columns(entry, old)
+        entry.ClearField("columns")
+        entry.approval = approval = entry.approval or (old.approval if old else APPROVAL_APPROVED)
+        if old and (only_new or old == entry):
             made.unchanged += 1
             continue
-        if old:
-            made.changed += 1
-            ended.append({"of_kind": kind, "of_name": name})
-        else:
-            made.added += 1
-        place = old.place if old else last_place + made.added
-        values = {"kind": kind, "name": name, "since": made.version, "place": place, "approval": approval}
-        new.append({**vars(golden_set), **values, "body": entry.SerializeToString()})
-    that_entry = golden.c.kind == bindparam("of_kind"), golden.c.name == bindparam("of_name")
-    execute_all(connection, update(golden).where(*current, *that_entry).values(until=made.version), ended)
-    execute_all(connection, insert(golden), new)
+        made.changed += old is not None
+        made.added += old is None
+        entry.ClearField("approval")
+        key = {"kind": kind_of(entry), "place": place, "since": made.version}
+        yield {**key, "approval": approval, "body": entry.SerializeToString()}
+
+
+def _keep_other_columns(entry: GoldenEntry, old: GoldenEntry) -> None:
+    given = set(entry.columns)
+    content, stored = (
+        getattr(each, "persona" if each.HasField("persona") else "record") for each in (entry, old)
+    )
+    for field, value in stored.ListFields():
+        if field.name in given:
+            continue
+        if isinstance(value, Mapping):
+            for member in value:
+                if f"{field.name}.{member}" not in given:
+                    getattr(content, field.name).setdefault(member, value[member])
+        elif not getattr(content, field.name):
+            content.MergeFrom(type(content)(**{field.name: value}))

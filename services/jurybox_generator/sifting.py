@@ -38,7 +38,7 @@ def sum_up(connection: Connection, run: RunKey, generation: Generation) -> list[
     accepted = [
         draft
         for draft in read_drafts(connection, run, DraftState.ACCEPTED).values()
-        if not draft.HasField("position")
+        if not (draft.HasField("position") or draft.HasField("copy_of"))
     ]
     given_up = list(read_drafts(connection, run, DraftState.GIVEN_UP).values())
     generation.wanted, generation.written = len(accepted) + len(given_up), len(accepted)

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from jurybox_generator import queries, sifting
 from jurybox_generator.asking import Author
+from jurybox_generator.probation import Probation
 from jurybox_proto.bus_pb2 import Ending, Outcome
 from jurybox_proto.generation_pb2 import Draft, Generation
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED
@@ -29,6 +30,7 @@ class OrderWork(ABC):
         self.spec = revision.spec
         self.suite = revision.spec.suite
         self.author = Author(callers, revision)
+        self.probation = Probation(self.author.name)
 
     async def do(self, job: Job) -> None:
         if job.task.HasField("write"):
@@ -55,6 +57,11 @@ class OrderWork(ABC):
 
     def deliver(self, connection: Connection, generation: Generation, written: list[Draft]) -> None:
         return
+
+    async def note(self, generation: Generation, text: str) -> None:
+        if text not in generation.notes:
+            generation.notes.append(text)
+        await self.callers.journal.save([queries.generation_entry(self.run, generation)])
 
     def _sift(self) -> Outcome:
         with self.database.reading() as connection:

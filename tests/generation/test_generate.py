@@ -8,11 +8,7 @@ import pytest
 
 from tests.support.stand_in import error
 from tests.support.team import read_lines, wait_until
-from tests.support.writer import QUESTIONS, asked_for, cases_reply, question, slots, writer
-
-
-def writing_cases(write):
-    return lambda call: cases_reply(call, write) if asked_for(call) == "cases" else writer(call)
+from tests.support.writer import QUESTIONS, asked_for, question, slots, writer, writing_cases
 
 
 def kinds(cases):
@@ -199,3 +195,38 @@ def test_the_suites_own_cases_are_never_written_over(author):
     before = (author.folder / "cases.jsonl").read_text()
     assert author.jurybox("generate", author.save_suite(), "--count", 1, "--out", author.folder).status == 2
     assert (author.folder / "cases.jsonl").read_text() == before
+
+
+@pytest.mark.parametrize("text", ['{"id": "mine", "input": "By hand?"}\n', "notes to self"])
+def test_a_handwritten_file_in_the_out_folder_is_never_written_over(author, stand_in, text):
+    (author.folder / "cases.jsonl").write_text(text)
+    result = author.jurybox("generate", author.save_suite(), "--count", 1, "--out", author.folder)
+    assert (result.status, stand_in.calls, author.stored_bytes()) == (2, [], b"")
+    assert (author.folder / "cases.jsonl").read_text() == text
+
+
+def test_generates_own_output_is_replaced_unless_someone_has_edited_the_file(author):
+    out = author.generate(3).out
+    again = "generate", author.save_suite(), "--count", 3, "--out", out
+    author.golden("cases", "edit", read_lines(out / "cases.jsonl")[0]["id"], "--reference", "Better.")
+    assert author.jurybox(*again).status == 0
+    (out / "cases.jsonl").write_text((out / "cases.jsonl").read_text().replace("A fact", "My fact", 1))
+    assert author.jurybox(*again).status == 2
+
+
+def test_a_case_that_was_edited_is_never_replaced_by_its_first_wording(author, stand_in):
+    stand_in.models["writer"] = writing_cases(lambda call, slot: "How many days of leave do I get each year?")
+    (case,) = author.generate(1, "--approve").cases
+    author.golden("cases", "edit", case["id"], "--input", "Where is my payslip?")
+    assert author.generate(1).status == 3
+    assert "Where is my payslip?" in author.golden("cases", "list", "--state", "approved").output
+
+
+def test_adding_approve_resumes_an_unfinished_order(author, stand_in):
+    stand_in.models["writer"] = lambda call: writer(call) if len(stand_in.calls) <= 2 else error(401)
+    assert author.generate(10).status == 3
+    stand_in.models["writer"] = writer
+    stand_in.calls.clear()
+    assert "Resuming run" in author.generate(10, "--approve").output
+    assert len(stand_in.calls) == 1
+    assert "10 cases" in author.golden("cases", "list", "--state", "approved").output

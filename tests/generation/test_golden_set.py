@@ -1,8 +1,9 @@
 """Reviewing, editing, importing and exporting cases and personas."""
 
+import psycopg
 import pytest
 
-from tests.support.team import cases, read_lines, read_sheet, write_sheet
+from tests.support.team import cases, read_lines, read_sheet, wait_until, write_sheet
 from tests.support.writer import asked_for
 
 AWKWARD = [
@@ -206,3 +207,80 @@ def test_coverage_counts_a_files_cases_by_the_passage_that_fits_them(author):
     assert "1 of 12" in output
     assert ("Topic 6" in output, "Topic 7" in output) == (True, False)
     assert ["el", "0"] in [line.split() for line in output.splitlines()]
+
+
+def test_the_golden_sets_rejections_hold_for_a_file_of_the_same_cases_and_its_edits_are_noted(author):
+    generated = author.generate(5)
+    author.suite["cases"], ids = str(generated.out / "cases.jsonl"), [case["id"] for case in generated.cases]
+    author.golden("cases", "reject", ids[0])
+    author.golden("cases", "edit", ids[1], "--reference", "Ten days.")
+    assert "left out of runs" in author.golden("personas", "reject", generated.cases[2]["persona"]).output
+    result = author.run()
+    assert [item["id"] for item in result.items] == [ids[1], *ids[3:]]
+    assert "the golden set rejects are left out (2: " in result.output
+    assert f"another input or reference in the golden set (1: {ids[1]})" in result.output
+    assert "3 cases, 3 approved" in author.golden("cases", "coverage").output
+    author.golden("cases", "reject", *ids)
+    assert "rejects every case" in author.run().output
+
+
+def test_a_column_that_a_file_lacks_keeps_its_value_and_an_emptied_cell_clears_it(team):
+    stored = {
+        "id": "1",
+        "input": "Old?",
+        "locale": "de",
+        "tags": ["a"],
+        "persona": "P",
+        "expected": {"sum": "1"},
+    }
+    team.golden("cases", "import", team.write("rows.jsonl", [stored | {"reference": "R", "source": "S"}]))
+    write_sheet(
+        team.folder / "cut.csv",
+        [{"id": "1", "state": "rejected", "input": "New?", "reference": "", "source": ""}],
+    )
+    team.golden("cases", "import", team.folder / "cut.csv")
+    assert exported(team, "cases") == [stored | {"input": "New?", "state": "rejected"}]
+    for persona in {"name": "P", "background": "B", "style": "S"}, {"name": "P", "style": None}:
+        team.golden("personas", "import", team.write("rows.jsonl", [persona]))
+    assert [(each["background"], each["style"]) for each in exported(team, "personas")] == [("B", None)]
+
+
+@pytest.mark.parametrize("heading", ["Status", "state"])
+def test_a_mapped_state_column_that_is_missing_is_refused(team, heading):
+    write_sheet(team.folder / "theirs.csv", [{"input": "Why?", heading: "rejected"}])
+    result = team.golden("cases", "import", team.folder / "theirs.csv", "--column", "state=Statsu")
+    assert (result.status, "'Statsu', which is not there" in result.output, team.stored_bytes()) == (
+        2,
+        True,
+        b"",
+    )
+
+
+def test_odd_spaces_and_letter_case_make_no_second_entry(team):
+    for name in "a 1", "a\u00a01\u200b":
+        assert (
+            team.golden("cases", "import", team.write("rows.jsonl", [{"id": name, "input": "Why?"}])).status
+            == 0
+        )
+    assert [case["id"] for case in exported(team, "cases")] == ["a 1"]
+    twice = team.write("rows.jsonl", [{"name": "Kind 1"}, {"name": "kind\u202f1"}])
+    assert "'kind 1' is repeated" in team.golden("personas", "import", twice).output
+
+
+def test_a_decision_that_matches_nothing_says_how_to_reach_entries_that_are_not_pending(team):
+    team.golden("cases", "import", team.write("rows.jsonl", cases(2)))
+    output = team.golden("cases", "reject", "--locale", "en").output
+    assert ("only among pending cases" in output, "jurybox cases reject" in output) == (True, True)
+
+
+def test_postgresql_without_statistics_reads_each_entry_only_a_few_times(team, postgres):
+    url = team.environment["JURYBOX_DATABASE_URL"] = postgres.new_database()
+    count = 10_000
+    team.golden("cases", "import", team.write("rows.jsonl", cases(count, state="pending")))
+    assert "Approved 10,000 cases" in team.golden("cases", "approve", "--all").output
+    rows_read = (
+        "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables "
+        "WHERE relname = 'golden' AND n_tup_ins = %s"
+    )
+    with psycopg.connect(url, autocommit=True) as connection:
+        assert wait_until(lambda: connection.execute(rows_read, [2 * count]).fetchone(), 20)[0] <= 4 * count

@@ -1,6 +1,7 @@
 """Planted failures."""
 
 import random
+from collections import defaultdict
 
 import pytest
 
@@ -62,6 +63,36 @@ def test_nothing_on_the_sheet_tells_planted_rows_from_real_ones(author, flawless
     )
     assert [row["item"].rpartition("-")[2] for row in rows] == list(map(str, range(20)))
     assert len({call.last_message.splitlines()[0] for call in stand_in.calls_to("writer")}) == 6
+
+
+def test_with_two_rubrics_a_rewrite_stands_under_the_same_rubrics_as_a_real_response(author):
+    author.suite |= {"cases": author.write("own.jsonl", cases(200, bad_every=999)).name, "calibration": None}
+    author.suite["rubrics"].append(author.rubric | {"name": "tone"})
+    sample = {row["input"] for row in read_sheet(author.run().out / "to-label.csv")}
+    by_question = defaultdict(list)
+    for row in fill_sheet(plant(author)):
+        by_question[row["input"]].append(row)
+    for rows in by_question.values():
+        assert sorted(row["rubric"] for row in rows) == ["quality", "tone"]
+        assert rows[0]["response"] == rows[1]["response"]
+    real = {question for question, rows in by_question.items() if "BAD" not in rows[0]["response"]}
+    assert (real, len(by_question)) == (sample, 50 + 20)
+    assert author.jurybox("labels", "import", author.folder / "mixed.csv").status == 0
+    assert [rubric["calibration"]["random"] for rubric in author.run().report["rubrics"]] == [50, 50]
+
+
+@pytest.mark.parametrize(
+    ("size", "message"),
+    [(12, "room for only 6 of 10"), (2, "with 1 planted response among"), (1, "Nothing was planted")],
+)
+def test_a_small_run_gets_fewer_planted_and_never_an_original_beside_its_rewrite(author, size, message):
+    author.suite |= {"cases": author.write("own.jsonl", cases(size, bad_every=999)).name, "calibration": None}
+    in_order = [row["input"] for row in read_sheet(author.run().out / "to-label.csv")]
+    sheet = author.folder / "mixed.csv"
+    assert message in author.golden("labels", "plant", sheet).output
+    rows = read_sheet(sheet) if sheet.exists() else []
+    assert len({row["input"] for row in rows}) == len(rows) == size // 2 * 2
+    assert {row["input"] for row in rows if "BAD" not in row["response"]} == set(in_order[: size // 2])
 
 
 def test_only_the_reviewers_labels_count(author, flawless):

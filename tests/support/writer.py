@@ -33,6 +33,10 @@ def cases_reply(call, write=question):
     return json.dumps({"cases": [case for case in written if case["input"]]})
 
 
+def writing_cases(write):
+    return lambda call: cases_reply(call, write) if asked_for(call) == "cases" else writer(call)
+
+
 def writer(call):
     match asked_for(call):
         case "personas":

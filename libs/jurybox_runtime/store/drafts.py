@@ -12,6 +12,7 @@ from jurybox_runtime.store.tables import drafts, generations
 class DraftState(StrEnum):
     OPEN = "open"
     WRITTEN = "written"
+    AWAITS_COPY = "awaits copy"
     ACCEPTED = "accepted"
     GIVEN_UP = "given up"
 

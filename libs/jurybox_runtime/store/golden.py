@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Table, func, or_, select
+from sqlalchemy import Connection, Table, func, select
 
 from jurybox_proto import golden_pb2
 from jurybox_proto.golden_pb2 import Approval, EntryKind, GoldenEntry
@@ -41,21 +41,22 @@ class GoldenSet:
         self, connection: Connection, kind: EntryKind.ValueType, version: int, after: int
     ) -> list[tuple[int, GoldenEntry]]:
         """Entries with their places, from the one after that place."""
-        standing = golden.c.since <= version, or_(golden.c.until.is_(None), golden.c.until > version)
         query = select(*golden.c["place", "approval", "body"]).where(
-            self.owns(golden), golden.c.kind == kind, *standing
+            self.owns(golden),
+            golden.c.kind == kind,
+            golden.c.place.between(after + 1, after + PAGE),
+            golden.c.since <= version,
         )
+        states = connection.execute(query.order_by(golden.c.place, golden.c.since))
         page = []
-        for place, approval, body in connection.execute(
-            query.where(golden.c.place > after).order_by(golden.c.place).limit(PAGE)
-        ):
+        for place, approval, body in {state.place: state for state in states}.values():
             entry = GoldenEntry.FromString(body)
             entry.approval = approval
             page.append((place, entry))
         return page
 
     def entries(self, connection: Connection, kind: EntryKind.ValueType) -> Iterator[GoldenEntry]:
-        version, after = self.version(connection), -1
+        version, after = self.version(connection), 0
         while page := self.page(connection, kind, version, after):
             yield from (entry for _, entry in page)
             after = page[-1][0]
@@ -63,16 +64,16 @@ class GoldenSet:
     def cases(
         self, connection: Connection, *approvals: Approval.ValueType
     ) -> Iterator[tuple[Record, Approval.ValueType]]:
-        """The cases in those states. Rejecting a persona takes its cases out too."""
+        """The cases in those states. The cases of a rejected persona count as rejected."""
         rejected = {
             name
             for name, entry in self._personas(connection).items()
             if entry.approval == golden_pb2.APPROVAL_REJECTED
         }
         for entry in self.entries(connection, golden_pb2.ENTRY_KIND_CASE):
-            if entry.approval in approvals and not (
-                rejected and entry.record.fields.get("persona") in rejected
-            ):
+            if rejected and entry.record.fields.get("persona") in rejected:
+                entry.approval = golden_pb2.APPROVAL_REJECTED
+            if entry.approval in approvals:
                 yield entry.record, entry.approval
 
     def personas_to_write_for(self, connection: Connection, suite: Suite) -> list[Persona]:

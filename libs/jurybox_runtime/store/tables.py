@@ -76,18 +76,16 @@ uploads = _project_table("uploads", _key("upload"), _key("number", Integer), _va
 
 # The generator's.
 
-# Each state that an entry has had, with the versions of the set that it stands in.
+# Each state that an entry has had. Rows are only added, and read by ranges of places: with a second
+# index to choose from, PostgreSQL takes the wrong one until it has statistics.
 golden = _project_table(
     "golden",
     _key("suite"),
     _key("kind", Integer),
-    _key("name"),
-    _key("since", Integer),
-    _optional("until", Integer),  # the first version without it
-    _value("place", Integer),  # the order in which entries were added
+    _key("place", Integer),  # counts the entries of its kind from 1, with no gaps
+    _key("since", Integer),  # the version that brought this state
     _value("approval", Integer),
     _value("body", LargeBinary),
-    Index("golden_in_order", "project", "suite", "kind", "place"),
 )
 golden_changes = _project_table(
     "golden_changes",

@@ -1,6 +1,7 @@
 """cases coverage: what the cases reach, and what they miss."""
 
 import shlex
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -42,12 +43,21 @@ async def show_coverage(settings: Settings, path: Path, limit: int) -> Exit:
     if rows:
         say()
         show_table(["Dimension", "Value", "Cases", ""], [list(map(plain, row)) for row in rows])
+    if coverage.stale:
+        _show_stale(coverage, limit)
     if coverage.documents and _show_knowledge(coverage, limit):
         say(
             f"Next: jurybox generate {shlex.quote(str(path))} --count N --out out. "
             "New cases go first to passages that no generated case has."
         )
     return Exit.DONE
+
+
+def _show_stale(coverage: Coverage, limit: int) -> None:
+    say()
+    say(f"The passage of {counted(len(coverage.stale), 'case')} is no longer in the knowledge base:", "bold")
+    _show_some(coverage.stale, limit)
+    say("Their references may be wrong. Edit them, or reject them and generate others.")
 
 
 def _show_knowledge(coverage: Coverage, limit: int) -> bool:
@@ -66,8 +76,12 @@ def _show_knowledge(coverage: Coverage, limit: int) -> bool:
         else "Every passage is touched.",
         "bold",
     )
-    for place in untouched[:limit]:
-        say(f"  {place}")
-    if len(untouched) > limit:
-        say(f"  and {len(untouched) - limit:,} more, which --limit shows.")
+    _show_some(untouched, limit)
     return bool(untouched)
+
+
+def _show_some(names: Sequence[str], limit: int) -> None:
+    for name in names[:limit]:
+        say(f"  {name}")
+    if len(names) > limit:
+        say(f"  and {len(names) - limit:,} more, which --limit shows.")

@@ -29,6 +29,7 @@ from jurybox_proto.service_pb2 import ApproveGoldenRequest, StreamGoldenRequest
 from jurybox_runtime.settings import Settings
 
 KINDS = {"case": ENTRY_KIND_CASE, "persona": ENTRY_KIND_PERSONA}
+VERBS = {"approved": "approve", "rejected": "reject"}
 EVERY_CASE: Selectors = (None, None, None)
 
 
@@ -130,6 +131,14 @@ async def decide(
         f"{state.capitalize()} {counted(change.changed, noun)}. "
         f"The golden set is at version {change.version}."
     )
+    if not (names or change.changed):
+        options = "--all, --tag, --locale and --where choose" if noun == "case" else "--all chooses"
+        say(
+            f"{options} only among pending {noun}s, and none matched. Name any others, as in: "
+            f"jurybox {noun}s {VERBS[state]} {shlex.quote(str(path))} {'ID' if noun == 'case' else 'NAME'}"
+        )
+    elif (noun, state) == ("persona", "rejected"):
+        say("A rejected persona's cases are left out of runs too. Approving it brings them back.")
     return Exit.DONE
 
 

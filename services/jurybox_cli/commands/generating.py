@@ -6,10 +6,10 @@ from pathlib import Path
 from google.protobuf.json_format import MessageToDict
 
 from jurybox.api import Api
-from jurybox.errors import InputError
 from jurybox.records import write_records, write_rows
 from jurybox.suite.file import SuiteFile, read_suite
 from jurybox.suite.settled import settled
+from jurybox_cli.cases_file import check_replaceable
 from jurybox_cli.connection import connect, one_at_a_time
 from jurybox_cli.orders import carried_out, show_effort
 from jurybox_cli.outputs import check_writable
@@ -39,15 +39,12 @@ async def generate(
     if dry_run:
         async with connect(settings) as api:
             return await _write_plan(api, file, count, out)
-    _check_spares_own_cases(file, cases)
     order = Order(cases=CaseOrder(count=count, approve=approve))
-    async with (
-        one_at_a_time(settings, file.suite.name, "generate"),
-        connect(settings) as api,
-        carried_out(settings, api, file, order, fresh=fresh) as made,
-    ):
-        out.mkdir(parents=True, exist_ok=True)
-        write_records(cases, made.records)
+    async with one_at_a_time(settings, file.suite.name, "generate"), connect(settings) as api:
+        await check_replaceable(api, file, cases)
+        async with carried_out(settings, api, file, order, fresh=fresh) as made:
+            out.mkdir(parents=True, exist_ok=True)
+            write_records(cases, made.records)
     generation, suite = made.generation, shlex.quote(str(path))
     _show_personas(generation)
     if generation.sources:
@@ -111,10 +108,11 @@ async def plant(
     order = Order(planting=PlantingOrder(run_id=run_id, rubric=rubric, count=count))
     async with connect(settings) as api, carried_out(settings, api, file, order) as made:
         if not made.generation.wanted:
-            say(
-                "Nothing was planted: each rubric has ten labelled failures, "
-                "or no response to rewrite. --count plants more."
+            reason = (
+                " ".join(made.generation.notes)
+                or "Each rubric has ten labelled failures. --count plants more."
             )
+            say(f"Nothing was planted. {reason}")
             return Exit.DONE
         show_effort(made.generation)
         if not made.generation.written:
@@ -124,8 +122,9 @@ async def plant(
             sheet, made.records, {each.name: each for each in settled(file.suite).rubrics}, reviewer
         )
     say(
-        f"Wrote {counted(rows, 'row')} to {sheet}. {made.generation.written:,} are planted, "
-        "and nothing in it says which."
+        f"Wrote {counted(rows, 'row')} to {sheet}, "
+        f"with {counted(made.generation.written, 'planted response')} among them. "
+        "Nothing in it says which."
     )
     say(
         f"Next: have its human.{reviewer} column filled in, then: "
@@ -146,14 +145,6 @@ async def _write_plan(api: Api, file: SuiteFile, count: int, out: Path) -> Exit:
     say(f"Planned {counted(planned, 'case')} in {out / 'plan.jsonl'}. No model was called.")
     say("Next: repeat this command without --dry-run.")
     return Exit.DONE
-
-
-def _check_spares_own_cases(file: SuiteFile, cases: Path) -> None:
-    own = file.folder / file.suite.cases
-    if cases.exists() and own.is_file() and cases.samefile(own) and next(file.cases_so_far(), None):
-        raise InputError(
-            f"{cases} is the suite's own file of cases, and would be written over. Choose another --out."
-        )
 
 
 def _show_personas(generation: Generation) -> None:

@@ -1,5 +1,6 @@
 """Entries for a golden set, and decisions on them, checked before the generator sees them."""
 
+import re
 from collections.abc import Iterable
 
 from sqlalchemy import Connection, delete, insert
@@ -17,6 +18,9 @@ from jurybox_runtime.store.statements import execute_all
 from jurybox_runtime.store.tables import uploads
 
 MOST_NAMES_TO_SUGGEST = 50
+# What spreadsheets and web pages leave in a name, where nobody can see it.
+_ODD_SPACE = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+_NO_WIDTH = re.compile("[\u200b\u2060\ufeff]")
 
 
 class Entries:
@@ -51,8 +55,13 @@ class Entries:
         self._spool.close()
 
     def _check(self, entry: GoldenEntry, place: str) -> None:
-        if not entry.HasField("persona"):
+        if entry.HasField("persona"):
+            entry.persona.name = _plainly_spaced(entry.persona.name)
+        else:
             record = entry.record
+            record.id = _plainly_spaced(record.id)
+            if "persona" in record.fields:
+                record.fields["persona"] = _plainly_spaced(record.fields["persona"])
             rows.check_row(record)
             record.ClearField("place")
             # An id that comes from the text makes a second import of the same file change nothing.
@@ -62,9 +71,15 @@ class Entries:
             raise InputError(f"its id or name must be one line of at most {rows.MAX_NAME_LENGTH} characters.")
         if entry.approval not in Approval.values() or len(self._spool) == MAX_CASES:
             raise InputError(f"an import takes at most {MAX_CASES:,} entries, each in a known state.")
-        if earlier := self._places.get((kind_of(entry), name)):
+        # Ids that other programs make may differ in nothing but their letter case.
+        key = kind_of(entry), name.casefold() if entry.HasField("persona") else name
+        if earlier := self._places.get(key):
             raise InputError(f"{name!r} is repeated from {earlier}. Keep one, or give each its own id.")
-        self._places[kind_of(entry), name] = place
+        self._places[key] = place
+
+
+def _plainly_spaced(name: str) -> str:
+    return _ODD_SPACE.sub(" ", _NO_WIDTH.sub("", name)).strip()
 
 
 def check_suite_name(name: str) -> str:

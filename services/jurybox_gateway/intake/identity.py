@@ -2,6 +2,7 @@
 
 from jurybox_core.digest import digest
 from jurybox_proto import run_pb2
+from jurybox_proto.generation_pb2 import Order
 from jurybox_proto.run_pb2 import RunKind, RunSpec
 from jurybox_proto.suite_pb2 import HttpTarget, Model, Target
 from jurybox_runtime.store.content import message_digest
@@ -33,7 +34,11 @@ def identity(spec: RunSpec, cases_digest: str) -> str:
         if spec.order.HasField("cases")
         else [*suite.rubrics]
     )
-    return digest(suite.name, spec.knowledge, cases_digest, message_digest(spec.order, *about))
+    order = Order()
+    order.CopyFrom(spec.order)
+    if order.HasField("cases"):
+        order.cases.ClearField("approve")  # it matters only once all is written
+    return digest(suite.name, spec.knowledge, cases_digest, message_digest(order, *about))
 
 
 def _target_digest(spec: RunSpec) -> str:

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from jurybox.errors import InputError
+from jurybox.references import CurrentPassages
 from jurybox.suite.case_plan import check_order
 from jurybox_core.digest import Digest, digest
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.calibration import CalibrationRows
 from jurybox_gateway.intake.cases import Cases
+from jurybox_gateway.intake.golden_cases import GoldenCases, some_ids
 from jurybox_gateway.intake.identity import identity, kind_of
 from jurybox_gateway.intake.knowledge import Knowledge
 from jurybox_gateway.intake.spool import Spool
-from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, Approval
+from jurybox_proto.golden_pb2 import Approval
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_KIND_AUDIT, RUN_KIND_EVALUATION, RunSpec
 from jurybox_proto.service_pb2 import SubmitRunRequest
@@ -35,15 +37,15 @@ class Submission:
         self._calibration = CalibrationRows(spec.suite, self._cases)
         self._counts = dict.fromkeys(("cases", "recorded", "calibration"), 0)
         self._answers = 0
-        self._golden = golden if self.kind == RUN_KIND_EVALUATION else iter(())
-        self._pending = 0
+        self._golden = GoldenCases(golden if self.kind == RUN_KIND_EVALUATION else iter(()))
+        self._stale: list[str] = []
 
     def add(self, part: SubmitRunRequest) -> None:
         for document in part.documents:
             self.knowledge.add(document)
         self._add_each("cases", part.cases, self._cases.add)
         if part.recorded or part.calibration or part.last:
-            self._add_golden()
+            self._golden.join(self._cases)
         self._add_each("recorded", part.recorded, self._add_recorded)
         self._add_each("calibration", part.calibration, self._calibration.add)
 
@@ -56,7 +58,12 @@ class Submission:
                 f"{target.recorded} has a response for none of the cases. Rows match by id, or else by input."
             )
         cases, calibration = Digest(), Digest()
+        passages = CurrentPassages(self.knowledge.passages if self.kind == RUN_KIND_EVALUATION else ())
         for case in self._cases.finished():
+            if case.record.id in self._golden.rejected:
+                continue
+            if passages.is_stale(case.record):
+                self._stale.append(case.record.id)
             if not spec.calibrate_only:  # there, cases only fill in what labelled rows leave out
                 self.cases.append(case)
             cases.add(case.SerializeToString(deterministic=True))
@@ -84,19 +91,6 @@ class Submission:
             with rows.at(record.place):
                 add(record)
 
-    def _add_golden(self) -> None:
-        """The approved cases join those of the file, which win where an id is in both."""
-        added = version = 0
-        for case, approval, version in self._golden:
-            if case.id not in self._cases and approval == APPROVAL_APPROVED:
-                case.place, added = f"the golden set, version {version}", added + 1
-                self._cases.add(case)
-            self._pending += case.id not in self._cases
-        if added:
-            self.spec.notes.append(
-                f"The cases include those approved in version {version} of the golden set ({added:,})."
-            )
-
     def _check_enough(self) -> None:
         spec = self.spec
         if spec.order.HasField("cases"):
@@ -105,12 +99,19 @@ class Submission:
                 raise InputError(
                     "There is nothing to write cases from. Add application.purpose, or application.knowledge."
                 )
-        if self.kind not in (RUN_KIND_EVALUATION, RUN_KIND_AUDIT) or len(self._cases.spool):
+        if self.kind not in (RUN_KIND_EVALUATION, RUN_KIND_AUDIT) or len(self._cases.spool) > len(
+            self._golden.rejected
+        ):
             return
-        if self._pending:
+        if self._golden.pending:
             raise InputError(
-                f"No case is approved yet, and {self._pending:,} are pending. "
+                f"No case is approved yet, and {self._golden.pending:,} are pending. "
                 "`jurybox cases approve SUITE --all` approves them."
+            )
+        if self._golden.rejected:
+            raise InputError(
+                f"The golden set rejects every case of {spec.suite.cases}. "
+                "`jurybox cases approve SUITE ID` brings one back."
             )
         advice = (
             "" if spec.audit else " Name a file of them as `cases:`, or write some with `jurybox generate`."
@@ -136,9 +137,11 @@ class Submission:
             spec.notes.append(
                 "Labels beside the cases or responses are not used. Name their file as `calibration:`."
             )
-        if self._pending:
+        spec.notes.extend(self._golden.notes())
+        if self._stale:
             spec.notes.append(
-                f"Cases of the golden set that are still pending are left out ({self._pending:,})."
+                f"Cases quote a passage that is no longer in the knowledge base ({some_ids(self._stale)}), "
+                "so their references may be wrong. `jurybox cases coverage SUITE` lists them."
             )
         spec.knowledge = self.knowledge.digest()
         spec.notes.extend([*self._calibration.notes(), *self.knowledge.warnings])

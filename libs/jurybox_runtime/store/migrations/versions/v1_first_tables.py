@@ -73,15 +73,12 @@ def upgrade() -> None:
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("suite", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("kind", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("place", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("since", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("until", sa.Integer(), nullable=True),
-        sa.Column("place", sa.Integer(), nullable=False),
         sa.Column("approval", sa.Integer(), nullable=False),
         sa.Column("body", sa.LargeBinary(), nullable=False),
-        sa.PrimaryKeyConstraint("project", "suite", "kind", "name", "since"),
+        sa.PrimaryKeyConstraint("project", "suite", "kind", "place", "since"),
     )
-    op.create_index("golden_in_order", "golden", ["project", "suite", "kind", "place"], unique=False)
     op.create_table(
         "golden_changes",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
