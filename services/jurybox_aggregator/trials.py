@@ -14,7 +14,8 @@ from jurybox_core.gate import Gate, Rules, gate, jury_verdicts
 from jurybox_core.scale import Scale
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.suite_pb2 import Rubric, Suite
-from jurybox_runtime.store.statements import RevisionKey, same_key
+from jurybox_runtime.store.rows import PAGE, among
+from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.store.tables import marks, votes
 
 # A row of the marks table.
@@ -81,12 +82,15 @@ class Trials:
                 continue
             self.marks[mark.slot, mark.rubric] = mark
             self.of(mark.rubric, mark.locale).marks.append(mark)
-        query = select(marks.c.locale, *votes.c["slot", "rubric", "judge", "label", "cause", "served_model"])
-        query = query.add_columns(*votes.c["adaptations", "version"]).select_from(
-            marks.join(votes, same_key(marks, votes))
+        slots = sorted({slot for (slot, _), mark in self.marks.items() if mark.truth})
+        query = select(
+            *votes.c["slot", "rubric", "judge", "label", "cause", "served_model", "adaptations", "version"]
         )
-        for vote in connection.execute(query.where(key.owns(marks), marks.c.truth.is_not(None))):
-            self.of(vote.rubric, vote.locale).cast[vote.judge][vote.slot] = vote
+        for start in range(0, len(slots), PAGE):
+            page = query.where(key.owns(votes), among(votes.c.slot, slots[start : start + PAGE]))
+            for vote in connection.execute(page):
+                if (tested := self.marks.get((vote.slot, vote.rubric))) and tested.truth:
+                    self.of(vote.rubric, tested.locale).cast[vote.judge][vote.slot] = vote
 
     def of(self, rubric: str, locale: str) -> Trial:
         group = rubric, gate_locale(self._suite, locale)

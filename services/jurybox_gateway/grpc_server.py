@@ -100,7 +100,10 @@ class GrpcServer:
                 yield
         except JuryboxError as error:
             # Details travel in a header, whose size is limited.
-            await context.abort(STATUS_CODES[type(error)], str(error)[:2000])
+            await context.abort(
+                next(STATUS_CODES[kind] for kind in type(error).__mro__ if kind in STATUS_CODES),
+                str(error)[:2000],
+            )
         except Exception:
             logger.exception("%s failed", name)
             await context.abort(grpc.StatusCode.INTERNAL, "The server failed. Its log has the details.")

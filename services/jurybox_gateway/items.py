@@ -167,14 +167,16 @@ def _sample(connection: Connection, key: RevisionKey, suite: Suite, more: int) -
 
 def _for_review(connection: Connection, key: RevisionKey) -> list[tuple[int, str]]:
     """The undecided first. An item is open to a label if it awaits one, or its reviewers tied."""
-    tied = select(marks.c.slot).where(
-        key.owns(marks), marks.c.slot == results.c.position, marks.c.rubric == results.c.rubric
-    )
-    query = select(results.c.position, results.c.rubric).where(
+    labelled = select(marks.c.slot, marks.c.rubric).where(key.owns(marks), marks.c.seen)
+    seen = {(slot, rubric) for slot, rubric in connection.execute(labelled)}
+    query = select(*results.c["position", "rubric", "priority"]).where(
         key.owns(results),
         results.c.status != item_pb2.ITEM_STATUS_HUMAN,
-        or_(results.c.priority.is_not(None), tied.where(marks.c.seen).exists()),
         or_(results.c.label.is_(None), results.c.disagreement),
     )
-    ordered = connection.execute(query.order_by(results.c.label.is_not(None), results.c.position))
-    return [(position, rubric) for position, rubric in ordered]
+    found = connection.execute(query.order_by(results.c.label.is_not(None), results.c.position))
+    return [
+        (row.position, row.rubric)
+        for row in found
+        if row.priority is not None or (row.position, row.rubric) in seen
+    ]

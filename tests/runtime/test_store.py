@@ -1,6 +1,7 @@
 """One contract for both databases."""
 
 import asyncio
+import threading
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -17,9 +18,11 @@ from jurybox_runtime.calls.limits import Pace
 from jurybox_runtime.calls.prices import Usage, cost
 from jurybox_runtime.calls.spend import Spender
 from jurybox_runtime.runtime import Runtime
+from jurybox_runtime.settings import Settings
+from jurybox_runtime.store.database import Database, database_url
 from jurybox_runtime.store.journal import Journal
 from jurybox_runtime.store.schema import migrate
-from jurybox_runtime.store.statements import RevisionKey
+from jurybox_runtime.store.statements import RevisionKey, lock
 from jurybox_runtime.store.tables import endpoint_limits, metadata, spend
 from jurybox_runtime.telemetry import Telemetry
 from jurybox_runtime.work import ledger
@@ -139,3 +142,19 @@ def test_a_listed_models_cost_is_its_providers_price(usage):
         float(listed)
     )
     assert cost(Model(base_url="http://127.0.0.1:9/v1", model="gpt-4o-mini"), usage) is None
+
+
+async def test_a_transaction_that_loses_a_deadlock_is_tried_again(postgres):
+    database = Database(database_url(Settings(database_url=postgres.new_database())))
+    both_hold_one, tries = threading.Barrier(2), []
+
+    def take(connection, first, second):
+        lock(connection, first)
+        tries.append(first)
+        if len(tries) <= 2:
+            both_hold_one.wait(20)
+        lock(connection, second)
+
+    await asyncio.gather(database.write(take, "a", "b"), database.write(take, "b", "a"))
+    database.close()
+    assert len(tries) == 3

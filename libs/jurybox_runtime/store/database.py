@@ -22,6 +22,12 @@ T = TypeVar("T")
 
 THREADS = 4
 SQLITE_BUSY_SECONDS = 60
+DEADLOCK_TRIES = 3
+_DEADLOCK_STATE = "40P01"
+
+
+class _DeadlockError(UnavailableError):
+    """PostgreSQL undid this transaction so that another could go on."""
 
 
 def database_url(settings: Settings) -> URL:
@@ -99,9 +105,14 @@ class Database:
         transaction: Callable[[], AbstractContextManager[Connection]],
         query: Callable[[Connection], T],
     ) -> T:
-        def run() -> T:
-            with transaction() as connection:
-                return query(connection)
+        def run(tries: int = DEADLOCK_TRIES) -> T:
+            try:
+                with transaction() as connection:
+                    return query(connection)
+            except _DeadlockError:
+                if tries == 1:
+                    raise
+            return run(tries - 1)
 
         return await asyncio.get_running_loop().run_in_executor(threads, contextvars.copy_context().run, run)
 
@@ -132,7 +143,10 @@ class Database:
                 raise
             cause = str(error.orig).strip().splitlines()[0]
             place = self._url.database if self._sqlite else "at JURYBOX_DATABASE_URL"
-            raise UnavailableError(f"Cannot use the database {place}: {cause}") from error
+            kind = (
+                _DeadlockError if getattr(error.orig, "sqlstate", "") == _DEADLOCK_STATE else UnavailableError
+            )
+            raise kind(f"Cannot use the database {place}: {cause}") from error
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -1,17 +1,17 @@
 """A run's cases and responses, as every service reads them."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import Connection, Table, select
 
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.stored_pb2 import Case, CheckOutcomes, Response
 from jurybox_proto.suite_pb2 import Rubric, Suite
-from jurybox_runtime.store.statements import RevisionKey, RunKey, same_key
+from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.store.tables import cases, responses, revisions
 
 PAGE = 1000
@@ -94,53 +94,51 @@ def context_source(case: Record, response: Response) -> str | None:
     return "case" if case.context else None
 
 
-_JOINED = cases.outerjoin(responses, same_key(responses, cases))
-_OUTLINES = select(
-    *cases.c["position", "locale", "tags", "rubrics"],
-    *responses.c["item", "cause", "stopped", "latency_ms", "checks", "context_source"],
-).select_from(_JOINED)
+_OF_CASE = cases.c["position", "locale", "tags", "rubrics"]
+_OF_RESPONSE = responses.c["position", "item", "cause", "stopped", "latency_ms", "checks", "context_source"]
+_UNASKED = (0, None, None, False, None, b"", None, None)
 
 
 def outline_pages(connection: Connection, run: RunKey) -> Iterator[list[Outline]]:
     start = 0
-    while page := connection.execute(_among(_OUTLINES, run, range(start, start + PAGE))).all():
-        yield [_outline(*row) for row in page]
+    while page := _paired(connection, run, range(start, start + PAGE), bodies=False):
+        yield [_outline(case, response) for case, response in page]
         start += PAGE
 
 
 def read_rows(connection: Connection, run: RunKey, positions: Collection[int]) -> list[Row]:
-    found: Any = connection.execute(
-        _among(_OUTLINES.add_columns(cases.c.body, responses.c.body), run, positions)
-    )
     return [
         Row(
-            _outline(*columns),
-            Case.FromString(case),
-            None if response is None else Response.FromString(response),
+            _outline(case, response),
+            Case.FromString(case[-1]),
+            None if response[-1] is None else Response.FromString(response[-1]),
         )
-        for *columns, case, response in found
+        for case, response in _paired(connection, run, positions, bodies=True)
     ]
 
 
 def among(column: Any, values: Collection[int]) -> Any:
-    return column.between(values.start, values.stop - 1) if isinstance(values, range) else column.in_(values)
+    """Always with bounds. Given only a list, PostgreSQL may read all of a run that is new to it."""
+    if isinstance(values, range):
+        return column.between(values.start, values.stop - 1)
+    return column.between(min(values, default=0), max(values, default=0)) & column.in_(values)
 
 
-def _among(query: Select[Any], run: RunKey, positions: Collection[int]) -> Select[Any]:
-    return query.where(run.owns(cases), among(cases.c.position, positions)).order_by(cases.c.position)
+def _paired(
+    connection: Connection, run: RunKey, positions: Collection[int], *, bodies: bool
+) -> list[tuple[Any, Any]]:
+    """Not a join: PostgreSQL takes a new run for one row, and would join it in quadratic time."""
+
+    def read(table: Table, columns: Iterable[Any]) -> Any:
+        query = select(*columns, *[table.c.body] * bodies).where(
+            run.owns(table), among(table.c.position, positions)
+        )
+        return connection.execute(query.order_by(table.c.position))
+
+    answers = {response[0]: response for response in read(responses, _OF_RESPONSE)}
+    return [(case, answers.get(case[0], _UNASKED)) for case in read(cases, _OF_CASE)]
 
 
-def _outline(*columns: Any) -> Outline:
-    position, locale, tags, rubrics, item, cause, stopped, latency_ms, checks, source = columns
-    return Outline(
-        position,
-        locale,
-        json.loads(tags),
-        rubrics and json.loads(rubrics),
-        item,
-        cause,
-        bool(stopped),
-        latency_ms,
-        checks or b"",
-        source,
-    )
+def _outline(case: Any, response: Any) -> Outline:
+    position, locale, tags, rubrics = case[:4]
+    return Outline(position, locale, json.loads(tags), rubrics and json.loads(rubrics), *response[1:7])

@@ -97,7 +97,7 @@ def renew(
     """Extend the owner's leases, note how far each task is, and return the tasks that should go on."""
     going_on = set()
     for work_id, (done, notice) in sorted(states.items()):
-        renewal = update(work).where(work.c.id == work_id, work.c.owner == owner)
+        renewal = update(work).where(work.c.id == work_id, work.c.owner == owner, work.c.outcome.is_(None))
         renewal = renewal.values(due_time=time.time() + lease, done=done, notice=notice)
         if connection.scalar(renewal.returning(work.c.stopped)) is False:
             going_on.add(work_id)
