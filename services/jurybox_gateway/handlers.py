@@ -7,7 +7,7 @@ from contextlib import closing
 from jurybox.batches import in_batches
 from jurybox.errors import InputError
 from jurybox.suite.settled import rubric_named
-from jurybox_gateway import items, runs, stored_labels
+from jurybox_gateway import items, runs, starting, stored_labels
 from jurybox_gateway.from_store import golden_cases, settle_planting
 from jurybox_gateway.golden_handlers import GoldenHandlers
 from jurybox_gateway.intake import rows
@@ -43,20 +43,20 @@ class Handlers(GoldenHandlers):
                 await asyncio.to_thread(submission.add, part)
             await asyncio.to_thread(submission.finish)
             response = await self._database.write(
-                runs.submit, self._project, self._runtime.driver, submission
+                starting.submit, self._project, self._runtime.driver, submission
             )
         await self._advance(response.run)
         return response
 
     async def revise_run(self, request: api.ReviseRunRequest) -> api.ReviseRunResponse:
-        run = await self._database.write(runs.revise, self._project, self._runtime.driver, request.run_id)
+        run = await self._database.write(starting.revise, self._project, self._runtime.driver, request.run_id)
         await self._advance(run)
         return api.ReviseRunResponse(run=run)
 
     async def cancel_run(self, request: api.CancelRunRequest) -> api.CancelRunResponse:
         if not request.run_id:
             raise InputError("Name the run to cancel. `jurybox runs` lists them.")
-        run = await self._database.write(runs.cancel, self._project, request.run_id)
+        run = await self._database.write(starting.cancel, self._project, request.run_id)
         await self._advance(run)
         return api.CancelRunResponse(run=run)
 

@@ -144,3 +144,12 @@ def test_a_bad_file_is_refused_and_nothing_is_stored(team, rows, message):
     result = team.audit(rows)
     assert (result.status, result.out.exists(), team.stored_bytes()) == (2, False, b"")
     assert message in result.output
+
+
+def test_an_audit_can_take_a_suites_options_and_checks(team, stand_in):
+    rows = json.loads(json.dumps(recorded()).replace('"pass"', '"Good"').replace('"fail"', '"wrong"'))
+    team.rubric["options"] = ["good", "vague", "wrong"]
+    team.suite["checks"] = [{"kind": "forbidden_text", "patterns": ["question 40"]}]
+    result = team.audit(rows, "--suite", team.save_suite())
+    assert (result.item("1")["label"], result.item("40")["status"], stand_in.calls) == ("good", "stopped", [])
+    assert result.rubric["options"] == ["good", "vague", "wrong"]

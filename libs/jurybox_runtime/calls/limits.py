@@ -92,7 +92,7 @@ def _push_back(connection: Connection, project: str, key: str, earliest: float, 
     """Move the stored time to at least `earliest`, and then on `by` seconds."""
     stored = endpoint_limits.c.not_before
     statement = (
-        upsert(connection, endpoint_limits)
+        upsert(connection.dialect.name, endpoint_limits)
         .values(project=project, key=key, not_before=earliest + by)
         .on_conflict_do_update(
             index_elements=list(endpoint_limits.primary_key),

@@ -3,8 +3,9 @@
 import time
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Executable, func, select
 
 from jurybox_runtime.calls.prices import Usage
 from jurybox_runtime.store.database import Database
@@ -45,9 +46,14 @@ def add_spend(connection: Connection, entries: list[Values]) -> None:
         dict(zip(_KEY + _AMOUNTS, (*key, *map(sum, zip(*amounts, strict=True))), strict=True))
         for key, amounts in sorted(groups.items())
     ]
-    statement = upsert(connection, spend)
+    connection.execute(_adding(connection.dialect.name), rows)
+
+
+@cache
+def _adding(dialect: str) -> Executable:
+    statement = upsert(dialect, spend)
     totals = {name: spend.c[name] + statement.excluded[name] for name in _AMOUNTS}
-    connection.execute(statement.on_conflict_do_update(index_elements=list(_KEY), set_=totals), rows)
+    return statement.on_conflict_do_update(index_elements=list(_KEY), set_=totals)
 
 
 class Budget:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -47,18 +48,29 @@ def same_key(table: Table, other: Table) -> ColumnElement[bool]:
     return and_(*(column == other.c[column.name] for column in table.primary_key))
 
 
-def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that can say what happens when the row exists."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
 def insert_missing(connection: Connection, table: Table) -> Executable:
-    return upsert(connection, table).on_conflict_do_nothing()
+    return _insert_missing(connection.dialect.name, table)
 
 
 def insert_or_replace(connection: Connection, table: Table, *, newer: str | None = None) -> Executable:
     """With `newer`, a row is replaced only by one that has a greater value in that column."""
-    statement = upsert(connection, table)
+    return _insert_or_replace(connection.dialect.name, table, newer)
+
+
+# Building these takes longer than running them on a group of rows.
+@cache
+def _insert_missing(dialect: str, table: Table) -> Executable:
+    return upsert(dialect, table).on_conflict_do_nothing()
+
+
+@cache
+def _insert_or_replace(dialect: str, table: Table, newer: str | None) -> Executable:
+    statement = upsert(dialect, table)
     return statement.on_conflict_do_update(
         index_elements=list(table.primary_key),
         set_={column.name: statement.excluded[column.name] for column in table.c if not column.primary_key},

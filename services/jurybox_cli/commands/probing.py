@@ -29,6 +29,8 @@ async def probe(settings: Settings, path: Path, target: str, case_id: str, quest
         say(f"Next: put that right under targets.{spec.target} in {path}, and probe again.")
         return Exit.NO_ANSWER_YET
     _show_extracted(exchange)
+    if file.suite.application.knowledge and not exchange.record.context:
+        say("A run would add passages of the knowledge base as its context. Checks here had none.", "dim")
     say("Next: if that is what your users would see, `jurybox run` the suite.")
     return Exit.DONE
 
