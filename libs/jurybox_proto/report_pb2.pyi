@@ -568,6 +568,7 @@ class JudgeCard(_message.Message):
     SERVED_MODEL_FIELD_NUMBER: _builtins.int
     ADAPTATIONS_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
+    UNASKED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The judge's name."""
     kind: _builtins.str
@@ -594,6 +595,8 @@ class JudgeCard(_message.Message):
     """The model that the provider says answered."""
     version: _builtins.str
     """A hash of its prompt, model and settings."""
+    unasked: _builtins.int
+    """Items of the calibration set that the run stopped before asking it about."""
     @_builtins.property
     def confusion(self) -> _containers.RepeatedCompositeFieldContainer[Global___ConfusionRow]:
         """A row for each option that reviewers could give, in the rubric's order."""
@@ -635,10 +638,11 @@ class JudgeCard(_message.Message):
         served_model: _builtins.str = ...,
         adaptations: _abc.Iterable[_builtins.str] | None = ...,
         version: _builtins.str = ...,
+        unasked: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_kappa", b"_kappa", "_macro_f1", b"_macro_f1", "_p_value", b"_p_value", "kappa", b"kappa", "macro_f1", b"macro_f1", "natural_failures", b"natural_failures", "p_value", b"p_value", "planted_failures", b"planted_failures"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_kappa", b"_kappa", "_macro_f1", b"_macro_f1", "_p_value", b"_p_value", "adaptations", b"adaptations", "answered", b"answered", "confusion", b"confusion", "description", b"description", "eligible", b"eligible", "kappa", b"kappa", "kind", b"kind", "labelled", b"labelled", "macro_f1", b"macro_f1", "name", b"name", "natural_failures", b"natural_failures", "p_value", b"p_value", "planted_failures", b"planted_failures", "reason", b"reason", "seated", b"seated", "served_model", b"served_model", "unscored", b"unscored", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_kappa", b"_kappa", "_macro_f1", b"_macro_f1", "_p_value", b"_p_value", "adaptations", b"adaptations", "answered", b"answered", "confusion", b"confusion", "description", b"description", "eligible", b"eligible", "kappa", b"kappa", "kind", b"kind", "labelled", b"labelled", "macro_f1", b"macro_f1", "name", b"name", "natural_failures", b"natural_failures", "p_value", b"p_value", "planted_failures", b"planted_failures", "reason", b"reason", "seated", b"seated", "served_model", b"served_model", "unasked", b"unasked", "unscored", b"unscored", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__kappa: _TypeAlias = _typing.Literal["kappa"]  # noqa: Y015
     _WhichOneofArgType__kappa: _TypeAlias = _typing.Literal["_kappa", b"_kappa"]  # noqa: Y015

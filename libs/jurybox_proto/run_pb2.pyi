@@ -85,7 +85,7 @@ class _RunStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RunState.Val
     """A piece of its work kept failing inside Jurybox."""
 
 class RunState(_RunState, metaclass=_RunStateEnumTypeWrapper):
-    """Where a run stands. Submitting the same run again resumes it from any state but finished."""
+    """Where a run stands. Submitting the same run again resumes it, unless it has once finished."""
 
 RUN_STATE_UNSPECIFIED: RunState.ValueType  # 0
 """Never set by Jurybox."""
@@ -245,6 +245,7 @@ class Run(_message.Message):
     TOTAL_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
+    HAS_FINISHED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the run."""
     revision: _builtins.int
@@ -267,6 +268,8 @@ class Run(_message.Message):
     """How much the stage has to do."""
     kind: Global___RunKind.ValueType
     """What it does."""
+    has_finished: _builtins.bool
+    """Whether some revision has finished. It can then be revised, but is never resumed."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it began."""
@@ -286,10 +289,11 @@ class Run(_message.Message):
         total: _builtins.int = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         kind: Global___RunKind.ValueType = ...,
+        has_finished: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "create_time", b"create_time", "done", b"done", "id", b"id", "kind", b"kind", "revision", b"revision", "stage", b"stage", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "create_time", b"create_time", "done", b"done", "has_finished", b"has_finished", "id", b"id", "kind", b"kind", "revision", b"revision", "stage", b"stage", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

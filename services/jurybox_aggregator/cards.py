@@ -29,6 +29,7 @@ def _card(suite: Suite, group: Group, name: str) -> JudgeCard:
         kind=(judge and judge.WhichOneof("source")) or "recorded",
         description=(judge.heuristic or suite.models[judge.model].model) if judge else "",
         labelled=len(trial.truths),
+        unasked=trial.unasked(name),
         eligible=name in trial.gate.eligible,
         seated=name in trial.gate.panel,
         reason=judge_reason(trial, name),

@@ -23,7 +23,7 @@ from jurybox_runtime.store.tables import progress, revisions, runs
 from jurybox_runtime.work import ledger
 
 BATCH = 50
-WINDOW = 32
+WINDOW = 16
 _GENERATOR_STAGES = (run_.STAGE_PLANNING, run_.STAGE_WRITING, run_.STAGE_SIFTING)
 
 

@@ -11,6 +11,8 @@ from jurybox_proto.item_pb2 import FAILURE_CAUSE_MISSING, FAILURE_CAUSE_UNAVAILA
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RUN_STATE_PAUSED, RUN_STATE_WAITING_FOR_LABELS
 
+MOST_NAMED = 3
+
 
 def shortfalls(report: Report) -> dict[str, str]:
     """A sentence for each rubric or check that has too many undecided cases, by name."""
@@ -37,8 +39,11 @@ def natural_ending(report: Report, census: Census, troubles: Troubles) -> Ending
     if unanswered == cases or too_many_undecided(census.causes[FAILURE_CAUSE_UNAVAILABLE], cases):
         reason = f"The target did not answer {unanswered} of {cases} cases. The first: {troubles.target}"
         return Ending(state=RUN_STATE_PAUSED, reason=reason)
+    unlabelled = {
+        each.name for each in report.rubrics if each.withheld and each.calibration.sample_unlabelled
+    }
     for rubric in short:
-        if reason := troubles.no_judge_answers(rubric):
+        if reason := troubles.no_judge_answers(rubric, before_labelling=rubric in unlabelled):
             return Ending(state=RUN_STATE_PAUSED, reason=reason)
     unavailable: Counter[str] = Counter()
     for (rubric, _), group in census.groups.items():
@@ -52,12 +57,9 @@ def natural_ending(report: Report, census: Census, troubles: Troubles) -> Ending
                 "or kept failing; items.jsonl has the errors."
             )
             return Ending(state=RUN_STATE_PAUSED, reason=reason)
-    waiting = any(
-        each.withheld and each.name in short and each.calibration.sample_unlabelled for each in report.rubrics
-    )
-    return Ending(
-        state=RUN_STATE_WAITING_FOR_LABELS if waiting else RUN_STATE_FINISHED, reason=" ".join(short.values())
-    )
+    state = RUN_STATE_FINISHED if unlabelled.isdisjoint(short) else RUN_STATE_WAITING_FOR_LABELS
+    more = f" Others with too many: {len(short) - MOST_NAMED}." if len(short) > MOST_NAMED else ""
+    return Ending(state=state, reason=" ".join(list(short.values())[:MOST_NAMED]) + more)
 
 
 def _untested_for_an_outage(group: Group) -> bool:

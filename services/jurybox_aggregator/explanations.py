@@ -8,6 +8,8 @@ from jurybox_proto.report_pb2 import RubricResult
 def judge_reason(trial: Trial, judge: str) -> str:
     standing, labelled = trial.gate.standings[judge], len(trial.truths)
     measured, threshold = standing.agreement, trial.rules.min_macro_f1
+    if standing.objection and trial.unasked(judge):
+        return "The run stopped before it was tested."
     if standing.objection is Objection.TOO_FEW_ANSWERS:
         answered = measured.answered if measured else 0
         return (
@@ -35,6 +37,8 @@ def judge_reason(trial: Trial, judge: str) -> str:
 def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None) -> str:
     if not trial.rubric.judges:
         return "The rubric names no judges, so only people's labels decide it."
+    if any(map(trial.unasked, trial.rubric.judges)):
+        return "The run stopped before its judges were tested."
     aside = ""
     if result.calibration.set_aside:
         aside = (

@@ -28,7 +28,9 @@ def notes(spec: RunSpec, plan: Plan, report: Report, census: Census, trials: Tri
         )
     if census.causes:
         causes = ", ".join(f"{count} {cause_name(cause)}" for cause, count in sorted(census.causes.items()))
-        yield f"The target gave no response to {census.causes.total()} cases ({causes}). They are unscored."
+        yield (
+            f"The target gave no response to {census.causes.total()} of the cases ({causes}), left unscored."
+        )
     target = spec.suite.targets.get(spec.target)
     if target and target.http.context and census.context_sources.keys() == {NO_CONTEXT}:
         yield (

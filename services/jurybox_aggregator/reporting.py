@@ -46,7 +46,9 @@ def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:
     report.state = RunState.Name(ending.state).removeprefix("RUN_STATE_").lower()
     report.state_reason = ending.reason
     report.conclusive = ending.state == RUN_STATE_FINISHED and not shortfalls(report)
-    report.notes.extend([*troubles.notes(), *notes(revision.spec, task.plan, report, census, trials)])
+    report.notes.extend(
+        [*troubles.notes(ending.reason), *notes(revision.spec, task.plan, report, census, trials)]
+    )
     with database.writing() as connection:
         connection.execute(insert_missing(connection, reports), owner | {"body": report.SerializeToString()})
     return Outcome(ending=ending)
@@ -86,7 +88,10 @@ def _report(connection: Connection, revision: Revision, trials: Trials, census: 
     )
     report.pins.update(
         rubrics=message_digest(*suite.rubrics),
-        judges=digest(*sorted({card.version for rubric in report.rubrics for card in rubric.judges})),
+        judges=digest(
+            _judges_digest(suite),
+            *sorted({card.version for rubric in report.rubrics for card in rubric.judges}),
+        ),
         labels=digest(*labels),
         settings=_settings_digest(suite),
     )
@@ -95,6 +100,12 @@ def _report(connection: Connection, revision: Revision, trials: Trials, census: 
     if revision.spec.knowledge:
         report.pins["knowledge"] = revision.spec.knowledge
     return report
+
+
+def _judges_digest(suite: Suite) -> str:
+    """Their settings. A judge's version, which adds its prompt, is known only once it has voted."""
+    judges = [judge for _, judge in sorted(suite.judges.items())]
+    return message_digest(*judges, *(suite.models[judge.model] for judge in judges if judge.model))
 
 
 def _settings_digest(suite: Suite) -> str:

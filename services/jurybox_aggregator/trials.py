@@ -50,6 +50,9 @@ class Trial:
         }
         return {judge: [by_slot.get(mark.slot) for mark in self.tested] for judge, by_slot in labels.items()}
 
+    def unasked(self, judge: str) -> int:
+        return len(self.tested) - len(self.cast[judge])
+
     @cached_property
     def gate(self) -> Gate:
         return gate(self.scale, self.truths, self.votes, self.rules)

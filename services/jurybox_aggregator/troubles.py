@@ -35,19 +35,28 @@ class Troubles:
     # For each rubric, every judge that was asked: the silent ones, and None for the others.
     judges: dict[str, list[SilentJudge | None]]
 
-    def no_judge_answers(self, rubric: str) -> str:
-        """A reason to pause, when no judge of the rubric got a call through. Labels cannot mend that."""
+    def no_judge_answers(self, rubric: str, *, before_labelling: bool) -> str:
+        """A reason to pause, when no judge of the rubric gave a single vote. Labels cannot mend that.
+
+        Once the sample is labelled, only calls that never got through hold the run up.
+        """
         judges, faults = self.judges.get(rubric, []), (FAILURE_CAUSE_REJECTED, FAILURE_CAUSE_UNAVAILABLE)
-        if judges and all(
-            judge and not judge.given and judge.first.failure.cause in faults for judge in judges
+        silent = [judge for judge in judges if judge and not judge.given]
+        if (
+            silent
+            and len(silent) == len(judges)
+            and (before_labelling or all(each.first.failure.cause in faults for each in silent))
         ):
-            return f"Every call to the judges of {rubric} failed. The judge {judges[0]}"
+            return f"No judge of {rubric} gave any vote. The judge {silent[0]}"
         return ""
 
-    def notes(self) -> Iterator[str]:
+    def notes(self, state_reason: str) -> Iterator[str]:
         for rubric, judges in self.judges.items():
-            if not self.no_judge_answers(rubric):
-                yield from (f"Under {rubric}, the judge {judge}" for judge in judges if judge)
+            yield from (
+                f"Under {rubric}, the judge {judge}"
+                for judge in judges
+                if judge and str(judge) not in state_reason
+            )
 
 
 def find_troubles(connection: Connection, key: RevisionKey, first_unanswered: int | None) -> Troubles:

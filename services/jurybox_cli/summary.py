@@ -4,6 +4,7 @@ from collections import Counter
 
 from rich.text import Text
 
+from jurybox.suite.settled import NO_LOCALE
 from jurybox_cli.terminal import counted, dollars, plain, say, show_table
 from jurybox_gateway.pages.formats import percent
 from jurybox_gateway.pages.results import context_used, standing
@@ -36,7 +37,7 @@ def _judge_row(rubric: RubricResult, card: JudgeCard) -> list[Text]:
 
 
 def _locale(rubric: RubricResult) -> Text:
-    return plain("-" if rubric.locale == "und" else rubric.locale)
+    return plain("-" if rubric.locale == NO_LOCALE else rubric.locale)
 
 
 def _show_results(report: Report) -> None:
@@ -66,11 +67,13 @@ def _show_results(report: Report) -> None:
 
 def _show_remarks(report: Report) -> None:
     if report.cost.spends:
-        say(_cost(report.cost))
+        say("Over all revisions: " * (report.revision > 1) + _cost(report.cost))
     reasons: dict[str, list[str]] = {}
     for rubric in report.rubrics:
         if rubric.withheld and report.state in ("finished", "waiting_for_labels"):
-            reasons.setdefault(rubric.withheld_reason, []).append(f"{rubric.name} ({rubric.locale})")
+            reasons.setdefault(rubric.withheld_reason, []).append(
+                rubric.name + f" ({rubric.locale})" * (rubric.locale != NO_LOCALE)
+            )
     for reason, names in reasons.items():
         say(f"Withheld: {', '.join(names)}. {reason}", "yellow")
     for note in report.notes:

@@ -15,7 +15,7 @@ from jurybox_proto.service_pb2 import ProbeTargetResponse
 from jurybox_proto.stored_pb2 import Case, CheckOutcomes, Response
 from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.calls.spend import Spender
-from jurybox_runtime.store.content import message_digest
+from jurybox_runtime.store.content import item_key, message_digest
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.knowledge import passages_for
 from jurybox_runtime.store.labelled import outside_items
@@ -88,16 +88,20 @@ class Collection:
         if response.knowledge != self._knowledge and not (
             response.reports_context or row.case.record.context
         ):
+            before = item_key(answered(row.case.record, response))
             response = await self._with_passages(row.case.record, response)
-            changes.contexts.append(queries.context_values(position, row.case.record, response))
+            changes.contexts.append(queries.context_values(position, before, row.case.record, response))
             checks_digest = queries.CHECK_AGAIN
         if checks_digest != self._checks_digest:
-            outcomes = await self._checks.run(answered(row.case.record, response))
+            record = answered(row.case.record, response)
+            outcomes = await self._checks.run(record)
             statuses = {outcome.status for outcome in outcomes}
             digest = queries.CHECK_AGAIN if CHECK_STATUS_UNSCORED in statuses else self._checks_digest
             stopped = CHECK_STATUS_FAILED in statuses
             changes.checks.append(
-                queries.checks_values(position, digest, stopped, CheckOutcomes(outcomes=outcomes))
+                queries.checks_values(
+                    position, item_key(record), digest, stopped, CheckOutcomes(outcomes=outcomes)
+                )
             )
 
     async def _with_passages(self, case: Record, response: Response) -> Response:

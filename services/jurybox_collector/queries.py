@@ -42,9 +42,9 @@ def response_entry(key: RevisionKey, position: int, case: Record, response: Resp
     }
 
 
-def context_values(position: int, case: Record, response: Response) -> Values:
+def context_values(position: int, item: str, case: Record, response: Response) -> Values:
     """For a saved response that has other passages now, and so is another item."""
-    return {"at": position, "checks_digest": CHECK_AGAIN, **_content(case, response)}
+    return {"at": position, "of_item": item, "checks_digest": CHECK_AGAIN, **_content(case, response)}
 
 
 def _content(case: Record, response: Response) -> Values:
@@ -60,9 +60,12 @@ def add_responses(connection: Connection, rows: list[Values]) -> None:
     connection.execute(insert_or_replace(connection, responses, newer="revision"), rows)
 
 
-def checks_values(position: int, checks_digest: str, stopped: bool, outcomes: CheckOutcomes) -> Values:
+def checks_values(
+    position: int, item: str, checks_digest: str, stopped: bool, outcomes: CheckOutcomes
+) -> Values:
     return {
         "at": position,
+        "of_item": item,
         "checks_digest": checks_digest,
         "stopped": stopped,
         "checks": outcomes.SerializeToString(),
@@ -74,6 +77,8 @@ def update_responses(connection: Connection, key: RevisionKey, *changes: list[Va
         key.of_run.owns(responses),
         responses.c.position == bindparam("at"),
         responses.c.revision <= key.revision,
+        # A worker that stalled holds a response of its own, which lost to the one that is stored.
+        responses.c.item == bindparam("of_item"),
     )
     for rows in filter(None, changes):
         connection.execute(update(responses).where(*mine).values(revision=key.revision), rows)

@@ -10,6 +10,7 @@ from jurybox_proto.run_pb2 import (
     RUN_KIND_AUDIT,
     RUN_KIND_CALIBRATION,
     RUN_KIND_EVALUATION,
+    RUN_STATE_FINISHED,
     RUN_STATE_PAUSED,
     RUN_STATE_RUNNING,
     Run,
@@ -23,9 +24,13 @@ DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 1000
 SILENT_SECONDS = 10
 REPORTING_KINDS = (RUN_KIND_EVALUATION, RUN_KIND_AUDIT, RUN_KIND_CALIBRATION)
-RUNS = select(runs, *progress.c["state", "reason", "stage", "done", "total"]).select_from(
-    runs.outerjoin(progress, same_key(progress, runs))
+_EARLIER = progress.alias()
+_FINISHED = select(_EARLIER.c.revision).where(
+    _EARLIER.c.project == runs.c.project, _EARLIER.c.run == runs.c.run, _EARLIER.c.state == RUN_STATE_FINISHED
 )
+RUNS = select(
+    runs, *progress.c["state", "reason", "stage", "done", "total"], _FINISHED.exists().label("has_finished")
+).select_from(runs.outerjoin(progress, same_key(progress, runs)))
 
 
 def read_run(connection: Connection, project: str, run_id: str, *, suite: str = "") -> Run:
@@ -88,6 +93,7 @@ def _message(row: Any) -> Run:
     run = Run(
         id=row.run, kind=row.kind, revision=row.revision, suite=row.suite, target=row.target, cases=row.cases
     )
+    run.has_finished = row.has_finished
     run.state, run.state_reason = row.state or RUN_STATE_RUNNING, row.reason or ""
     run.create_time.FromMicroseconds(int(row.create_time * 1e6))
     if row.state == RUN_STATE_RUNNING:

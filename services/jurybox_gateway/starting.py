@@ -22,7 +22,7 @@ from jurybox_proto.service_pb2 import SubmitRunResponse
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, lock
-from jurybox_runtime.store.tables import calibration_rows, cases, progress, revisions, runs
+from jurybox_runtime.store.tables import calibration_rows, cases, revisions, runs
 from jurybox_runtime.telemetry import trace_context
 
 
@@ -103,12 +103,7 @@ def _unfinished(connection: Connection, project: str, identity: str) -> Any:
         runs.c.create_time.desc()
     )
     row = connection.execute(query.limit(1)).first()
-    if row is None:
-        return None
-    finished = select(progress.c.revision).where(
-        RunKey(project, row.run).owns(progress), progress.c.state == RUN_STATE_FINISHED
-    )
-    return None if connection.execute(finished).first() else row
+    return None if row is None or row.has_finished else row
 
 
 def _is_under_way(connection: Connection, row: Any, driver: str, submission: str) -> bool:

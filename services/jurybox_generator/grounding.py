@@ -11,8 +11,8 @@ from jurybox_generator.web_search import search_web
 from jurybox_proto.generation_pb2 import WebSource
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.calls.callers import Callers
-from jurybox_runtime.calls.endpoint import Turn
 from jurybox_runtime.calls.failures import CallError
+from jurybox_runtime.calls.turn import Turn
 from jurybox_runtime.work.job import Job
 
 MOST_SOURCES = 15

@@ -22,6 +22,9 @@ class Judge(Protocol):
     async def cast(self, job: Job, ballot: "Ballot", free: list[Entry]) -> Vote:
         """Commit a paid vote at once. Add any other to `free`, which is committed with the batch."""
 
+    def watch(self, job: Job, served_model: str) -> None:
+        """Interrupt the scoring if a vote came from another model than the one that was tested."""
+
 
 @dataclass(slots=True)
 class Ballot:

@@ -18,7 +18,7 @@ class Ruling(NamedTuple):
 def read_rulings(reply: str, claims: int, material: str) -> list[Ruling]:
     """One for each of the ids from 1 to `claims`, in that order."""
     objects = objects_in(reply, material)
-    lists = [value for pairs in objects for name, value in pairs if name.strip().lower() == "claims"]
+    lists = [value for pairs in objects for _, value in pairs if _are_entries(value)]
     # Without structured output, some models give the entries and leave out the object around them.
     found = [entries for entries in lists or [objects] if _are_entries(entries)]
     own = own_answers(found, material, _VERDICT_KEY, _KEYS)
@@ -44,7 +44,8 @@ def _rulings(entries: list[Pairs], claims: int) -> list[Ruling]:
     ids = [str(number) for number in range(1, claims + 1)]
     if len(entries) != claims or by_id.keys() != set(ids):
         raise UnreadableError(
-            f"The verdicts do not match the claims one to one (claims: {claims}, verdicts: {len(entries)})."
+            f"The verdicts do not match the claims one to one: the ids run from 1 to {claims}, "
+            f"and the reply has {len(entries)} verdicts, for {storable(', '.join(by_id))[:200]}."
         )
     return [_ruling(by_id[number]) for number in ids]
 
@@ -56,4 +57,7 @@ def _ruling(entry: Pairs) -> Ruling:
     except ValueError:
         problem = f"The verdict {given[:60]!r} is not one of: {', '.join(ClaimVerdict)}."
         raise UnreadableError(problem) from None
-    return Ruling(verdict, storable("".join(values_of(entry, "evidence")[:1])).strip())
+    evidence = next((value for name, value in entry if name.strip().lower() == "evidence"), "")
+    if isinstance(evidence, list):  # some models list their quotations
+        evidence = next(iter(evidence), "")
+    return Ruling(verdict, storable(evidence).strip() if isinstance(evidence, str) else "")

@@ -29,6 +29,9 @@ class FreeJudge(ABC):
         free.append(ballot.entry(job.key, vote))
         return vote
 
+    def watch(self, job: Job, served_model: str) -> None:
+        return
+
     @abstractmethod
     def _vote(self, subject: Subject) -> Vote: ...
 

@@ -83,7 +83,12 @@ class Judging:
             ballots = [
                 judges[name].ballot(job, hearing.subject) for name in hearing.judges if name not in given
             ]
-            open_hearings.append(([given[name] for name in hearing.judges if name in given], ballots))
+            for name, (
+                _,
+                served_model,
+            ) in given.items():  # stored before a crash, perhaps, and never looked at
+                judges[name].watch(job, served_model)
+            open_hearings.append(([given[name][0] for name in hearing.judges if name in given], ballots))
         everyone = [ballot for _, ballots in open_hearings for ballot in ballots]
         await self._look_up(everyone)
         free: list[Entry] = []

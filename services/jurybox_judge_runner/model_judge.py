@@ -63,10 +63,13 @@ class ModelJudge:
             free += ballot.entry(job.key, vote), self._account.spender.spared()
         else:
             vote = await self._ask(job, ballot)
-        tested = job.task.plan.epochs[self._model_key].served_models
-        if job.task.HasField("score") and tested and vote.label and vote.served_model not in ("", *tested):
-            job.interrupt(Outcome(changed_models=[self._model_key]))
+        self.watch(job, vote.served_model)
         return vote
+
+    def watch(self, job: Job, served_model: str) -> None:
+        tested = job.task.plan.epochs[self._model_key].served_models
+        if job.task.HasField("score") and tested and served_model not in ("", *tested):
+            job.interrupt(Outcome(changed_models=[self._model_key]))
 
     def _cached_vote(self, ballot: Ballot) -> Vote | None:
         if ballot.cached is None:

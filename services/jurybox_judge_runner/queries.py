@@ -12,7 +12,7 @@ from jurybox_runtime.store.rows import among, read_rows
 from jurybox_runtime.store.statements import RevisionKey, Values, insert_missing
 from jurybox_runtime.store.tables import marks, votes
 
-Cast = dict[tuple[int, str], dict[str, str | None]]
+Cast = dict[tuple[int, str], dict[str, tuple[str | None, str]]]
 
 
 def calibration_items(
@@ -28,13 +28,13 @@ def calibration_items(
 
 
 def votes_cast(connection: Connection, key: RevisionKey, slots: Collection[int]) -> Cast:
-    """Each judge's label, by slot and rubric."""
+    """Each judge's label and the model that gave it, by slot and rubric."""
     cast: Cast = defaultdict(dict)
-    query = select(*votes.c["slot", "rubric", "judge", "label"]).where(
+    query = select(*votes.c["slot", "rubric", "judge", "label", "served_model"]).where(
         key.owns(votes), among(votes.c.slot, slots)
     )
-    for slot, rubric, judge, label in connection.execute(query):
-        cast[slot, rubric][judge] = label
+    for slot, rubric, judge, label, served_model in connection.execute(query):
+        cast[slot, rubric][judge] = label, served_model
     return cast
 
 

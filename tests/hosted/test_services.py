@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import threading
 from pathlib import Path
 
@@ -161,7 +162,7 @@ def test_a_large_run_keeps_a_bounded_window_and_can_be_cancelled_and_resumed(tea
     team.environment |= hosted.client_settings
     command = team.start("run", team.save_suite(), "--out", team.folder / "out")
     wait_until(lambda: stand_in.calls)
-    assert open_tasks()[0] == 32
+    assert open_tasks()[0] == 16
     run, *_, state = team.jurybox("runs").output.splitlines()[1].split(maxsplit=7)
     assert state.startswith("running (collecting")
     assert team.jurybox("cancel", run).status == 0
@@ -176,3 +177,52 @@ def test_a_command_can_use_nats_and_postgresql_with_no_server(team, hosted):
     team.environment |= {name: hosted.settings[name] for name in ("JURYBOX_NATS_URL", "JURYBOX_DATABASE_URL")}
     assert team.run().status == 0
     assert team.stored_bytes() == b""
+
+
+def test_a_small_run_finishes_while_a_large_one_keeps_the_same_endpoint_busy(team, stand_in, hosted):
+    async def slow(call):
+        await asyncio.sleep(0.25)
+        return call.last_message
+
+    stand_in.models["bot"] = slow
+    team.suite |= {"rubrics": [], "calibration": None, "checks": [{"kind": "length", "max": 99}]}
+    team.suite["models"]["bot"]["concurrency"] = 2
+    team.write("cases.jsonl", cases(3000))
+    hosted.serve("")
+    team.environment |= hosted.client_settings
+    large = team.start("run", team.save_suite(), "--out", team.folder / "large")
+    wait_until(lambda: stand_in.calls)
+    team.write("cases.jsonl", cases(3))
+    assert team.run().status == 0
+    assert len(stand_in.calls) < 400
+    large.terminate()
+    assert "The run goes on at the server" in large.communicate()[0]
+
+
+def test_a_collector_that_stalls_and_wakes_cannot_change_a_finished_run(team, stand_in, hosted):
+    async def stale_the_first_time(call):
+        first = len(stand_in.calls) == 1
+        await asyncio.sleep(first)
+        return "STALE" if first else "Fine."
+
+    stand_in.models["bot"] = stale_the_first_time
+    team.suite |= {
+        "rubrics": [],
+        "calibration": None,
+        "checks": [{"kind": "forbidden_text", "patterns": ["STALE"]}],
+    }
+    team.write("cases.jsonl", cases(1))
+    _, stalling = hosted.serve("gateway generator annotation judge-runner aggregator", "collector")
+    team.environment |= hosted.client_settings
+    command = team.start("run", team.save_suite(), "--out", team.folder / "out")
+    wait_until(lambda: stand_in.calls)
+    stalling.send_signal(signal.SIGSTOP)
+    try:
+        hosted.serve("collector")
+        command.communicate()
+    finally:
+        stalling.send_signal(signal.SIGCONT)
+    stalling.terminate()
+    stalling.wait()
+    item = team.reporting("report").item("1")
+    assert (item["response"], "failed_checks" in item) == ("Fine.", False)

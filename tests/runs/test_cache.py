@@ -79,3 +79,14 @@ def test_votes_expire_with_a_test_that_is_thirty_days_old(team, stand_in, monkey
         monkeypatch.setattr(time, "time", lambda days=days: now() + days * 86400)
         assert team.run().status == 0
         assert len(stand_in.judge_calls()) == calls
+
+
+def test_when_every_judges_model_changes_at_once_none_keeps_its_seat_untested(team, stand_in):
+    team.run()
+    stand_in.models |= dict.fromkeys("abc", lambda call: completion(vote("pass"), model="swapped"))
+    team.write("cases.jsonl", cases(30))
+    result = team.run()
+    assert {(judge["served_model"], judge["eligible"]) for judge in result.judges.values()} == {
+        ("swapped", False)
+    }
+    assert (result.status, result.item("25")["label"]) == (3, None)

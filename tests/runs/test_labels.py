@@ -340,3 +340,17 @@ def test_judges_whose_every_call_is_refused_pause_the_first_run_before_anyone_la
         "the judge b gave no vote on 20 of 20 items. The first: HTTP 400: Invalid model name."
         in waiting.output
     )
+
+
+def test_a_run_that_has_once_finished_is_continued_by_revising_it(team):
+    team.run()
+    team.suite["rubrics"].append(team.rubric | {"name": "tone", "criteria": "It is kind."})
+    sheet = team.reporting("revise", "--suite", team.save_suite()).out / "to-label.csv"
+    fill_sheet(sheet)
+    assert "Next: jurybox revise" in team.jurybox("labels", "import", sheet).output
+
+
+def test_nobody_is_asked_to_label_for_judges_that_never_give_a_readable_vote(team, stand_in):
+    stand_in.models |= dict.fromkeys("abc", lambda call: "I'd rather not.")
+    result = team.run()
+    assert (result.report["state"], "The reply gives no label" in result.output) == ("paused", True)

@@ -257,3 +257,19 @@ def test_awkward_text_is_stored_whole_on_either_database(team, stand_in, databas
     assert [(item["response"], item["label"]) for item in result.items] == [
         (text, "pass") for text in texts.values()
     ]
+
+
+def test_a_suites_column_names_serve_files_that_have_only_some_of_them(team):
+    team.write("cases.jsonl", [{"Question": case["input"], "locale": "en"} for case in cases(5)])
+    team.write(
+        "labelled.jsonl",
+        [
+            {"Question": row["input"], "Answer": row["response"], "Anna": row["human"]["r1"]}
+            for row in labelled()
+        ],
+    )
+    team.suite["columns"] = {"input": "Question", "response": "Answer", "human.anna": "Anna"}
+    assert team.run().rubric["calibration"]["labelled"] == 20
+    assert team.golden("cases", "import", team.folder / "cases.jsonl").status == 0
+    team.suite["columns"]["reference"] = "Refrence"
+    assert "'Refrence', which no file has" in team.run().output

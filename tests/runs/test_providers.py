@@ -1,11 +1,13 @@
 """What endpoints really answer, and what the model client does about it."""
 
 import asyncio
+import json
 import time
 from collections import Counter
 from email.utils import formatdate
 
 import pytest
+from aiohttp import web
 
 from tests.support.stand_in import completion, error, fair_judge, on_cases, vote
 from tests.support.team import cases
@@ -247,3 +249,60 @@ def test_an_endpoint_gets_its_own_key_and_no_other(one_judge, stand_in):
         ("a", "Bearer the-judges-key"),
     }
     assert not any("ambient" in str(call.headers) for call in stand_in.calls)
+
+
+def test_a_wait_of_hours_ends_with_another_key(one_judge, stand_in):
+    stand_in.models["a"] = lambda call: (
+        fair_judge(call) if "Authorization" in call.headers else error(429, headers={"Retry-After": "86400"})
+    )
+    assert "name another model or key variable" in one_judge.run().output
+    one_judge.suite["models"]["a"]["api_key_env"], one_judge.environment["PAID_KEY"] = (
+        "PAID_KEY",
+        "a-paid-key",
+    )
+    assert (one_judge.run().status, len(stand_in.calls_to("bot"))) == (0, 20)
+
+
+def test_an_endpoint_that_is_down_pauses_the_run_before_every_case_is_tried(team, stand_in, monkeypatch):
+    monkeypatch.setattr("jurybox_runtime.calls.endpoint.OUTAGE_SECONDS", 0)
+    stand_in.models["bot"] = lambda call: error(502, "Bad gateway.")
+    team.write("cases.jsonl", cases(1000))
+    result = team.run()
+    assert (result.report["state"], "calls in a row. The last: HTTP 502" in result.output) == ("paused", True)
+    assert len(stand_in.calls) < 200
+
+
+def test_a_paused_report_passes_no_verdict_on_a_judge_that_was_never_tested(one_judge, stand_in):
+    stand_in.models["a"] = lambda call: error(401)
+    result = one_judge.run()
+    assert (result.judges["a"]["unasked"], result.judges["a"]["reason"]) == (
+        20,
+        "The run stopped before it was tested.",
+    )
+    assert not any(
+        words in (result.out / "report.html").read_text().lower() for words in (">turned away", "what to do")
+    )
+
+
+@pytest.mark.parametrize("usage", [None, (0, 0)])
+def test_a_cap_is_not_waved_through_by_an_endpoint_that_counts_no_tokens(one_judge, stand_in, usage):
+    stand_in.models["bot"] = lambda call: completion("Fine.", usage=usage)
+    for model in one_judge.suite["models"].values():
+        model["price"] = {"input": 1, "output": 1}
+    assert "reports no token counts" in one_judge.run("--max-spend", 1).output
+
+
+def test_a_reply_that_the_provider_broke_off_is_asked_again(team, stand_in):
+    stand_in.models["bot"] = lambda call: (
+        completion("Half", finish="error") if len(stand_in.calls) == 1 else "Whole."
+    )
+    team.write("cases.jsonl", cases(1))
+    assert team.run().item("1")["response"] == "Whole."
+
+
+def test_json_is_read_as_utf_8_whatever_its_header_says(team, stand_in):
+    body = "\ufeff" + json.dumps({"choices": [{"message": {"content": "Grüße"}}]}, ensure_ascii=False)
+    stand_in.models["bot"] = lambda call: web.Response(
+        body=body.encode(), content_type="application/json", charset="iso-8859-1"
+    )
+    assert team.run().item("1")["response"] == "Grüße"

@@ -46,6 +46,7 @@ def assert_refused(team, result, *messages):
         ("judges", {"h": {"heuristic": "context_overlp"}}, "Did you mean 'context_overlap'?"),
         ("models.a.concurrency", "many", "models.a.concurrency: must be a whole number"),
         ("models.a.concurrency", 0, "must be between 1 and"),
+        ("models.a.requests_per_minute", 10**9, "at most 10,000,000"),
         ("models.a.base_url", "llm.example.com", "models.a.base_url: must be an address"),
         ("models.a.api_key_env", "UNSET_KEY", "The variable UNSET_KEY"),
         ("models.a.api_key_env", "sk-123", "not the key itself"),

@@ -1,7 +1,8 @@
 """Works out which of our names each of a file's columns or keys stands for."""
 
 import difflib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from jurybox.errors import InputError, suggestion
 from jurybox.records.values import as_name
@@ -9,6 +10,24 @@ from jurybox.records.values import as_name
 # Words in their own right, though one letter from a name of ours.
 _NO_MISSPELLINGS = frozenset({"content", "contest", "field", "preference", "response_id"})
 _REMEMBERED_NAMES = 10_000
+
+T = TypeVar("T")
+
+
+class SharedNames(dict[str, str]):
+    """The user's column names for several files. Each file needs only the required one."""
+
+    def __init__(self, mapping: Mapping[str, str]) -> None:
+        super().__init__(mapping)
+        self.found: set[str] = set()
+
+    def then_checked(self, rows: Iterable[T]) -> Iterator[T]:
+        """The last file's rows, and then a refusal of any name that none of the files had."""
+        yield from rows
+        for ours in sorted(self.keys() - self.found):
+            raise InputError(
+                f"{ours!r} is mapped to the column {self[ours]!r}, which no file has. Correct the mapping."
+            )
 
 
 class Columns:
@@ -25,6 +44,7 @@ class Columns:
         self._groups = [name.removesuffix(".*") for name in known if name.endswith(".*")]
         self._near_misses: dict[str, str | None] = {}
         self._mapping = dict(mapping or {})
+        self._shared = mapping if isinstance(mapping, SharedNames) else None
         self._mapped: dict[str, str] = {}
         for ours, theirs in self._mapping.items():
             if (name := self._own_name(ours)) is None:
@@ -76,7 +96,10 @@ class Columns:
         """Names a mapped column that the file has under neither name."""
         present = {self.recognise(heading) for heading in headings}
         for ours, theirs in self._mapping.items():
-            if self._own_name(ours) not in present:
+            name = self._own_name(ours)
+            if self._shared is not None and name in present:
+                self._shared.found.add(ours)
+            elif name not in present and (self._shared is None or name == self.required):
                 return (
                     f"{ours!r} is mapped to the column {theirs!r}, which is not there. "
                     f"Found: {_listed(headings)}. Correct the mapping."

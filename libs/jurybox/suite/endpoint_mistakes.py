@@ -1,5 +1,6 @@
 """Mistakes in the models and targets of a suite."""
 
+import math
 import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlsplit
@@ -8,12 +9,15 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 
 from jurybox.errors import suggestion
+from jurybox.suite.json_values import json_value
 from jurybox.suite.templates import CASE_VALUES, FIELD_PREFIX, PLACEHOLDER, PORT, placeholders, template_texts
 from jurybox_proto.suite_pb2 import HttpTarget, Model, Suite, Target
 
 Mistakes = Iterator[tuple[str, str]]
 
 MAX_CONCURRENCY = 4096
+MAX_REQUESTS_PER_MINUTE = 10_000_000
+MAX_TIMEOUT_SECONDS = 86_400
 _METHODS = ("GET", "POST", "PUT", "PATCH")
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _SECRET_NAME = re.compile(
@@ -38,9 +42,9 @@ def model_mistakes(model: Model) -> Mistakes:
     yield from key_name_mistakes(model.api_key_env)
     if model.HasField("max_tokens") and model.max_tokens < 1:
         yield "max_tokens", "must be at least 1."
-    if min(model.price.input, model.price.output) < 0:
-        yield "price", "cannot be negative."
-    for name in model.parameters.fields:
+    if not all(0 <= price < math.inf for price in (model.price.input, model.price.output)):
+        yield "price", "must be numbers that are not negative."
+    for name in json_value(model.parameters):
         if name in _OWN_PARAMETERS:
             yield f"parameters.{name}", "is set by Jurybox, or by a key of the model's own. Remove it."
     yield from _pace_mistakes(model)
@@ -117,6 +121,9 @@ def url_mistakes(key: str, url: str, example: str) -> Mistakes:
 def _pace_mistakes(entry: Model | HttpTarget) -> Mistakes:
     if entry.HasField("concurrency") and not 1 <= entry.concurrency <= MAX_CONCURRENCY:
         yield "concurrency", f"must be between 1 and {MAX_CONCURRENCY}."
-    for key in ("requests_per_minute", "timeout_seconds"):
-        if entry.HasField(key) and not getattr(entry, key) > 0:
-            yield key, "must be above 0."
+    for key, most in (
+        ("requests_per_minute", MAX_REQUESTS_PER_MINUTE),
+        ("timeout_seconds", MAX_TIMEOUT_SECONDS),
+    ):
+        if entry.HasField(key) and not 0 < getattr(entry, key) <= most:  # type: ignore[arg-type]
+            yield key, f"must be above 0, and at most {most:,}."

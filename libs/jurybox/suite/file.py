@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from jurybox.errors import InputError
 from jurybox.knowledge.files import find_documents
 from jurybox.knowledge.limits import MAX_FILE_BYTES
-from jurybox.records import read_records
+from jurybox.records import SharedNames, read_records
 from jurybox.suite.mistakes import suite_mistakes
 from jurybox.suite.yaml_message import YamlReader
 from jurybox_proto.record_pb2 import Document, Record
@@ -21,9 +22,13 @@ class SuiteFile:
     suite: Suite
     folder: Path
 
+    @cached_property
+    def columns(self) -> SharedNames:
+        return SharedNames(self.suite.columns)
+
     def records(self, name: str) -> Iterator[Record]:
         """The rows of a file that the suite names."""
-        return read_records(self.folder / name, self.suite.columns)
+        return read_records(self.folder / name, self.columns)
 
     def records_if_named(self, name: str) -> Iterator[Record]:
         return self.records(name) if name else iter(())

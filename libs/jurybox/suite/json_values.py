@@ -5,10 +5,15 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.struct_pb2 import Struct, Value
 
+from jurybox.errors import InputError
+
 
 def json_value(message: Struct | Value) -> Any:
     """Protobuf keeps every number as a float, and an endpoint that wants 3 may refuse 3.0."""
-    return _with_integers(MessageToDict(message))
+    try:
+        return _with_integers(MessageToDict(message))
+    except ValueError:
+        raise InputError("A body or parameters hold an infinite number, which JSON cannot.") from None
 
 
 def _with_integers(node: Any) -> Any:

@@ -79,12 +79,14 @@ class Callers:
         provider: str,
         fatal: tuple[int, ...],
     ) -> Endpoint:
-        hold = self._holds.setdefault(
-            (project, provider), Hold(self._database, project, provider, url.host or "")
-        )
+        key, host = (project, name, message_digest(entry)), url.host or ""
+        hold = self._holds.setdefault((project, provider), Hold(self._database, project, provider, host))
         pace = None
         if entry.requests_per_minute:
             paced = digest(provider, entry.model if isinstance(entry, Model) else url.path)
             pace = Pace(self._database, project, paced, entry.requests_per_minute)
-        endpoint = Endpoint(name, entry.concurrency, hold, pace, fatal)
-        return self._endpoints.setdefault((project, name, message_digest(entry)), endpoint)
+
+        def hold_for(run: str) -> Hold:
+            return Hold(self._database, project, digest(provider, getattr(entry, "model", ""), run), host)
+
+        return self._endpoints.setdefault(key, Endpoint(name, entry.concurrency, hold, hold_for, pace, fatal))

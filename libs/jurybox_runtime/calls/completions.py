@@ -36,6 +36,7 @@ _PARAMETERS = {
         re.compile(r"response.format|json.schema|structured output"),
     ),
 }
+_BROKEN_OFF = ("error", "abort")
 _TOO_LONG = re.compile(r"context (length|size|window)|too (large|long)")
 
 
@@ -105,6 +106,8 @@ def read_completion(text: str) -> Completion:
     try:
         reply = parse_json(text)
         choice = reply["choices"][0]
+        if choice.get("finish_reason") in _BROKEN_OFF:
+            raise CallError(item_pb2.FAILURE_CAUSE_UNAVAILABLE, "The provider broke off its reply.", text)
         message = choice["message"]
         content = message.get("content") or ""
         if not isinstance(content, str):
@@ -132,7 +135,7 @@ def _usage(usage: Any) -> Usage | None:
         output = max(completion, int(usage.get("total_tokens") or 0) - prompt)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
         return None
-    plausible = min(prompt, output, cached) >= 0 and max(prompt, output) < 2**31
+    plausible = prompt > 0 and min(output, cached) >= 0 and max(prompt, output) < 2**31
     return Usage(prompt, min(cached, prompt), output) if plausible else None
 
 

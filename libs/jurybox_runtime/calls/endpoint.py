@@ -1,32 +1,48 @@
-"""Taking turns at an endpoint, and asking again when it fails."""
+"""One entry of a suite, as a process's runs share it."""
 
 import asyncio
-import random
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Self, TypeVar
+from dataclasses import dataclass
 
-from jurybox.errors import InputError
-from jurybox_proto.item_pb2 import FAILURE_CAUSE_FILTERED, FAILURE_CAUSE_UNAVAILABLE
-from jurybox_runtime.calls.failures import CallError, StatusError
 from jurybox_runtime.calls.limits import Hold, Pace
-from jurybox_runtime.work.job import Job
+from jurybox_runtime.store.statements import RevisionKey
 
-T = TypeVar("T")
-
-MAX_READINGS = 3
-BACKOFF_SECONDS = (0.5, 1, 2)
-# Together over a minute, which is how long most providers' windows are.
-RATE_LIMIT_SECONDS = (0.5, 1, 2, 4, 8, 16, 32)
 # The first call goes alone for this long, so that a wrong key or parameter is met once.
 FIRST_CALL_SECONDS = 1
+# An endpoint is down once this many new calls in a row have failed, over at least this long.
+OUTAGE_CALLS = 50
+OUTAGE_SECONDS = 30
+LANES_KEPT = 100
+
+
+@dataclass
+class Lane:
+    """One revision's way in. It lets only so many calls queue, so that runs take turns."""
+
+    queue: asyncio.Semaphore
+    # For a wait so long that the run pauses. A new key or another run may well be served sooner.
+    long_hold: Hold
+    failures: int = 0
+    failing_since: float = 0
+
+    def note_failure(self, *, first_try: bool) -> bool:
+        """Whether the endpoint is down. Retries don't count: they bunch up at the end of any run."""
+        self.failing_since = self.failing_since if self.failures else time.monotonic()
+        self.failures += first_try
+        return self.failures >= OUTAGE_CALLS and time.monotonic() - self.failing_since >= OUTAGE_SECONDS
 
 
 class Endpoint:
-    """One entry of a suite, in one process."""
-
     def __init__(
-        self, name: str, concurrency: int, hold: Hold, pace: Pace | None, fatal: tuple[int, ...]
+        self,
+        name: str,
+        concurrency: int,
+        hold: Hold,
+        hold_for: Callable[[str], Hold],
+        pace: Pace | None,
+        fatal: tuple[int, ...],
     ) -> None:
         self.name = name
         self.slots = asyncio.Semaphore(concurrency)
@@ -34,7 +50,17 @@ class Endpoint:
         self.pace = pace
         self.fatal_statuses = fatal
         self.successes = 0
+        self._concurrency = concurrency
+        self._hold_for = hold_for
+        self._lanes: dict[RevisionKey, Lane] = {}
         self._first_call: asyncio.Event | None = None
+
+    def lane(self, key: RevisionKey) -> Lane:
+        if (lane := self._lanes.get(key)) is None:
+            lane = self._lanes[key] = Lane(asyncio.Semaphore(self._concurrency), self._hold_for(key.run))
+            if len(self._lanes) > LANES_KEPT:
+                del self._lanes[next(iter(self._lanes))]
+        return lane
 
     async def follow_first_call(self) -> bool:
         """Wait for the first call, or return True to the caller that is to make it."""
@@ -50,78 +76,3 @@ class Endpoint:
     def end_first_call(self) -> None:
         if self._first_call:
             self._first_call.set()
-
-
-class Turn:
-    """A slot at an endpoint. It is held until the reply is saved, so a crash loses only that many calls."""
-
-    def __init__(self, endpoint: Endpoint, job: Job) -> None:
-        self._endpoint = endpoint
-        self._job = job
-        self._holds_slot = False
-        self._first = False
-
-    async def __aenter__(self) -> Self:
-        self._first = await self._endpoint.follow_first_call()
-        await self._take_slot()
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        self._give_up_slot()
-
-    async def persist(self, call: Callable[[], Awaitable[T]]) -> T:
-        """Make the call until it works, is turned down for good, or has used up its tries."""
-        endpoint = self._endpoint
-        backoffs, rate_limits = iter(BACKOFF_SECONDS), iter(RATE_LIMIT_SECONDS)
-        successes = endpoint.successes
-        while True:
-            await self._wait_for_limits()
-            try:
-                result = await call()
-            except InputError as error:
-                self._job.pause(str(error))
-            except CallError as error:
-                if endpoint.successes > successes:  # it is serving others, so it is only busy
-                    rate_limits, successes = iter(RATE_LIMIT_SECONDS), endpoint.successes
-                limited = isinstance(error, StatusError) and error.status == 429
-                await self._recover(error, next(rate_limits if limited else backoffs, None), limited)
-            else:
-                endpoint.successes += 1
-                return result
-
-    async def _recover(self, error: CallError, backoff: float | None, limited: bool) -> None:
-        asked_for = None
-        if isinstance(error, StatusError) and error.failure.cause != FAILURE_CAUSE_FILTERED:
-            if error.out_of_credit or error.status in self._endpoint.fatal_statuses:
-                self._job.pause(f"{self._endpoint.name} answered {error}")
-            asked_for = error.retry_after
-        if error.failure.cause != FAILURE_CAUSE_UNAVAILABLE:
-            raise error
-        if asked_for or (limited and backoff):
-            await self._endpoint.hold.extend(asked_for or backoff or 0)
-        if backoff is None:
-            raise error
-        if not (limited or asked_for):
-            self._give_up_slot()
-            await self._job.sleep(backoff * random.uniform(0.5, 1))
-            await self._take_slot()
-
-    async def _wait_for_limits(self) -> None:
-        self._job.check()
-        await self._endpoint.hold.wait(self._job)
-        while self._endpoint.pace:
-            await self._endpoint.pace.wait(self._job)
-            if not await self._endpoint.hold.wait(self._job):
-                break
-        self._job.check()
-
-    async def _take_slot(self) -> None:
-        await self._endpoint.slots.acquire()
-        self._holds_slot = True
-
-    def _give_up_slot(self) -> None:
-        if self._first:
-            self._endpoint.end_first_call()
-        if self._holds_slot:
-            self._holds_slot = False
-            self._endpoint.slots.release()

@@ -63,9 +63,9 @@ class Http:
 
 async def read_text(request: Request, reply: aiohttp.ClientResponse) -> str:
     body = b"".join([chunk async for chunk in read_chunks(request, reply)])
-    return without_secrets(
-        body.decode(reply.get_encoding() if reply.charset else "utf-8", "replace"), request.secrets
-    )
+    # JSON is UTF-8 whatever its header says.
+    encoding = reply.get_encoding() if reply.charset and "json" not in reply.content_type else "utf-8-sig"
+    return without_secrets(body.decode(encoding, "replace"), request.secrets)
 
 
 async def read_chunks(request: Request, reply: aiohttp.ClientResponse) -> AsyncIterator[bytes]:

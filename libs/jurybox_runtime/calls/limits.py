@@ -45,7 +45,7 @@ class Hold:
                 f"{self._host} asks for no calls until {until:%Y-%m-%d %H:%M:%S} UTC, in {_span(seconds)}."
             )
             if seconds > LONGEST_WAIT_SECONDS:
-                job.pause(notice)
+                job.pause(f"{notice} Wait, or name another model or key variable.")
             if seconds > SHOWN_WAIT_SECONDS and not job.notice:
                 job.notice = notice
             await job.sleep(seconds)

@@ -19,12 +19,13 @@ from jurybox_runtime.calls.completions import (
     adapted,
     read_completion,
 )
-from jurybox_runtime.calls.endpoint import MAX_READINGS, Endpoint, Turn
+from jurybox_runtime.calls.endpoint import Endpoint
 from jurybox_runtime.calls.failures import CallError, StatusError
 from jurybox_runtime.calls.http import Http
 from jurybox_runtime.calls.prices import cost
 from jurybox_runtime.calls.spend import Budget, Spender
 from jurybox_runtime.calls.transport import ChatConnection
+from jurybox_runtime.calls.turn import MAX_READINGS, Turn
 from jurybox_runtime.store.journal import Entry, Journal
 from jurybox_runtime.work.job import Job
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError, ProgrammingError
 
 from jurybox.errors import InputError, UnavailableError
 from jurybox_runtime.settings import Settings
@@ -139,7 +139,8 @@ class Database:
             yield
         except DBAPIError as error:
             damaged = type(error.orig) is sqlite3.DatabaseError
-            if not (damaged or isinstance(error, OperationalError | InterfaceError)):
+            connecting = error.statement is None and isinstance(error, ProgrammingError)
+            if not (damaged or connecting or isinstance(error, OperationalError | InterfaceError)):
                 raise
             cause = str(error.orig).strip().splitlines()[0]
             place = self._url.database if self._sqlite else "at JURYBOX_DATABASE_URL"

@@ -40,9 +40,10 @@ class Job:
     def interrupt(self, outcome: Outcome) -> None:
         """Halt this process's jobs of the run at once. The aggregator halts the others."""
         for job in [self, *self._held.values()]:
-            same_run = job is self or (job.key == self.key and self.key.run)
-            if same_run and not job._halted.is_set():
-                job.outcome.CopyFrom(outcome)
+            if job is self or (job.key == self.key and self.key.run):
+                job.outcome.changed_models[:] = sorted({*job.outcome.changed_models, *outcome.changed_models})
+                if outcome.HasField("ending") and not job._halted.is_set():
+                    job.outcome.ending.CopyFrom(outcome.ending)
                 job.halt()
 
     def pause(self, reason: str) -> NoReturn:

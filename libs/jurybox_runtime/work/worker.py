@@ -15,7 +15,8 @@ from jurybox_runtime.work.job import HaltedError, Job
 
 MAX_ATTEMPTS = 5
 HEARTBEAT_SECONDS = 1
-BATCHES_AT_ONCE = 12
+# Several times a run's window, so that large runs leave room for a small one.
+BATCHES_AT_ONCE = 100
 
 logger = logging.getLogger(__name__)
 

@@ -30,6 +30,8 @@ from jurybox_runtime.settings import Settings
 
 KINDS = {"case": ENTRY_KIND_CASE, "persona": ENTRY_KIND_PERSONA}
 VERBS = {"approved": "approve", "rejected": "reject"}
+# A suite names these columns for its files of responses and labels.
+_NOT_OF_CASES = ("response", "tool_calls", "latency_ms", "rubric", "human", "adjudicated", "judges", "chosen")
 EVERY_CASE: Selectors = (None, None, None)
 
 
@@ -96,7 +98,12 @@ async def import_entries(
 ) -> Exit:
     suite = read_suite(path).suite
     if noun == "case":
-        entries = read_cases(file, {**suite.columns, **column_names(columns)})
+        of_cases = {
+            ours: theirs
+            for ours, theirs in suite.columns.items()
+            if ours.partition(".")[0] not in _NOT_OF_CASES
+        }
+        entries = read_cases(file, of_cases | column_names(columns))
     else:
         entries = read_personas(file, column_names(columns))
     async with connect(settings) as api:

@@ -14,7 +14,6 @@ from jurybox_cli.process import Exit
 from jurybox_cli.sheets import check_sheet_path, write_run_sheet
 from jurybox_cli.terminal import counted, say
 from jurybox_proto.record_pb2 import Record
-from jurybox_proto.run_pb2 import RUN_STATE_FINISHED
 from jurybox_proto.service_pb2 import GetReportRequest, KeepLabelsRequest
 from jurybox_runtime.settings import Settings
 
@@ -63,7 +62,7 @@ async def import_labels(
             f"{counted(imported.replaced, 'label')} replaced an earlier one under the same reviewer's name. "
             "If two people labelled these items, import both sheets again, each with its own --reviewer NAME."
         )
-    if imported.run.state == RUN_STATE_FINISHED:
+    if imported.run.has_finished:
         say(f"Next: jurybox revise {imported.run.id} --out DIR")
     else:
         say("Next: repeat the command that started the run.")

@@ -4,7 +4,7 @@ from itertools import chain
 from pathlib import Path
 
 from jurybox.api import Api, run_upload
-from jurybox.records import read_records
+from jurybox.records import SharedNames, read_records
 from jurybox.suite.file import read_suite
 from jurybox.suite.settled import chosen_target
 from jurybox_cli.arguments import Selectors, case_filter, column_names, words
@@ -41,11 +41,10 @@ async def run(
     suite, chosen = spec.suite, spec.suite.targets[spec.target]
     suite.MergeFrom(Suite(gate=gate, max_spend=max_spend))
     chosen.commit = commit or chosen.commit
-    files = (
-        file.records_if_named(name)
-        for name in (suite.cases or chosen.recorded, chosen.recorded, suite.calibration)
-    )
-    upload = run_upload(spec, *files, documents=file.documents(), fresh=fresh)
+    names = suite.cases or chosen.recorded, chosen.recorded, suite.calibration
+    cases, recorded, labels = map(file.records_if_named, names)
+    labels = file.columns.then_checked(labels) if any(names) else labels
+    upload = run_upload(spec, cases, recorded, labels, documents=file.documents(), fresh=fresh)
     async with (
         one_at_a_time(settings, suite.name, spec.target),
         started(chosen, file.folder),
@@ -79,7 +78,8 @@ async def audit(
     )
     if options or passing:
         suite.rubrics.add(options=words(options), passing=words(passing))
-    records = chain.from_iterable(read_records(file, suite.columns) for file in files)
+    names = SharedNames(suite.columns)
+    records = names.then_checked(chain.from_iterable(read_records(file, names) for file in files))
     async with connect(settings) as api:
         submitted = await api.submit_run(run_upload(RunSpec(suite=suite, audit=True), records, fresh=True))
         return await _report_on(settings, api, submitted.run, out)

@@ -18,9 +18,9 @@ from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNAVAILABLE, FAILURE_CAUSE_UNRE
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case, Response
 from jurybox_runtime.calls.callers import Callers
-from jurybox_runtime.calls.endpoint import MAX_READINGS, Turn
 from jurybox_runtime.calls.failures import RAW_REPLY_CHARACTERS, CallError, without_secrets
 from jurybox_runtime.calls.http import Request, read_chunks, read_text
+from jurybox_runtime.calls.turn import MAX_READINGS, Turn
 from jurybox_runtime.work.job import Job
 
 # When the paths fit none of this many replies, the suite is wrong and further calls are wasted.

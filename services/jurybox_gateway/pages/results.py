@@ -62,7 +62,7 @@ def standing(card: JudgeCard) -> str:
         return "seated"
     if card.eligible:
         return "eligible"
-    return "turned away" if card.labelled else "not tested"
+    return "turned away" if card.labelled and not card.unasked else "not tested"
 
 
 def judge_note(card: JudgeCard) -> str:

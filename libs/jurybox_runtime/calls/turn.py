@@ -1,0 +1,109 @@
+"""Taking a turn at an endpoint, and asking again when it fails."""
+
+import random
+from collections.abc import Awaitable, Callable
+from typing import Self, TypeVar
+
+from jurybox.errors import InputError
+from jurybox_proto.item_pb2 import FAILURE_CAUSE_FILTERED, FAILURE_CAUSE_UNAVAILABLE
+from jurybox_runtime.calls.endpoint import Endpoint
+from jurybox_runtime.calls.failures import CallError, StatusError
+from jurybox_runtime.calls.limits import LONGEST_WAIT_SECONDS
+from jurybox_runtime.work.job import Job
+
+T = TypeVar("T")
+
+MAX_READINGS = 3
+BACKOFF_SECONDS = (0.5, 1, 2)
+# Together over a minute, which is how long most providers' windows are.
+RATE_LIMIT_SECONDS = (0.5, 1, 2, 4, 8, 16, 32)
+
+
+class Turn:
+    """A slot at an endpoint. It is held until the reply is saved, so a crash loses only that many calls."""
+
+    def __init__(self, endpoint: Endpoint, job: Job) -> None:
+        self._endpoint = endpoint
+        self._lane = endpoint.lane(job.key)
+        self._job = job
+        self._holds_slot = False
+        self._first = False
+
+    async def __aenter__(self) -> Self:
+        self._first = await self._endpoint.follow_first_call()
+        await self._take_slot()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._give_up_slot()
+
+    async def persist(self, call: Callable[[], Awaitable[T]]) -> T:
+        """Make the call until it works, is turned down for good, or has used up its tries."""
+        endpoint = self._endpoint
+        backoffs, rate_limits = iter(BACKOFF_SECONDS), iter(RATE_LIMIT_SECONDS)
+        successes, first_try = endpoint.successes, True
+        while True:
+            await self._wait_for_limits()
+            try:
+                result = await call()
+            except InputError as error:
+                self._job.pause(str(error))
+            except CallError as error:
+                if endpoint.successes > successes:  # it is serving others, so it is only busy
+                    rate_limits, successes = iter(RATE_LIMIT_SECONDS), endpoint.successes
+                limited = isinstance(error, StatusError) and error.status == 429
+                self._stop_if_hopeless(error, first_try=first_try and not limited)
+                await self._back_off(error, next(rate_limits if limited else backoffs, None), limited)
+                first_try = False
+            else:
+                endpoint.successes += 1
+                self._lane.failures = 0
+                return result
+
+    def _stop_if_hopeless(self, error: CallError, *, first_try: bool) -> None:
+        """Pause the run if every call would fail too, and raise if only this one would."""
+        cause, name = error.failure.cause, self._endpoint.name
+        fatal = isinstance(error, StatusError) and (
+            error.out_of_credit or error.status in self._endpoint.fatal_statuses
+        )
+        if fatal and cause != FAILURE_CAUSE_FILTERED:
+            self._job.pause(f"{name} answered {error}")
+        if cause != FAILURE_CAUSE_UNAVAILABLE:
+            raise error
+        if self._lane.note_failure(first_try=first_try):
+            self._job.pause(f"{name} has failed {self._lane.failures} calls in a row. The last: {error}")
+
+    async def _back_off(self, error: CallError, seconds: float | None, limited: bool) -> None:
+        """`seconds` is None when the tries are used up."""
+        asked_for = error.retry_after if isinstance(error, StatusError) else None
+        if held := asked_for or (limited and seconds):
+            await (self._lane.long_hold if held > LONGEST_WAIT_SECONDS else self._endpoint.hold).extend(held)
+        if seconds is None:
+            raise error
+        if not held:
+            self._give_up_slot()
+            await self._job.sleep(seconds * random.uniform(0.5, 1))
+            await self._take_slot()
+
+    async def _wait_for_limits(self) -> None:
+        self._job.check()
+        await self._lane.long_hold.wait(self._job)
+        await self._endpoint.hold.wait(self._job)
+        while self._endpoint.pace:
+            await self._endpoint.pace.wait(self._job)
+            if not await self._endpoint.hold.wait(self._job):
+                break
+        self._job.check()
+
+    async def _take_slot(self) -> None:
+        await self._lane.queue.acquire()
+        await self._endpoint.slots.acquire()
+        self._holds_slot = True
+
+    def _give_up_slot(self) -> None:
+        if self._first:
+            self._endpoint.end_first_call()
+        if self._holds_slot:
+            self._holds_slot = False
+            self._endpoint.slots.release()
+            self._lane.queue.release()
