@@ -175,3 +175,9 @@ def test_a_rate_lies_in_its_interval_and_agrees_with_the_known_rows(passed, fail
 def test_labels_are_random_only_along_a_nearly_unbroken_start_of_the_order(rows, stretch):
     """s is labelled from the sheet, and e elsewhere. The sample has 20 rows."""
     assert random_stretch([row != "." for row in rows], [row == "s" for row in rows], 20) == stretch
+
+
+def test_a_stratum_that_the_sample_missed_counts_as_the_jury_said_and_widens_the_interval():
+    rate = stratified_rate([Stratum(970, 50, 0, presumed=1), Stratum(30, presumed=0)])
+    assert rate.value == 0.97
+    assert rate.high > 0.99

@@ -47,6 +47,7 @@ def test_a_good_judge_is_usually_eligible(pass_rate):
 
 def strata_of(verdicts, truths, sample):
     strata = {verdict: Stratum(rows=verdicts.count(verdict)) for verdict in ("pass", "fail", None)}
+    strata["pass"].presumed, strata["fail"].presumed = 1, 0
     for row in sample:
         strata[verdicts[row]].random_passes += truths[row] == "pass"
         strata[verdicts[row]].random_fails += truths[row] == "fail"
