@@ -21,6 +21,7 @@ _LIST_MARK = re.compile(r"\s*(?:(?:[-*+–>]|#{1,6})\s+|[•◦▪‣·]\s*)*")
 _NUMBERING = re.compile(r"[*_]*\(?(?:\d{1,3}|[^\W\d_])[.)][*_]*\s")
 # The Greek question mark is nearly always typed as a semicolon. Chinese stops need no space after them.
 _STOP = re.compile(r"(?:(?<=[\u0370-\u03ff\u1f00-\u1fff]);|\u037e)[»”\")]*\s|[。！？]+[」』”’）]*")
+_CITATIONS = re.compile(r"(?:\[[^\s\[\]]{1,80}\][\s,.]*+)++")
 _MARKUP = frozenset("|+=`~<>")
 
 
@@ -48,12 +49,18 @@ def label_of(verdicts: Collection[ClaimVerdict]) -> str:
 def split_claims(response: str, locale: str = "") -> list[Claim]:
     """Each sentence, list entry and table row, in order. Only spacing, bullets and rules are left out."""
     language = locale.partition("-")[0]
-    spans = [
+    pieces = (
         (start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
         for line in _lines(response)
         for start, end in pairwise(_cuts(response, *line, "en" if language in ("", "und") else language))
         if _says_something(piece := response[start:end])
-    ]
+    )
+    spans: list[tuple[int, int]] = []
+    for start, end in pieces:
+        # A citation after the full stop belongs to its sentence. Alone, it would look unsupported.
+        if spans and _CITATIONS.fullmatch(response, start, end):
+            start = spans.pop()[0]
+        spans.append((start, end))
     count = min(len(spans), MOST_CLAIMS)
     firsts = [math.ceil(number * len(spans) / count) for number in range(count)] + [len(spans)]
     joined = ((spans[first][0], spans[following - 1][1]) for first, following in pairwise(firsts))

@@ -44,7 +44,7 @@ def approve_cases(
     locale: o.Locales = None,
     where: o.Where = None,
 ) -> None:
-    """Let runs use the named cases, or the pending ones that are selected."""
+    """Let runs use cases. Name them, or select among the pending ones."""
     execute("curating", "decide", suite, "case", "approved", ids, everything, (tag, locale, where))
 
 
@@ -57,7 +57,7 @@ def reject_cases(
     locale: o.Locales = None,
     where: o.Where = None,
 ) -> None:
-    """Keep the named cases, or the pending ones that are selected, out of runs."""
+    """Keep cases out of runs. Name them, or select among the pending ones."""
     execute("curating", "decide", suite, "case", "rejected", ids, everything, (tag, locale, where))
 
 
@@ -74,7 +74,7 @@ def edit_case(
 
 @cases.command("import")
 def import_cases(suite: o.SuitePath, file: OldFile, column: o.Columns = None) -> None:
-    """Add a file's cases, or update those with the same ids: all of them or, if a row is wrong, none."""
+    """Add or update cases from a file. If a row is wrong, nothing is stored."""
     execute("curating", "import_entries", suite, "case", file, column)
 
 
@@ -88,13 +88,13 @@ def export_cases(
     locale: o.Locales = None,
     where: o.Where = None,
 ) -> None:
-    """Write the cases, with their states, as they are or as they were in an earlier version."""
+    """Write the cases and their states to a file."""
     execute("curating", "export_entries", suite, "case", file, state, version, (tag, locale, where))
 
 
 @cases.command()
 def coverage(suite: o.SuitePath, limit: o.Limit = 30) -> None:
-    """Show the cases by dimension, and the parts of the knowledge base that none touches."""
+    """Show what the cases cover, and the passages that they miss."""
     execute("coverage", "show_coverage", suite, limit)
 
 
@@ -107,7 +107,7 @@ def generate_personas(
     approve: o.Approve = False,
     model: o.Model = "",
 ) -> None:
-    """Write new personas, to review before any case is written for them."""
+    """Write new personas, to review before any case is written."""
     execute("generating", "generate_personas", suite, count, approve, model)
 
 

@@ -50,7 +50,7 @@ def plant(
     reviewer: o.Reviewer = "reviewer",
     model: o.Model = "",
 ) -> None:
-    """Write a sheet that has planted failures, unmarked, among a run's real responses."""
+    """Write a sheet with planted failures among real responses. Nothing marks them."""
     execute("generating", "plant", suite, file, run, rubric, count, reviewer, model)
 
 
@@ -63,13 +63,13 @@ def import_sheet(
     ] = "",
     column: o.Columns = None,
 ) -> None:
-    """Store the labels in a sheet: all of them or, if a row is wrong, none."""
+    """Store the labels in a sheet. If a row is wrong, nothing is stored."""
     execute("labelling", "import_labels", file, run, reviewer, column)
 
 
 @labels.command()
 def keep(suite: o.SuitePath, rubric: o.Rubric = "") -> None:
-    """Say that a rubric's labels still apply after a change to its criteria or options."""
+    """Say that labels still apply after a change to their rubric."""
     execute("labelling", "keep_labels", suite, rubric)
 
 
@@ -87,5 +87,5 @@ def responses(file: o.NewFile, run: o.RunOption = "", revision: o.Number = 0) ->
 
 @export.command("labels")
 def stored_labels(suite: o.SuitePath, file: o.NewFile) -> None:
-    """Every response that has been labelled under a suite's rubrics, with its labels."""
+    """Every labelled response of a suite, with its labels."""
     execute("exporting", "export_labels", suite, file)

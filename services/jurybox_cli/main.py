@@ -44,7 +44,7 @@ def _options(
 
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(help="Where to write it.")] = Path()) -> None:
-    """Write an example suite, with its bot and cases, that runs with no API key."""
+    """Write an example that runs with no API key."""
     execute("example", "write_example", folder)
 
 
@@ -109,7 +109,7 @@ def generate(
     model: o.Model = "",
     max_spend: o.MaxSpend = None,
 ) -> None:
-    """Write cases from the application's description and documents, and add them to its golden set."""
+    """Write cases from a description and documents. They join the golden set."""
     execute("generating", "generate", suite, count, out, dry_run, approve, fresh, model, max_spend)
 
 
@@ -135,7 +135,7 @@ def augment(
     ] = None,
     model: o.Model = "",
 ) -> None:
-    """Rewrite a rubric as a structured judge prompt, and compare the two on your labels."""
+    """Rewrite a rubric as a structured judge prompt. Both are then tried on your labels."""
     execute("rubrics", "augment", suite, rubric, prompt, out, model)
 
 
@@ -148,7 +148,7 @@ def probe(
         str, typer.Option("--input", metavar="TEXT", help="A question of your own to send.")
     ] = "",
 ) -> None:
-    """Ask the target one question, and show its raw reply and what was read from it."""
+    """Ask the target one question. Shows its raw reply, and what was read from it."""
     execute("probing", "probe", suite, target, case, question)
 
 

@@ -18,6 +18,7 @@ WRAPPED = "Leave that you have not taken by the end of the year is\ncarried over
     ("response", "locale", "claims"),
     [
         ("You get 90 days.", "en", ["You get 90 days."]),
+        ("You get 25 days. [leave-1] [2]", "en", ["You get 25 days. [leave-1] [2]"]),
         ("Yes! Why? 5", "und", ["Yes!", "Why?", "5"]),
         ("退款需要三天。请保留收据！", "zh", ["退款需要三天。", "请保留收据！"]),
         ("退款需要三天。请保留收据！", "", ["退款需要三天。", "请保留收据！"]),
