@@ -43,8 +43,8 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
     if result.calibration.set_aside:
         aside = (
             f" {result.calibration.set_aside} labelled items are set aside, "
-            "because the rubric's criteria or options "
-            "changed. If their labels still apply, say so with `jurybox labels keep`."
+            "because the rubric's criteria or options changed. "
+            "If their labels still apply, say so with `jurybox labels keep`."
         )
     if result.calibration.unresolved:
         aside += (

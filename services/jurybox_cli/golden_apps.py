@@ -32,7 +32,9 @@ def list_cases(
     where: o.Where = None,
 ) -> None:
     """Show the cases and their states."""
-    execute("curating", "list_entries", suite, "case", state, limit, (tag, locale, where))
+    from jurybox_cli.commands.curating import list_entries as command
+
+    execute(command, suite, "case", state, limit, (tag, locale, where))
 
 
 @cases.command("approve")
@@ -45,7 +47,9 @@ def approve_cases(
     where: o.Where = None,
 ) -> None:
     """Let runs use cases. Name them, or select among the pending ones."""
-    execute("curating", "decide", suite, "case", "approved", ids, everything, (tag, locale, where))
+    from jurybox_cli.commands.curating import decide as command
+
+    execute(command, suite, "case", "approved", ids, everything, (tag, locale, where))
 
 
 @cases.command("reject")
@@ -58,7 +62,9 @@ def reject_cases(
     where: o.Where = None,
 ) -> None:
     """Keep cases out of runs. Name them, or select among the pending ones."""
-    execute("curating", "decide", suite, "case", "rejected", ids, everything, (tag, locale, where))
+    from jurybox_cli.commands.curating import decide as command
+
+    execute(command, suite, "case", "rejected", ids, everything, (tag, locale, where))
 
 
 @cases.command("edit")
@@ -69,13 +75,17 @@ def edit_case(
     reference: NewText = None,
 ) -> None:
     """Change one case. For many, or for other columns, export them, edit the file and import it."""
-    execute("curating", "edit", suite, "case", case, {"input": question, "reference": reference})
+    from jurybox_cli.commands.curating import edit as command
+
+    execute(command, suite, "case", case, {"input": question, "reference": reference})
 
 
 @cases.command("import")
 def import_cases(suite: o.SuitePath, file: OldFile, column: o.Columns = None) -> None:
     """Add or update cases from a file. If a row is wrong, nothing is stored."""
-    execute("curating", "import_entries", suite, "case", file, column)
+    from jurybox_cli.commands.curating import import_entries as command
+
+    execute(command, suite, "case", file, column)
 
 
 @cases.command("export")
@@ -89,13 +99,17 @@ def export_cases(
     where: o.Where = None,
 ) -> None:
     """Write the cases and their states to a file."""
-    execute("curating", "export_entries", suite, "case", file, state, version, (tag, locale, where))
+    from jurybox_cli.commands.curating import export_entries as command
+
+    execute(command, suite, "case", file, state, version, (tag, locale, where))
 
 
 @cases.command()
 def coverage(suite: o.SuitePath, limit: o.Limit = 30) -> None:
     """Show what the cases cover, and the passages that they miss."""
-    execute("coverage", "show_coverage", suite, limit)
+    from jurybox_cli.commands.coverage import show_coverage as command
+
+    execute(command, suite, limit)
 
 
 @personas.command("generate")
@@ -108,25 +122,33 @@ def generate_personas(
     model: o.Model = "",
 ) -> None:
     """Write new personas, to review before any case is written."""
-    execute("generating", "generate_personas", suite, count, approve, model)
+    from jurybox_cli.commands.generating import generate_personas as command
+
+    execute(command, suite, count, approve, model)
 
 
 @personas.command("list")
 def list_personas(suite: o.SuitePath, state: o.State = "", limit: o.Limit = 50) -> None:
     """Show the personas and their states."""
-    execute("curating", "list_entries", suite, "persona", state, limit)
+    from jurybox_cli.commands.curating import list_entries as command
+
+    execute(command, suite, "persona", state, limit)
 
 
 @personas.command("approve")
 def approve_personas(suite: o.SuitePath, names: Names = None, everything: Everything = False) -> None:
     """Have cases written for these personas."""
-    execute("curating", "decide", suite, "persona", "approved", names, everything)
+    from jurybox_cli.commands.curating import decide as command
+
+    execute(command, suite, "persona", "approved", names, everything)
 
 
 @personas.command("reject")
 def reject_personas(suite: o.SuitePath, names: Names = None, everything: Everything = False) -> None:
     """Write no cases for these personas, and keep theirs out of runs."""
-    execute("curating", "decide", suite, "persona", "rejected", names, everything)
+    from jurybox_cli.commands.curating import decide as command
+
+    execute(command, suite, "persona", "rejected", names, everything)
 
 
 @personas.command("edit")
@@ -137,7 +159,9 @@ def edit_persona(
     style: NewText = None,
 ) -> None:
     """Change one persona."""
-    execute("curating", "edit", suite, "persona", name, {"background": background, "style": style})
+    from jurybox_cli.commands.curating import edit as command
+
+    execute(command, suite, "persona", name, {"background": background, "style": style})
 
 
 @personas.command("import")
@@ -150,10 +174,14 @@ def import_personas(
     column: o.Columns = None,
 ) -> None:
     """Add a file's personas, or a sample of them. Its columns are name, background and style."""
-    execute("curating", "import_entries", suite, "persona", file, column, sample)
+    from jurybox_cli.commands.curating import import_entries as command
+
+    execute(command, suite, "persona", file, column, sample)
 
 
 @personas.command("export")
 def export_personas(suite: o.SuitePath, file: o.NewFile, state: o.State = "", version: o.Number = 0) -> None:
     """Write the personas, with their states."""
-    execute("curating", "export_entries", suite, "persona", file, state, version)
+    from jurybox_cli.commands.curating import export_entries as command
+
+    execute(command, suite, "persona", file, state, version)

@@ -28,7 +28,9 @@ def export_sheet(
     reviewer: o.Reviewer = "reviewer",
 ) -> None:
     """Write a sheet of a run's random sample to label. It shows no votes."""
-    execute("labelling", "export_labels", file, run, review, more, reviewer)
+    from jurybox_cli.commands.labelling import export_labels as command
+
+    execute(command, file, run, review, more, reviewer)
 
 
 @labels.command()
@@ -51,7 +53,9 @@ def plant(
     model: o.Model = "",
 ) -> None:
     """Write a sheet with planted failures among real responses. Nothing marks them."""
-    execute("generating", "plant", suite, file, run, rubric, count, reviewer, model)
+    from jurybox_cli.commands.generating import plant as command
+
+    execute(command, suite, file, run, rubric, count, reviewer, model)
 
 
 @labels.command("import")
@@ -64,28 +68,38 @@ def import_sheet(
     column: o.Columns = None,
 ) -> None:
     """Store the labels in a sheet. If a row is wrong, nothing is stored."""
-    execute("labelling", "import_labels", file, run, reviewer, column)
+    from jurybox_cli.commands.labelling import import_labels as command
+
+    execute(command, file, run, reviewer, column)
 
 
 @labels.command()
 def keep(suite: o.SuitePath, rubric: o.Rubric = "") -> None:
     """Say that labels still apply after a change to their rubric."""
-    execute("labelling", "keep_labels", suite, rubric)
+    from jurybox_cli.commands.labelling import keep_labels as command
+
+    execute(command, suite, rubric)
 
 
 @export.command()
 def results(file: o.NewFile, run: o.RunOption = "", revision: o.Number = 0) -> None:
     """Every item of a run, with its labels, votes and reasons."""
-    execute("exporting", "export_results", file, run, revision)
+    from jurybox_cli.commands.exporting import export_results as command
+
+    execute(command, file, run, revision)
 
 
 @export.command()
 def responses(file: o.NewFile, run: o.RunOption = "", revision: o.Number = 0) -> None:
     """Every case of a run, with its response."""
-    execute("exporting", "export_responses", file, run, revision)
+    from jurybox_cli.commands.exporting import export_responses as command
+
+    execute(command, file, run, revision)
 
 
 @export.command("labels")
 def stored_labels(suite: o.SuitePath, file: o.NewFile) -> None:
     """Every labelled response of a suite, with its labels."""
-    execute("exporting", "export_labels", suite, file)
+    from jurybox_cli.commands.exporting import export_labels as command
+
+    execute(command, suite, file)

@@ -8,7 +8,7 @@ import typer
 
 from jurybox_cli import golden_apps, label_apps
 from jurybox_cli import options as o
-from jurybox_cli.process import execute
+from jurybox_cli.process import execute, tune_interpreter
 
 app = typer.Typer(
     help=(
@@ -45,7 +45,9 @@ def _options(
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(help="Where to write it.")] = Path()) -> None:
     """Write an example that runs with no API key."""
-    execute("example", "write_example", folder)
+    from jurybox_cli.commands.example import write_example as command
+
+    execute(command, folder)
 
 
 @app.command()
@@ -67,7 +69,9 @@ def run(
     where: o.Where = None,
 ) -> None:
     """Collect responses, check and judge them, and report. Repeat it to resume an unfinished run."""
-    execute("running", "run", suite, out, target, lean, fresh, gate, max_spend, commit, (tag, locale, where))
+    from jurybox_cli.commands.running import run as command
+
+    execute(command, suite, out, target, lean, fresh, gate, max_spend, commit, (tag, locale, where))
 
 
 @app.command()
@@ -93,7 +97,9 @@ def audit(
     column: o.Columns = None,
 ) -> None:
     """Gate and report on recorded responses, labels and votes. Calls no model."""
-    execute("running", "audit", files, out, gate, options, passing, min_macro_f1, pool_locales, suite, column)
+    from jurybox_cli.commands.running import audit as command
+
+    execute(command, files, out, gate, options, passing, min_macro_f1, pool_locales, suite, column)
 
 
 @app.command()
@@ -110,7 +116,9 @@ def generate(
     max_spend: o.MaxSpend = None,
 ) -> None:
     """Write cases from a description and documents. They join the golden set."""
-    execute("generating", "generate", suite, count, out, dry_run, approve, fresh, model, max_spend)
+    from jurybox_cli.commands.generating import generate as command
+
+    execute(command, suite, count, out, dry_run, approve, fresh, model, max_spend)
 
 
 @app.command()
@@ -120,7 +128,9 @@ def presets(
     ] = "",
 ) -> None:
     """Show the built-in rubrics."""
-    execute("rubrics", "show_presets", name)
+    from jurybox_cli.commands.rubrics import show_presets as command
+
+    execute(command, name)
 
 
 @app.command()
@@ -136,7 +146,9 @@ def augment(
     model: o.Model = "",
 ) -> None:
     """Rewrite a rubric as a structured judge prompt. Both are then tried on your labels."""
-    execute("rubrics", "augment", suite, rubric, prompt, out, model)
+    from jurybox_cli.commands.rubrics import augment as command
+
+    execute(command, suite, rubric, prompt, out, model)
 
 
 @app.command()
@@ -149,25 +161,33 @@ def probe(
     ] = "",
 ) -> None:
     """Ask the target one question. Shows its raw reply, and what was read from it."""
-    execute("probing", "probe", suite, target, case, question)
+    from jurybox_cli.commands.probing import probe as command
+
+    execute(command, suite, target, case, question)
 
 
 @app.command()
 def runs(limit: Annotated[int, typer.Option(min=1, max=1000, help="How many to show.")] = 20) -> None:
     """List runs, the newest first."""
-    execute("reading", "list_runs", limit)
+    from jurybox_cli.commands.reading import list_runs as command
+
+    execute(command, limit)
 
 
 @app.command()
 def watch(run: o.RunId = "") -> None:
     """Follow a run until it stops, and show its result."""
-    execute("reading", "watch", run)
+    from jurybox_cli.commands.reading import watch as command
+
+    execute(command, run)
 
 
 @app.command()
 def cancel(run: Annotated[str, typer.Argument(metavar="RUN", help="The run's id.")]) -> None:
     """Stop a run. Calls in flight are saved, and repeating its command resumes it."""
-    execute("reading", "cancel", run)
+    from jurybox_cli.commands.reading import cancel as command
+
+    execute(command, run)
 
 
 @app.command()
@@ -177,7 +197,9 @@ def report(
     revision: o.Number = 0,
 ) -> None:
     """Write out a stored report."""
-    execute("reading", "report", run, revision, out)
+    from jurybox_cli.commands.reading import report as command
+
+    execute(command, run, revision, out)
 
 
 @app.command()
@@ -189,7 +211,9 @@ def revise(
     ] = None,
 ) -> None:
     """Report on a run again, with the labels stored since. The target is not asked again."""
-    execute("running", "revise", run, out, suite)
+    from jurybox_cli.commands.running import revise as command
+
+    execute(command, run, out, suite)
 
 
 @app.command()
@@ -203,8 +227,11 @@ def serve(
     ] = None,
 ) -> None:
     """Run all services in one process, or just those named."""
-    execute("serving", "serve", services or [])
+    from jurybox_cli.commands.serving import serve as command
+
+    execute(command, services or [])
 
 
 def main() -> None:
+    tune_interpreter()
     app(prog_name="jurybox")

@@ -1,11 +1,17 @@
 """Running a command as a process: its event loop, signals, log and exit status."""
 
+import atexit
 import gc
 import io
 import os
 import sys
+from collections.abc import Awaitable, Callable
 from enum import IntEnum
-from typing import Any, NoReturn
+from typing import Concatenate, NoReturn, ParamSpec
+
+from jurybox_runtime.settings import Settings
+
+P = ParamSpec("P")
 
 
 class Exit(IntEnum):
@@ -15,29 +21,34 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-def execute(module: str, command: str, *arguments: Any) -> NoReturn:
-    """Run a coroutine of `jurybox_cli.commands`, and exit with the status that it returns."""
+def tune_interpreter() -> None:
+    """Before any large library is loaded."""
     # The statistics are too small to gain from threads, which would spin while they wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects here are made by imports and never die, so frequent collections only cost time.
     gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)  # spares it a last collection on its way out
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a terminal that cannot show a letter must not end a run
+            stream.reconfigure(errors="replace")
 
+
+def execute(
+    command: Callable[Concatenate[Settings, P], Awaitable[Exit]], *args: P.args, **kwargs: P.kwargs
+) -> NoReturn:
+    """Run a coroutine of `jurybox_cli.commands`, and exit with the status that it returns."""
     import asyncio
     import logging
-    from importlib import import_module
 
     import uvloop
 
     from jurybox.errors import InputError, JuryboxError
     from jurybox_cli.terminal import complain
 
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):  # a terminal that cannot show a letter must not end a run
-            stream.reconfigure(errors="replace")
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
     try:
         status = uvloop.run(
-            _until_terminated(getattr(import_module(f"jurybox_cli.commands.{module}"), command), arguments)
+            _until_terminated(command(Settings.from_environment(os.environ), *args, **kwargs))
         )
     except JuryboxError as error:
         complain(str(error))
@@ -52,17 +63,14 @@ def execute(module: str, command: str, *arguments: Any) -> NoReturn:
     except Exception:  # Python's own status would be 1, which says that a policy failed
         logging.exception("Jurybox failed")
         status = Exit.NO_ANSWER_YET
-    gc.freeze()  # spares the interpreter a last collection on its way out
     sys.exit(status)
 
 
-async def _until_terminated(command: Any, arguments: tuple[Any, ...]) -> Exit:
+async def _until_terminated(command: Awaitable[Exit]) -> Exit:
     """SIGTERM does what Ctrl-C does: it cancels the command, which saves its calls in flight."""
     import asyncio
     import signal
 
-    from jurybox_runtime.settings import Settings
-
-    task = asyncio.ensure_future(command(Settings.from_environment(os.environ), *arguments))
+    task = asyncio.ensure_future(command)
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    return Exit(await task)
+    return await task
