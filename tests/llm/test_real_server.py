@@ -53,12 +53,16 @@ def test_the_server_takes_every_request_of_the_generator_and_of_claim_level_judg
         "generator": {"personas": 2, "cases_per_call": 2},
         "targets": {"recorded": {"recorded": "recorded.jsonl"}},
         "cases": None,
+        "sample_size": 2,
         "calibration": None,
         "rubrics": [{"preset": "factual_accuracy", "mode": "claims", "judges": ["smol"]}],
     }
     team.write(
         "recorded.jsonl",
-        [{"input": "How much leave?", "response": f"You get {n} days. Enjoy them!"} for n in (25, 30)],
+        [
+            {"input": f"How much leave at {n}?", "response": f"You get {n} days. Enjoy them!"}
+            for n in range(25, 29)
+        ],
     )
     generated, judged = team.generate(2), team.run()
     planted = team.jurybox("labels", "plant", team.save_suite(), team.folder / "mixed.csv", "--count", 1)
@@ -66,6 +70,7 @@ def test_the_server_takes_every_request_of_the_generator_and_of_claim_level_judg
     results = generated, judged, planted, augmented
     print(*(result.output for result in results), generated.cases, judged.items, sep="\n")
     assert not any("HTTP" in result.output for result in results)
+    assert all("model call" in result.output for result in results)
     assert generated.cases
     assert judged.judges["smol"]["adaptations"] == []
     assert {failure["cause"] for item in judged.items for failure in item.get("unscored", {}).values()} <= {
