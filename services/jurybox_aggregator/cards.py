@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from jurybox.phrases import word_for
 from jurybox_aggregator.census import Group
 from jurybox_aggregator.explanations import judge_reason
 from jurybox_aggregator.trials import Trial
@@ -13,10 +14,6 @@ from jurybox_proto.suite_pb2 import Suite
 def judge_cards(suite: Suite, group: Group) -> list[JudgeCard]:
     cards = [_card(suite, group, name) for name in group.trial.gate.standings]
     return sorted(cards, key=lambda card: (not card.seated, not card.eligible))
-
-
-def cause_name(cause: int) -> str:
-    return FailureCause.Name(FailureCause.ValueType(cause)).removeprefix("FAILURE_CAUSE_").lower()
 
 
 def _card(suite: Suite, group: Group, name: str) -> JudgeCard:
@@ -35,7 +32,7 @@ def _card(suite: Suite, group: Group, name: str) -> JudgeCard:
         reason=judge_reason(trial, name),
         natural_failures=_caught(trial, name, planted=False),
         planted_failures=_caught(trial, name, planted=True),
-        unscored={cause_name(cause): count for cause, count in unscored.items()},
+        unscored={word_for(FailureCause, cause): count for cause, count in unscored.items()},
         served_model=", ".join(sorted({vote.served_model for vote in cast} - {""})[:5]),
         adaptations=sorted({line for vote in cast for line in vote.adaptations.splitlines()}),
         version=next((vote.version for vote in cast), ""),

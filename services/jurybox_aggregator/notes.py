@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from jurybox.phrases import word_for
 from jurybox.suite.settled import CLAIMS
-from jurybox_aggregator.cards import cause_name
 from jurybox_aggregator.census import NO_CONTEXT, Census
 from jurybox_aggregator.trials import Trials
 from jurybox_proto.bus_pb2 import Plan
+from jurybox_proto.item_pb2 import FailureCause
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import RunSpec
 
@@ -27,7 +28,9 @@ def notes(spec: RunSpec, plan: Plan, report: Report, census: Census, trials: Tri
             "and every eligible judge seated."
         )
     if census.causes:
-        causes = ", ".join(f"{count} {cause_name(cause)}" for cause, count in sorted(census.causes.items()))
+        causes = ", ".join(
+            f"{count} {word_for(FailureCause, cause)}" for cause, count in sorted(census.causes.items())
+        )
         yield (
             f"The target gave no response to {census.causes.total()} of the cases ({causes}), left unscored."
         )

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from sqlalchemy import Connection, delete, select
 
+from jurybox.phrases import word_for
 from jurybox_aggregator import sections
 from jurybox_aggregator.census import Census, PageVotes
 from jurybox_aggregator.endings import natural_ending, shortfalls
@@ -43,7 +44,7 @@ def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:
         report = _report(connection, revision, trials, census)
         troubles = find_troubles(connection, key, census.first_unanswered)
     ending = task.report if task.report.state else natural_ending(report, census, troubles)
-    report.state = RunState.Name(ending.state).removeprefix("RUN_STATE_").lower()
+    report.state = word_for(RunState, ending.state)
     report.state_reason = ending.reason
     report.conclusive = ending.state == RUN_STATE_FINISHED and not shortfalls(report)
     report.notes.extend(

@@ -13,7 +13,7 @@ from jurybox.suite.settled import rubric_named, rubric_version, scale_of
 from jurybox_proto.bus_pb2 import LabelImport
 from jurybox_proto.record_pb2 import CHOSEN_CURATED, Record
 from jurybox_proto.service_pb2 import ImportLabelsResponse, KeepLabelsRequest, KeepLabelsResponse
-from jurybox_runtime.store.content import item_key
+from jurybox_runtime.store.content import as_judged, item_key
 from jurybox_runtime.store.rows import PAGE, Revision, read_rows
 from jurybox_runtime.store.statements import (
     RunKey,
@@ -142,12 +142,11 @@ def keep(connection: Connection, project: str, request: KeepLabelsRequest) -> Ke
 
 def _store_items(connection: Connection, project: str, records: dict[str, Record]) -> None:
     """Only what a judge may see is kept, so no label or vote can reach a prompt from here."""
-    shown = ("input", "history", "context", "reference", "response", "tool_calls", "locale")
     rows = (
         {
             "project": project,
             "item": item,
-            "body": Record(**{name: getattr(record, name) for name in shown}).SerializeToString(),
+            "body": as_judged(record).SerializeToString(),
         }
         for item, record in sorted(records.items())
     )

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from jurybox.api import Api
 from jurybox.errors import JuryboxError, NotFoundError
+from jurybox.phrases import counted
 from jurybox_cli.outputs import write_outputs
 from jurybox_cli.process import Exit
 from jurybox_cli.sheets import ANONYMOUS, free_sheet_path, write_run_sheet
 from jurybox_cli.summary import show_summary
-from jurybox_cli.terminal import counted, say
+from jurybox_cli.terminal import say
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import Run
 from jurybox_proto.service_pb2 import GetReportRequest

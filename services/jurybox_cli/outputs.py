@@ -9,14 +9,12 @@ from google.protobuf.json_format import MessageToDict
 
 from jurybox.api import Api
 from jurybox.errors import InputError
+from jurybox.phrases import word_for
 from jurybox_gateway.pages.report import ReportPage
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED
 from jurybox_proto.item_pb2 import Failure, FailureCause, Item, ItemStatus
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.service_pb2 import StreamItemsRequest
-
-_STATUSES = {value: name.removeprefix("ITEM_STATUS_").lower() for name, value in ItemStatus.items()}
-_CAUSES = {value: name.removeprefix("FAILURE_CAUSE_").lower() for name, value in FailureCause.items()}
 
 
 def check_writable(out: Path) -> None:
@@ -56,7 +54,7 @@ def _item_row(item: Item, judges: list[str]) -> dict[str, Any]:
         "rubric": item.rubric or None,
         "locale": record.locale,
         "label": item.label or None,
-        "status": _STATUSES[item.status],
+        "status": word_for(ItemStatus, item.status),
         "votes": dict.fromkeys(judges) | {vote.judge: vote.label or None for vote in item.votes},
         "disagreement": item.disagreement,
         "sampled": item.sampled,
@@ -99,7 +97,11 @@ def _claims(item: Item) -> list[dict[str, Any]]:
 
 
 def _failure(failure: Failure, raw_reply: str) -> dict[str, str]:
-    return {"cause": _CAUSES[failure.cause], "message": failure.message, "raw_reply": raw_reply}
+    return {
+        "cause": word_for(FailureCause, failure.cause),
+        "message": failure.message,
+        "raw_reply": raw_reply,
+    }
 
 
 def _json_line(row: dict[str, Any]) -> bytes:

@@ -8,6 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from jurybox.phrases import counted
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _WIDTH_WHEN_PIPED = 120
 
@@ -51,10 +53,6 @@ def age(seconds_since_1970: float) -> str:
         if seconds >= 2 * size:
             return f"{seconds // size:.0f} {unit}s"
     return counted(round(seconds), "second")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
 def dollars(usd: float | None) -> str:

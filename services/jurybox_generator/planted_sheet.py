@@ -16,7 +16,7 @@ from jurybox_proto.generation_pb2 import Draft
 from jurybox_proto.item_pb2 import ITEM_STATUS_HUMAN
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.report_pb2 import RubricResult
-from jurybox_runtime.store.content import conversation_key
+from jurybox_runtime.store.content import as_judged, conversation_key
 from jurybox_runtime.store.drafts import DraftState
 from jurybox_runtime.store.rows import read_rows
 from jurybox_runtime.store.statements import RevisionKey
@@ -130,7 +130,6 @@ def _divide(needs: list[_Need]) -> tuple[int, dict[int, list[str]], list[int]]:
 
 def _shown(record: Record, rubric: str) -> Record:
     """Nothing but what is to be judged: an id or a latency could tell the two kinds apart."""
-    names = "input", "history", "context", "reference", "tool_calls", "locale"
-    return Record(
-        **{name: getattr(record, name) for name in names}, response=record.response.strip(), rubric=rubric
-    )
+    shown = as_judged(record)
+    shown.response, shown.rubric = record.response.strip(), rubric
+    return shown

@@ -23,6 +23,12 @@ def item_key(record: Record) -> str:
     return f"{exchange}.{context}.{reference}"
 
 
+def as_judged(record: Record) -> Record:
+    """Only what a judge or a reviewer may see: no id, label, vote or latency."""
+    shown = ("input", "history", "context", "reference", "response", "tool_calls", "locale")
+    return Record(**{name: getattr(record, name) for name in shown})
+
+
 def keys_that_apply(key: str) -> list[str]:
     """The keys of labels that apply to an item, the closest first.
 

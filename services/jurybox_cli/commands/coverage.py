@@ -6,10 +6,11 @@ from itertools import groupby
 from pathlib import Path
 
 from jurybox.api import coverage_upload
+from jurybox.phrases import counted
 from jurybox.suite.file import read_suite
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
-from jurybox_cli.terminal import counted, plain, say, show_table
+from jurybox_cli.terminal import plain, say, show_table
 from jurybox_proto.golden_pb2 import Coverage
 from jurybox_runtime.settings import Settings
 

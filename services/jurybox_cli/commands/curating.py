@@ -17,12 +17,13 @@ from jurybox.golden_files import (
     write_cases,
     write_personas,
 )
+from jurybox.phrases import counted
 from jurybox.suite.file import read_suite
 from jurybox_cli.arguments import Selectors, case_filter, column_names
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
 from jurybox_cli.sheets import check_export_path
-from jurybox_cli.terminal import clipped, counted, plain, say, show_table
+from jurybox_cli.terminal import clipped, plain, say, show_table
 from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.golden_pb2 import ENTRY_KIND_CASE, ENTRY_KIND_PERSONA, GoldenChange, GoldenEntry
 from jurybox_proto.service_pb2 import ApproveGoldenRequest, StreamGoldenRequest

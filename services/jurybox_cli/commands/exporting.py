@@ -5,12 +5,13 @@ from contextlib import closing
 from pathlib import Path
 
 from jurybox.api import Api
+from jurybox.phrases import counted, word_for
 from jurybox.records import write_records
 from jurybox.suite.file import read_suite
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
 from jurybox_cli.sheets import check_export_path
-from jurybox_cli.terminal import counted, say
+from jurybox_cli.terminal import say
 from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.item_pb2 import Item, ItemStatus
 from jurybox_proto.record_pb2 import Record
@@ -73,7 +74,7 @@ def _result(item: Item) -> Record:
     problems = "\n".join(
         [*(f"{check.name}: {check.reason}" for check in item.checks), item.failure.message]
     ).strip()
-    status = ItemStatus.Name(item.status).removeprefix("ITEM_STATUS_").lower()
+    status = word_for(ItemStatus, item.status)
     details = {"result": item.label, "status": status, "problems": problems, **reasons}
     record.fields.update({name: value for name, value in details.items() if value})
     return record

@@ -6,6 +6,7 @@ from pathlib import Path
 from google.protobuf.json_format import MessageToDict
 
 from jurybox.api import Api
+from jurybox.phrases import counted
 from jurybox.records import write_records, write_rows
 from jurybox.suite.file import SuiteFile, read_suite
 from jurybox.suite.settled import settled
@@ -15,7 +16,7 @@ from jurybox_cli.orders import carried_out, show_effort
 from jurybox_cli.outputs import check_writable
 from jurybox_cli.process import Exit
 from jurybox_cli.sheets import check_sheet_path, write_sheet
-from jurybox_cli.terminal import counted, say
+from jurybox_cli.terminal import say
 from jurybox_proto.generation_pb2 import CaseOrder, Generation, Order, PlantingOrder
 from jurybox_proto.service_pb2 import PlanCasesRequest
 from jurybox_proto.suite_pb2 import Generator, Suite

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from jurybox.api import label_upload
 from jurybox.errors import InputError
+from jurybox.phrases import counted
 from jurybox.records import read_records
 from jurybox.suite.file import read_suite
 from jurybox_cli.arguments import column_names
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
 from jurybox_cli.sheets import check_sheet_path, write_run_sheet
-from jurybox_cli.terminal import counted, say
+from jurybox_cli.terminal import say
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.service_pb2 import GetReportRequest, KeepLabelsRequest
 from jurybox_runtime.settings import Settings

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from jurybox.errors import InputError
+from jurybox.phrases import counted, word_for
 from jurybox.suite.file import SuiteFile, read_suite
 from jurybox.suite.settled import chosen_target
 from jurybox_cli.connection import connect
 from jurybox_cli.launching import started
 from jurybox_cli.process import Exit
-from jurybox_cli.terminal import clipped, counted, say
+from jurybox_cli.terminal import clipped, say
 from jurybox_proto.check_pb2 import CheckStatus
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
@@ -59,10 +60,7 @@ def _show_extracted(exchange: ProbeTargetResponse) -> None:
     calls = [f"{call.name}({call.arguments})" for call in record.tool_calls]
     _section(counted(len(calls), "tool call"), "\n".join(calls))
     outcomes = [
-        (
-            f"{check.name}: "
-            f"{CheckStatus.Name(check.status).removeprefix('CHECK_STATUS_').lower().replace('_', ' ')}"
-        )
+        (f"{check.name}: {word_for(CheckStatus, check.status).replace('_', ' ')}")
         + (f" ({check.reason})" if check.reason else "")
         for check in exchange.checks
     ]

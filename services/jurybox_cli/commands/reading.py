@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from jurybox.phrases import word_for
 from jurybox_cli.connection import connect
 from jurybox_cli.delivery import deliver, report_of
 from jurybox_cli.outputs import check_writable
@@ -27,7 +28,7 @@ async def list_runs(settings: Settings, limit: int) -> Exit:
             run.id,
             str(run.revision),
             run.suite,
-            run.target or f"({RunKind.Name(run.kind).removeprefix('RUN_KIND_').lower()})",
+            run.target or f"({word_for(RunKind, run.kind)})",
             f"{run.cases:,}",
             age(run.create_time.seconds),
             _state(run),
@@ -70,4 +71,4 @@ async def report(settings: Settings, run_id: str, revision: int, out: Path) -> E
 def _state(run: Run) -> str:
     if run.state == RUN_STATE_RUNNING:
         return f"running ({doing(run).lower()})"
-    return RunState.Name(run.state).removeprefix("RUN_STATE_").lower().replace("_", " ")
+    return word_for(RunState, run.state).replace("_", " ")

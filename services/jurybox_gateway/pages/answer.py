@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jurybox_gateway.pages.formats import counted
+from jurybox.phrases import counted
 from jurybox_proto.report_pb2 import Report
 
 _WHY_UNFINISHED = {

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from jurybox.suite.settled import CLAIMS
+from jurybox.suite.settled import CLAIMS, NO_LOCALE
 from jurybox_core.scale import NOT_APPLICABLE
 from jurybox_gateway.pages.claim_view import ClaimView, claim_views
 from jurybox_gateway.pages.findings import Finding, Kind
-from jurybox_gateway.pages.formats import NO_LOCALE
 from jurybox_gateway.pages.results import judge_note
 from jurybox_proto import item_pb2
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CheckOutcome

@@ -7,7 +7,7 @@ from functools import lru_cache
 from babel import Locale
 from google.protobuf.timestamp_pb2 import Timestamp
 
-NO_LOCALE = "und"
+from jurybox.suite.settled import NO_LOCALE
 
 
 def percent(share: float | None, digits: int = 0) -> str:
@@ -52,11 +52,6 @@ def duration(milliseconds: float) -> str:
 
 def number(count: int) -> str:
     return f"{count:,}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    """A count with the words that agree with it: "1 case", "1,200 cases"."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def moment(time: Timestamp) -> str:

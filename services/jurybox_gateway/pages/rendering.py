@@ -13,6 +13,7 @@ from google.protobuf.message import Message
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from jurybox.phrases import counted
 from jurybox_gateway.pages import claim_view, clipping, formats, results
 
 _PACKAGE = "jurybox_gateway.pages"
@@ -71,7 +72,7 @@ def environment() -> Environment:
     templates.filters.update(
         clip=clipping.clip,
         context_used=results.context_used,
-        counted=formats.counted,
+        counted=counted,
         dollars=formats.dollars,
         duration=formats.duration,
         how_estimated=results.how_estimated,

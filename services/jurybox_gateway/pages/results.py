@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
-from jurybox_gateway.pages.formats import counted
+from jurybox.phrases import counted
 from jurybox_proto.report_pb2 import CheckResult, JudgeCard, Report, RubricResult
 
 Result = TypeVar("Result", RubricResult, CheckResult)

@@ -1,0 +1,16 @@
+"""Counts and the API's enum values, as reports, files and the terminal spell them."""
+
+from functools import cache
+from typing import Any
+
+
+@cache
+def word_for(enum: Any, value: int) -> str:
+    """RUN_STATE_WAITING_FOR_LABELS is "waiting_for_labels". Each enum's zero value gives its prefix."""
+    prefix = enum.Name(0).removesuffix("UNSPECIFIED")
+    return str(enum.Name(value).removeprefix(prefix).lower())
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """A count with the words that agree with it: "1 case", "1,200 cases"."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
