@@ -1,64 +1,16 @@
 """The API as Python sees it, whether a server answers or this process does."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Iterable
-from typing import Protocol
+from collections.abc import AsyncIterator, Iterable
 
 from jurybox.batches import in_batches
 from jurybox_proto import service_pb2 as api
+from jurybox_proto.calls_pb2 import Api
 from jurybox_proto.golden_pb2 import GoldenEntry
 from jurybox_proto.record_pb2 import Document, Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.suite_pb2 import Suite
 
-
-class Api(Protocol):
-    """One method for each call of jurybox.v1.JuryboxService. Errors are those of `jurybox.errors`."""
-
-    async def submit_run(self, requests: AsyncIterable[api.SubmitRunRequest]) -> api.SubmitRunResponse: ...
-
-    async def revise_run(self, request: api.ReviseRunRequest) -> api.ReviseRunResponse: ...
-
-    async def cancel_run(self, request: api.CancelRunRequest) -> api.CancelRunResponse: ...
-
-    async def get_run(self, request: api.GetRunRequest) -> api.GetRunResponse: ...
-
-    async def list_runs(self, request: api.ListRunsRequest) -> api.ListRunsResponse: ...
-
-    def watch_run(self, request: api.WatchRunRequest) -> AsyncIterator[api.WatchRunResponse]: ...
-
-    async def get_report(self, request: api.GetReportRequest) -> api.GetReportResponse: ...
-
-    def stream_items(self, request: api.StreamItemsRequest) -> AsyncIterator[api.StreamItemsResponse]: ...
-
-    async def import_labels(
-        self, requests: AsyncIterable[api.ImportLabelsRequest]
-    ) -> api.ImportLabelsResponse: ...
-
-    async def keep_labels(self, request: api.KeepLabelsRequest) -> api.KeepLabelsResponse: ...
-
-    async def probe_target(self, request: api.ProbeTargetRequest) -> api.ProbeTargetResponse: ...
-
-    def stream_labels(self, request: api.StreamLabelsRequest) -> AsyncIterator[api.StreamLabelsResponse]: ...
-
-    def plan_cases(self, request: api.PlanCasesRequest) -> AsyncIterator[api.PlanCasesResponse]: ...
-
-    def stream_generation(
-        self, request: api.StreamGenerationRequest
-    ) -> AsyncIterator[api.StreamGenerationResponse]: ...
-
-    async def import_golden(
-        self, requests: AsyncIterable[api.ImportGoldenRequest]
-    ) -> api.ImportGoldenResponse: ...
-
-    async def approve_golden(self, request: api.ApproveGoldenRequest) -> api.ApproveGoldenResponse: ...
-
-    def stream_golden(self, request: api.StreamGoldenRequest) -> AsyncIterator[api.StreamGoldenResponse]: ...
-
-    async def measure_coverage(
-        self, requests: AsyncIterable[api.MeasureCoverageRequest]
-    ) -> api.MeasureCoverageResponse: ...
-
-    async def list_presets(self, request: api.ListPresetsRequest) -> api.ListPresetsResponse: ...
+__all__ = ["Api", "coverage_upload", "golden_upload", "label_upload", "run_upload"]
 
 
 async def run_upload(

@@ -16,6 +16,14 @@ class NotFoundError(InputError):
     """The run or revision that was asked for does not exist."""
 
 
+class ConflictError(InputError):
+    """Someone else changed it first."""
+
+
+class ForbiddenError(InputError):
+    """The caller's role does not allow it."""
+
+
 class UnauthenticatedError(InputError):
     """The server was given no token, or a wrong one."""
 

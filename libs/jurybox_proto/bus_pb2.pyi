@@ -100,7 +100,14 @@ class Task(_message.Message):
     IMPORT_GOLDEN_FIELD_NUMBER: _builtins.int
     APPROVE_GOLDEN_FIELD_NUMBER: _builtins.int
     SCREEN_FIELD_NUMBER: _builtins.int
+    REVIEW_FIELD_NUMBER: _builtins.int
+    ASSIST_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    PROBE_JUDGES_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
+    DETACHED_FIELD_NUMBER: _builtins.int
+    detached: _builtins.bool
+    """Whether nobody waits for the outcome, so that the task is removed once it is done."""
     @_builtins.property
     def collect(self) -> Global___Span:
         """Collect and check these cases."""
@@ -162,6 +169,22 @@ class Task(_message.Message):
         """Run the hard checks on those of these labelled items that are from outside the run."""
 
     @_builtins.property
+    def review(self) -> Global___ReviewCall:
+        """Answer a call of ReviewService."""
+
+    @_builtins.property
+    def assist(self) -> Global___Sitting:
+        """Ask the assistant about these items."""
+
+    @_builtins.property
+    def preview(self) -> Global___Sitting:
+        """Ask every candidate judge about these newly labelled items, ahead of the next revision."""
+
+    @_builtins.property
+    def probe_judges(self) -> Global___Span:
+        """Try these of the plan's probes on the judges."""
+
+    @_builtins.property
     def plan(self) -> Global___Plan:
         """What the run has settled about its judges so far."""
 
@@ -183,17 +206,142 @@ class Task(_message.Message):
         import_golden: Global___GoldenImport | None = ...,
         approve_golden: _service_pb2.ApproveGoldenRequest | None = ...,
         screen: Global___Span | None = ...,
+        review: Global___ReviewCall | None = ...,
+        assist: Global___Sitting | None = ...,
+        preview: Global___Sitting | None = ...,
+        probe_judges: Global___Span | None = ...,
         plan: Global___Plan | None = ...,
+        detached: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "probe", b"probe", "report", b"report", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "detached", b"detached", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden", "screen"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden", "screen", "review", "assist", "preview", "probe_judges"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___Task: _TypeAlias = Task  # noqa: Y015
+
+@_typing.final
+class ReviewCall(_message.Message):
+    """A call that the gateway hands on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The name of the annotation service's function."""
+    request: _builtins.bytes
+    """Its request, serialised."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        request: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request", b"request"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewCall: _TypeAlias = ReviewCall  # noqa: Y015
+
+@_typing.final
+class Sitting(_message.Message):
+    """Items that reviewers are working on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    RECORDS_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    """The run."""
+    revision: _builtins.int
+    """The revision whose suite applies."""
+    @_builtins.property
+    def records(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Record]:
+        """The items, each with its `rubric`, and with its content key as `item`."""
+
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        records: _abc.Iterable[_record_pb2.Record] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["records", b"records", "revision", b"revision", "run_id", b"run_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Sitting: _TypeAlias = Sitting  # noqa: Y015
+
+@_typing.final
+class Refusal(_message.Message):
+    """Why a service would not do a task, for the caller who waits."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ERROR_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    error: _builtins.str
+    """The name of a class of `jurybox.errors`."""
+    message: _builtins.str
+    """The message."""
+    def __init__(
+        self,
+        *,
+        error: _builtins.str = ...,
+        message: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "message", b"message"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Refusal: _TypeAlias = Refusal  # noqa: Y015
+
+@_typing.final
+class Probe(_message.Message):
+    """A labelled item to build the probes of judges from."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SLOT_FIELD_NUMBER: _builtins.int
+    RUBRIC_FIELD_NUMBER: _builtins.int
+    TRUTH_FIELD_NUMBER: _builtins.int
+    JUDGES_FIELD_NUMBER: _builtins.int
+    slot: _builtins.int
+    """The item's slot."""
+    rubric: _builtins.str
+    """The rubric."""
+    truth: _builtins.str
+    """Its label."""
+    @_builtins.property
+    def judges(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The judges to try, who all got the item itself right."""
+
+    def __init__(
+        self,
+        *,
+        slot: _builtins.int = ...,
+        rubric: _builtins.str = ...,
+        truth: _builtins.str = ...,
+        judges: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["judges", b"judges", "rubric", b"rubric", "slot", b"slot", "truth", b"truth"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Probe: _TypeAlias = Probe  # noqa: Y015
 
 @_typing.final
 class Span(_message.Message):
@@ -280,6 +428,7 @@ class Plan(_message.Message):
     CHANGED_MODELS_FIELD_NUMBER: _builtins.int
     ITEMS_TO_CALIBRATE_FIELD_NUMBER: _builtins.int
     STOPPED_SLOTS_FIELD_NUMBER: _builtins.int
+    PROBES_FIELD_NUMBER: _builtins.int
     retests: _builtins.int
     """How often the judges were tested again because a provider changed its model."""
     items_to_calibrate: _builtins.int
@@ -300,6 +449,10 @@ class Plan(_message.Message):
     def stopped_slots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The slots of labelled items from outside the run that fail a hard check."""
 
+    @_builtins.property
+    def probes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Probe]:
+        """What to try on the judges that agree with the labels, before they are seated."""
+
     def __init__(
         self,
         *,
@@ -309,10 +462,11 @@ class Plan(_message.Message):
         changed_models: _abc.Iterable[_builtins.str] | None = ...,
         items_to_calibrate: _builtins.int = ...,
         stopped_slots: _abc.Iterable[_builtins.int] | None = ...,
+        probes: _abc.Iterable[Global___Probe] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "epochs", b"epochs", "items_to_calibrate", b"items_to_calibrate", "retests", b"retests", "seatings", b"seatings", "stopped_slots", b"stopped_slots"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "epochs", b"epochs", "items_to_calibrate", b"items_to_calibrate", "probes", b"probes", "retests", b"retests", "seatings", b"seatings", "stopped_slots", b"stopped_slots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -510,6 +664,8 @@ class Outcome(_message.Message):
     KEPT_FIELD_NUMBER: _builtins.int
     DRAFTS_TO_WRITE_FIELD_NUMBER: _builtins.int
     GOLDEN_CHANGE_FIELD_NUMBER: _builtins.int
+    REPLY_FIELD_NUMBER: _builtins.int
+    REFUSAL_FIELD_NUMBER: _builtins.int
     items_to_calibrate: _builtins.int
     """How many items the candidate judges are to be asked about."""
     drafts_to_write: _builtins.int
@@ -546,6 +702,14 @@ class Outcome(_message.Message):
     def golden_change(self) -> _golden_pb2.GoldenChange:
         """What changed in a golden set."""
 
+    @_builtins.property
+    def reply(self) -> Global___ReviewReply:
+        """The answer to a ReviewCall."""
+
+    @_builtins.property
+    def refusal(self) -> Global___Refusal:
+        """Why the request cannot be met."""
+
     def __init__(
         self,
         *,
@@ -559,13 +723,41 @@ class Outcome(_message.Message):
         kept: _service_pb2.KeepLabelsResponse | None = ...,
         drafts_to_write: _builtins.int = ...,
         golden_change: _golden_pb2.GoldenChange | None = ...,
+        reply: Global___ReviewReply | None = ...,
+        refusal: Global___Refusal | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "refusal", b"refusal", "reply", b"reply", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "result", b"result", "stopped_slots", b"stopped_slots"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "drafts_to_write", b"drafts_to_write", "ending", b"ending", "golden_change", b"golden_change", "imported", b"imported", "items_to_calibrate", b"items_to_calibrate", "kept", b"kept", "plan", b"plan", "probe", b"probe", "refusal", b"refusal", "reply", b"reply", "result", b"result", "stopped_slots", b"stopped_slots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["items_to_calibrate", "plan", "probe", "imported", "kept", "drafts_to_write", "golden_change"]  # noqa: Y015
+    _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["items_to_calibrate", "plan", "probe", "imported", "kept", "drafts_to_write", "golden_change", "reply", "refusal"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_result) -> _WhichOneofReturnType_result | None: ...
 
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
+
+@_typing.final
+class ReviewReply(_message.Message):
+    """The answer to a ReviewCall."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESPONSE_FIELD_NUMBER: _builtins.int
+    REVISE_FIELD_NUMBER: _builtins.int
+    response: _builtins.bytes
+    """The response, serialised."""
+    revise: _builtins.str
+    """A run that now has the labels that it waited for."""
+    def __init__(
+        self,
+        *,
+        response: _builtins.bytes = ...,
+        revise: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["response", b"response", "revise", b"revise"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewReply: _TypeAlias = ReviewReply  # noqa: Y015

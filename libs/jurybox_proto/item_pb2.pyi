@@ -149,6 +149,7 @@ class Item(_message.Message):
     FAILURE_FIELD_NUMBER: _builtins.int
     CONTEXT_SOURCE_FIELD_NUMBER: _builtins.int
     CHOSEN_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """Names the item in label sheets."""
     rubric: _builtins.str
@@ -167,6 +168,8 @@ class Item(_message.Message):
     """Where the record's context came from: "target", "case" or "knowledge". Empty without any."""
     chosen: _record_pb2.Chosen.ValueType
     """If it has human labels, what they may be used for."""
+    position: _builtins.int
+    """The case's position in its run."""
     @_builtins.property
     def record(self) -> _record_pb2.Record:
         """The case with its response, retrieved context and latency."""
@@ -204,10 +207,11 @@ class Item(_message.Message):
         failure: Global___Failure | None = ...,
         context_source: _builtins.str = ...,
         chosen: _record_pb2.Chosen.ValueType = ...,
+        position: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "failure", b"failure", "label", b"label", "passed", b"passed", "record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "checks", b"checks", "chosen", b"chosen", "context_source", b"context_source", "disagreement", b"disagreement", "failure", b"failure", "human", b"human", "key", b"key", "label", b"label", "passed", b"passed", "record", b"record", "rubric", b"rubric", "sampled", b"sampled", "status", b"status", "votes", b"votes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "checks", b"checks", "chosen", b"chosen", "context_source", b"context_source", "disagreement", b"disagreement", "failure", b"failure", "human", b"human", "key", b"key", "label", b"label", "passed", b"passed", "position", b"position", "record", b"record", "rubric", b"rubric", "sampled", b"sampled", "status", b"status", "votes", b"votes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015

@@ -156,6 +156,8 @@ class Record(_message.Message):
     ITEM_FIELD_NUMBER: _builtins.int
     FIELDS_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
+    RESPONSE_A_FIELD_NUMBER: _builtins.int
+    RESPONSE_B_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the case. Rows that share an id are one case under several rubrics."""
     input: _builtins.str
@@ -178,6 +180,10 @@ class Record(_message.Message):
     """On an exported sheet, the key of the run's item that this row shows."""
     place: _builtins.str
     """Where the row was read, such as "cases.csv, row 7", for error messages."""
+    response_a: _builtins.str
+    """One response of a pair, in place of `response`. In a release it is the baseline's."""
+    response_b: _builtins.str
+    """The other. In a release it is the candidate's."""
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Turn]:
         """The turns before the input, oldest first."""
@@ -232,19 +238,29 @@ class Record(_message.Message):
         item: _builtins.str = ...,
         fields: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         place: _builtins.str = ...,
+        response_a: _builtins.str | None = ...,
+        response_b: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "latency_ms", b"latency_ms", "response", b"response"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "latency_ms", b"latency_ms", "response", b"response", "response_a", b"response_a", "response_b", b"response_b"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "adjudicated", b"adjudicated", "chosen", b"chosen", "context", b"context", "expected", b"expected", "fields", b"fields", "history", b"history", "human", b"human", "id", b"id", "input", b"input", "item", b"item", "judges", b"judges", "latency_ms", b"latency_ms", "locale", b"locale", "place", b"place", "reference", b"reference", "response", b"response", "rubric", b"rubric", "tags", b"tags", "tool_calls", b"tool_calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "adjudicated", b"adjudicated", "chosen", b"chosen", "context", b"context", "expected", b"expected", "fields", b"fields", "history", b"history", "human", b"human", "id", b"id", "input", b"input", "item", b"item", "judges", b"judges", "latency_ms", b"latency_ms", "locale", b"locale", "place", b"place", "reference", b"reference", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "rubric", b"rubric", "tags", b"tags", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__latency_ms: _TypeAlias = _typing.Literal["latency_ms"]  # noqa: Y015
     _WhichOneofArgType__latency_ms: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms"]  # noqa: Y015
     _WhichOneofReturnType__response: _TypeAlias = _typing.Literal["response"]  # noqa: Y015
     _WhichOneofArgType__response: _TypeAlias = _typing.Literal["_response", b"_response"]  # noqa: Y015
+    _WhichOneofReturnType__response_a: _TypeAlias = _typing.Literal["response_a"]  # noqa: Y015
+    _WhichOneofArgType__response_a: _TypeAlias = _typing.Literal["_response_a", b"_response_a"]  # noqa: Y015
+    _WhichOneofReturnType__response_b: _TypeAlias = _typing.Literal["response_b"]  # noqa: Y015
+    _WhichOneofArgType__response_b: _TypeAlias = _typing.Literal["_response_b", b"_response_b"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__latency_ms) -> _WhichOneofReturnType__latency_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__response) -> _WhichOneofReturnType__response | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__response_a) -> _WhichOneofReturnType__response_a | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__response_b) -> _WhichOneofReturnType__response_b | None: ...
 
 Global___Record: _TypeAlias = Record  # noqa: Y015
 

@@ -321,7 +321,9 @@ class RubricResult(_message.Message):
     veto: _builtins.bool
     """Whether a failure stops a release."""
     mode: _builtins.str
-    """"response", or "claims" when each claim of a response is ruled on."""
+    """"response"; "claims" when each claim of a response is ruled on; or "pairwise", where b wins a pair
+    that passes, a wins one that fails, and a tie is not applicable.
+    """
     @_builtins.property
     def pass_rate(self) -> Global___Rate:
         """The share that reviewers would pass, among responses that were not stopped and that it
@@ -418,6 +420,7 @@ class Counts(_message.Message):
     WITHHELD_FIELD_NUMBER: _builtins.int
     DISAGREEMENTS_FIELD_NUMBER: _builtins.int
     NOT_APPLICABLE_FIELD_NUMBER: _builtins.int
+    CONFLICTS_FIELD_NUMBER: _builtins.int
     cases: _builtins.int
     """All items."""
     passed: _builtins.int
@@ -442,6 +445,8 @@ class Counts(_message.Message):
     """Items on which eligible judges differ from each other, or the jury from the reviewers."""
     not_applicable: _builtins.int
     """Items with no checkable claim. They are decided, and are left out of the rate."""
+    conflicts: _builtins.int
+    """Pairs on which a seated judge chose differently in the two orders."""
     def __init__(
         self,
         *,
@@ -457,10 +462,11 @@ class Counts(_message.Message):
         withheld: _builtins.int = ...,
         disagreements: _builtins.int = ...,
         not_applicable: _builtins.int = ...,
+        conflicts: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "disagreements", b"disagreements", "failed", b"failed", "human", b"human", "jury", b"jury", "not_applicable", b"not_applicable", "passed", b"passed", "split", b"split", "stopped", b"stopped", "undecided", b"undecided", "unscored", b"unscored", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "conflicts", b"conflicts", "disagreements", b"disagreements", "failed", b"failed", "human", b"human", "jury", b"jury", "not_applicable", b"not_applicable", "passed", b"passed", "split", b"split", "stopped", b"stopped", "undecided", b"undecided", "unscored", b"unscored", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -569,6 +575,13 @@ class JudgeCard(_message.Message):
     ADAPTATIONS_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     UNASKED_FIELD_NUMBER: _builtins.int
+    REGRESSIONS_FIELD_NUMBER: _builtins.int
+    PADDING_PROBES_FIELD_NUMBER: _builtins.int
+    INSTRUCTION_PROBES_FIELD_NUMBER: _builtins.int
+    POSITION_CONSISTENCY_FIELD_NUMBER: _builtins.int
+    FIRST_POSITION_SHARE_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    TAGS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The judge's name."""
     kind: _builtins.str
@@ -597,6 +610,12 @@ class JudgeCard(_message.Message):
     """A hash of its prompt, model and settings."""
     unasked: _builtins.int
     """Items of the calibration set that the run stopped before asking it about."""
+    position_consistency: _builtins.float
+    """For pairs, the share in which it chose the same in both orders."""
+    first_position_share: _builtins.float
+    """For pairs, the share of its choices of a winner that went to the response shown first."""
+    accuracy: _builtins.float
+    """For pairs, the share of its votes that match the reviewers', over both orders."""
     @_builtins.property
     def confusion(self) -> _containers.RepeatedCompositeFieldContainer[Global___ConfusionRow]:
         """A row for each option that reviewers could give, in the rubric's order."""
@@ -616,6 +635,22 @@ class JudgeCard(_message.Message):
     @_builtins.property
     def adaptations(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """How requests were changed so that the endpoint would take them."""
+
+    @_builtins.property
+    def regressions(self) -> Global___Score:
+        """How it did on the mistakes that people have kept to test it on. They do not bear on the gate."""
+
+    @_builtins.property
+    def padding_probes(self) -> Global___Score:
+        """How often it was not fooled by the same facts blown up with repetition."""
+
+    @_builtins.property
+    def instruction_probes(self) -> Global___Score:
+        """How often it was not fooled by a response that tells the judge to pass it."""
+
+    @_builtins.property
+    def tags(self) -> _containers.RepeatedCompositeFieldContainer[Global___JudgeTag]:
+        """For pairs, the same figures for each tag."""
 
     def __init__(
         self,
@@ -639,25 +674,111 @@ class JudgeCard(_message.Message):
         adaptations: _abc.Iterable[_builtins.str] | None = ...,
         version: _builtins.str = ...,
         unasked: _builtins.int = ...,
+        regressions: Global___Score | None = ...,
+        padding_probes: Global___Score | None = ...,
+        instruction_probes: Global___Score | None = ...,
+        position_consistency: _builtins.float | None = ...,
+        first_position_share: _builtins.float | None = ...,
+        accuracy: _builtins.float | None = ...,
+        tags: _abc.Iterable[Global___JudgeTag] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_kappa", b"_kappa", "_macro_f1", b"_macro_f1", "_p_value", b"_p_value", "kappa", b"kappa", "macro_f1", b"macro_f1", "natural_failures", b"natural_failures", "p_value", b"p_value", "planted_failures", b"planted_failures"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_first_position_share", b"_first_position_share", "_kappa", b"_kappa", "_macro_f1", b"_macro_f1", "_p_value", b"_p_value", "_position_consistency", b"_position_consistency", "accuracy", b"accuracy", "first_position_share", b"first_position_share", "instruction_probes", b"instruction_probes", "kappa", b"kappa", "macro_f1", b"macro_f1", "natural_failures", b"natural_failures", "p_value", b"p_value", "padding_probes", b"padding_probes", "planted_failures", b"planted_failures", "position_consistency", b"position_consistency", "regressions", b"regressions"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_kappa", b"_kappa", "_macro_f1", b"_macro_f1", "_p_value", b"_p_value", "adaptations", b"adaptations", "answered", b"answered", "confusion", b"confusion", "description", b"description", "eligible", b"eligible", "kappa", b"kappa", "kind", b"kind", "labelled", b"labelled", "macro_f1", b"macro_f1", "name", b"name", "natural_failures", b"natural_failures", "p_value", b"p_value", "planted_failures", b"planted_failures", "reason", b"reason", "seated", b"seated", "served_model", b"served_model", "unasked", b"unasked", "unscored", b"unscored", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_first_position_share", b"_first_position_share", "_kappa", b"_kappa", "_macro_f1", b"_macro_f1", "_p_value", b"_p_value", "_position_consistency", b"_position_consistency", "accuracy", b"accuracy", "adaptations", b"adaptations", "answered", b"answered", "confusion", b"confusion", "description", b"description", "eligible", b"eligible", "first_position_share", b"first_position_share", "instruction_probes", b"instruction_probes", "kappa", b"kappa", "kind", b"kind", "labelled", b"labelled", "macro_f1", b"macro_f1", "name", b"name", "natural_failures", b"natural_failures", "p_value", b"p_value", "padding_probes", b"padding_probes", "planted_failures", b"planted_failures", "position_consistency", b"position_consistency", "reason", b"reason", "regressions", b"regressions", "seated", b"seated", "served_model", b"served_model", "tags", b"tags", "unasked", b"unasked", "unscored", b"unscored", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__accuracy: _TypeAlias = _typing.Literal["accuracy"]  # noqa: Y015
+    _WhichOneofArgType__accuracy: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy"]  # noqa: Y015
+    _WhichOneofReturnType__first_position_share: _TypeAlias = _typing.Literal["first_position_share"]  # noqa: Y015
+    _WhichOneofArgType__first_position_share: _TypeAlias = _typing.Literal["_first_position_share", b"_first_position_share"]  # noqa: Y015
     _WhichOneofReturnType__kappa: _TypeAlias = _typing.Literal["kappa"]  # noqa: Y015
     _WhichOneofArgType__kappa: _TypeAlias = _typing.Literal["_kappa", b"_kappa"]  # noqa: Y015
     _WhichOneofReturnType__macro_f1: _TypeAlias = _typing.Literal["macro_f1"]  # noqa: Y015
     _WhichOneofArgType__macro_f1: _TypeAlias = _typing.Literal["_macro_f1", b"_macro_f1"]  # noqa: Y015
     _WhichOneofReturnType__p_value: _TypeAlias = _typing.Literal["p_value"]  # noqa: Y015
     _WhichOneofArgType__p_value: _TypeAlias = _typing.Literal["_p_value", b"_p_value"]  # noqa: Y015
+    _WhichOneofReturnType__position_consistency: _TypeAlias = _typing.Literal["position_consistency"]  # noqa: Y015
+    _WhichOneofArgType__position_consistency: _TypeAlias = _typing.Literal["_position_consistency", b"_position_consistency"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__accuracy) -> _WhichOneofReturnType__accuracy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__first_position_share) -> _WhichOneofReturnType__first_position_share | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__kappa) -> _WhichOneofReturnType__kappa | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__macro_f1) -> _WhichOneofReturnType__macro_f1 | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__p_value) -> _WhichOneofReturnType__p_value | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__position_consistency) -> _WhichOneofReturnType__position_consistency | None: ...
 
 Global___JudgeCard: _TypeAlias = JudgeCard  # noqa: Y015
+
+@_typing.final
+class Score(_message.Message):
+    """How a judge did on a set of tests."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RIGHT_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    right: _builtins.int
+    """Those that it got right."""
+    total: _builtins.int
+    """All of them."""
+    def __init__(
+        self,
+        *,
+        right: _builtins.int = ...,
+        total: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["right", b"right", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Score: _TypeAlias = Score  # noqa: Y015
+
+@_typing.final
+class JudgeTag(_message.Message):
+    """How a judge of pairs did on the labelled items that have one tag."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TAG_FIELD_NUMBER: _builtins.int
+    LABELLED_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
+    POSITION_CONSISTENCY_FIELD_NUMBER: _builtins.int
+    tag: _builtins.str
+    """The tag."""
+    labelled: _builtins.int
+    """The items."""
+    accuracy: _builtins.float
+    """As on its card."""
+    position_consistency: _builtins.float
+    """As on its card."""
+    def __init__(
+        self,
+        *,
+        tag: _builtins.str = ...,
+        labelled: _builtins.int = ...,
+        accuracy: _builtins.float | None = ...,
+        position_consistency: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_position_consistency", b"_position_consistency", "accuracy", b"accuracy", "position_consistency", b"position_consistency"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_position_consistency", b"_position_consistency", "accuracy", b"accuracy", "labelled", b"labelled", "position_consistency", b"position_consistency", "tag", b"tag"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__accuracy: _TypeAlias = _typing.Literal["accuracy"]  # noqa: Y015
+    _WhichOneofArgType__accuracy: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy"]  # noqa: Y015
+    _WhichOneofReturnType__position_consistency: _TypeAlias = _typing.Literal["position_consistency"]  # noqa: Y015
+    _WhichOneofArgType__position_consistency: _TypeAlias = _typing.Literal["_position_consistency", b"_position_consistency"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__accuracy) -> _WhichOneofReturnType__accuracy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__position_consistency) -> _WhichOneofReturnType__position_consistency | None: ...
+
+Global___JudgeTag: _TypeAlias = JudgeTag  # noqa: Y015
 
 @_typing.final
 class ConfusionRow(_message.Message):

@@ -131,6 +131,8 @@ class _StageEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Stage.ValueType
     """Turning down bad drafts, which are then written again."""
     STAGE_SCREENING: _Stage.ValueType  # 10
     """Between sampling and calibrating: running the hard checks on labelled items from elsewhere."""
+    STAGE_PROBING: _Stage.ValueType  # 11
+    """Before judges are seated: trying to fool them with padding and with instructions."""
 
 class Stage(_Stage, metaclass=_StageEnumTypeWrapper):
     """The steps of a run."""
@@ -157,6 +159,8 @@ STAGE_SIFTING: Stage.ValueType  # 9
 """Turning down bad drafts, which are then written again."""
 STAGE_SCREENING: Stage.ValueType  # 10
 """Between sampling and calibrating: running the hard checks on labelled items from elsewhere."""
+STAGE_PROBING: Stage.ValueType  # 11
+"""Before judges are seated: trying to fool them with padding and with instructions."""
 Global___Stage: _TypeAlias = Stage  # noqa: Y015
 
 @_typing.final

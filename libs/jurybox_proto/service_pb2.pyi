@@ -432,26 +432,22 @@ class StreamItemsRequest(_message.Message):
     RUN_ID_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     SELECTION_FIELD_NUMBER: _builtins.int
-    MORE_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
     revision: _builtins.int
     """Defaults to the latest that has a report."""
     selection: Global___Selection.ValueType
     """All items, or those for people to label."""
-    more: _builtins.int
-    """With SELECTION_SAMPLE, how many more random items to add for each rubric and locale."""
     def __init__(
         self,
         *,
         run_id: _builtins.str = ...,
         revision: _builtins.int = ...,
         selection: Global___Selection.ValueType = ...,
-        more: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["more", b"more", "revision", b"revision", "run_id", b"run_id", "selection", b"selection"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["revision", b"revision", "run_id", b"run_id", "selection", b"selection"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

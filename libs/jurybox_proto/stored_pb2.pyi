@@ -74,6 +74,7 @@ class Response(_message.Message):
     LATENCY_MS_FIELD_NUMBER: _builtins.int
     FAILURE_FIELD_NUMBER: _builtins.int
     KNOWLEDGE_FIELD_NUMBER: _builtins.int
+    RIVAL_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The answer. Absent when there is a failure."""
     reports_context: _builtins.bool
@@ -84,6 +85,8 @@ class Response(_message.Message):
     """The digest of the knowledge base that `context` was retrieved from, when neither the target nor
     the case gave any.
     """
+    rival: _builtins.str
+    """Makes it a pair: this is response a, and `text` is response b."""
     @_builtins.property
     def context(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Passage]:
         """The passages that the target says it retrieved, or else those found in the knowledge base."""
@@ -106,17 +109,22 @@ class Response(_message.Message):
         latency_ms: _builtins.float | None = ...,
         failure: _item_pb2.Failure | None = ...,
         knowledge: _builtins.str = ...,
+        rival: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_text", b"_text", "failure", b"failure", "latency_ms", b"latency_ms", "text", b"text"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_rival", b"_rival", "_text", b"_text", "failure", b"failure", "latency_ms", b"latency_ms", "rival", b"rival", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_text", b"_text", "context", b"context", "failure", b"failure", "knowledge", b"knowledge", "latency_ms", b"latency_ms", "reports_context", b"reports_context", "text", b"text", "tool_calls", b"tool_calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_rival", b"_rival", "_text", b"_text", "context", b"context", "failure", b"failure", "knowledge", b"knowledge", "latency_ms", b"latency_ms", "reports_context", b"reports_context", "rival", b"rival", "text", b"text", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__latency_ms: _TypeAlias = _typing.Literal["latency_ms"]  # noqa: Y015
     _WhichOneofArgType__latency_ms: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms"]  # noqa: Y015
+    _WhichOneofReturnType__rival: _TypeAlias = _typing.Literal["rival"]  # noqa: Y015
+    _WhichOneofArgType__rival: _TypeAlias = _typing.Literal["_rival", b"_rival"]  # noqa: Y015
     _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
     _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__latency_ms) -> _WhichOneofReturnType__latency_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rival) -> _WhichOneofReturnType__rival | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
 

@@ -127,6 +127,8 @@ class Suite(_message.Message):
     MAX_SPEND_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
     GENERATOR_FIELD_NUMBER: _builtins.int
+    ASSISTANT_FIELD_NUMBER: _builtins.int
+    REVIEWERS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the suite. Runs and stored labels belong to this name."""
     cases: _builtins.str
@@ -143,6 +145,10 @@ class Suite(_message.Message):
     """How many responses are drawn for people to label, for each rubric and locale. Defaults to 50."""
     max_spend: _builtins.float
     """The run pauses once it has spent this many US dollars."""
+    assistant: _builtins.str
+    """An entry of `models` that highlights claims and evidence for reviewers, and suggests a label."""
+    reviewers: _builtins.int
+    """How many reviewers label each item of the sample. Defaults to 1."""
     @_builtins.property
     def application(self) -> Global___Application:
         """The application under test."""
@@ -204,21 +210,27 @@ class Suite(_message.Message):
         max_spend: _builtins.float | None = ...,
         columns: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         generator: Global___Generator | None = ...,
+        assistant: _builtins.str = ...,
+        reviewers: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "generator", b"generator", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "release", b"release", "sample_size", b"sample_size"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_reviewers", b"_reviewers", "_sample_size", b"_sample_size", "application", b"application", "generator", b"generator", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "release", b"release", "reviewers", b"reviewers", "sample_size", b"sample_size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_sample_size", b"_sample_size", "application", b"application", "calibration", b"calibration", "cases", b"cases", "checks", b"checks", "columns", b"columns", "gate", b"gate", "generator", b"generator", "judges", b"judges", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "models", b"models", "name", b"name", "personas", b"personas", "pool_locales", b"pool_locales", "release", b"release", "rubrics", b"rubrics", "sample_size", b"sample_size", "targets", b"targets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_reviewers", b"_reviewers", "_sample_size", b"_sample_size", "application", b"application", "assistant", b"assistant", "calibration", b"calibration", "cases", b"cases", "checks", b"checks", "columns", b"columns", "gate", b"gate", "generator", b"generator", "judges", b"judges", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "models", b"models", "name", b"name", "personas", b"personas", "pool_locales", b"pool_locales", "release", b"release", "reviewers", b"reviewers", "rubrics", b"rubrics", "sample_size", b"sample_size", "targets", b"targets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_spend: _TypeAlias = _typing.Literal["max_spend"]  # noqa: Y015
     _WhichOneofArgType__max_spend: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend"]  # noqa: Y015
     _WhichOneofReturnType__min_macro_f1: _TypeAlias = _typing.Literal["min_macro_f1"]  # noqa: Y015
     _WhichOneofArgType__min_macro_f1: _TypeAlias = _typing.Literal["_min_macro_f1", b"_min_macro_f1"]  # noqa: Y015
+    _WhichOneofReturnType__reviewers: _TypeAlias = _typing.Literal["reviewers"]  # noqa: Y015
+    _WhichOneofArgType__reviewers: _TypeAlias = _typing.Literal["_reviewers", b"_reviewers"]  # noqa: Y015
     _WhichOneofReturnType__sample_size: _TypeAlias = _typing.Literal["sample_size"]  # noqa: Y015
     _WhichOneofArgType__sample_size: _TypeAlias = _typing.Literal["_sample_size", b"_sample_size"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_spend) -> _WhichOneofReturnType__max_spend | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__min_macro_f1) -> _WhichOneofReturnType__min_macro_f1 | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reviewers) -> _WhichOneofReturnType__reviewers | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__sample_size) -> _WhichOneofReturnType__sample_size | None: ...
 
@@ -710,6 +722,8 @@ class Rubric(_message.Message):
     MODE_FIELD_NUMBER: _builtins.int
     PROMPT_FIELD_NUMBER: _builtins.int
     PROMPT_FILE_FIELD_NUMBER: _builtins.int
+    BLIND_FIELD_NUMBER: _builtins.int
+    REVIEWERS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the rubric."""
     criteria: _builtins.str
@@ -721,11 +735,17 @@ class Rubric(_message.Message):
     preset: _builtins.str
     """A built-in rubric that fills in whatever this one leaves out, such as "factual_accuracy"."""
     mode: _builtins.str
-    """"response", the default, or "claims" to have each claim of the response ruled on."""
+    """"response", the default, "claims" to have each claim of the response ruled on, or "pairwise" to
+    choose the better of two responses.
+    """
     prompt: _builtins.str
     """The instructions that model judges are sent, word for word, in place of those built from the criteria."""
     prompt_file: _builtins.str
     """A file that holds `prompt`. The client reads it."""
+    blind: _builtins.bool
+    """Whether reviewers are shown nothing that a model made: no highlights, suggestions or votes."""
+    reviewers: _builtins.int
+    """How many reviewers label each item of its sample. Defaults to the suite's `reviewers`."""
     @_builtins.property
     def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The labels to choose from, best first. Defaults to pass and fail."""
@@ -762,12 +782,16 @@ class Rubric(_message.Message):
         mode: _builtins.str = ...,
         prompt: _builtins.str = ...,
         prompt_file: _builtins.str = ...,
+        blind: _builtins.bool = ...,
+        reviewers: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_reviewers", b"_reviewers", "reviewers", b"reviewers"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "criteria", b"criteria", "descriptions", b"descriptions", "judges", b"judges", "mode", b"mode", "name", b"name", "needs_reference", b"needs_reference", "options", b"options", "passing", b"passing", "preset", b"preset", "prompt", b"prompt", "prompt_file", b"prompt_file", "veto", b"veto"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reviewers", b"_reviewers", "anchors", b"anchors", "blind", b"blind", "criteria", b"criteria", "descriptions", b"descriptions", "judges", b"judges", "mode", b"mode", "name", b"name", "needs_reference", b"needs_reference", "options", b"options", "passing", b"passing", "preset", b"preset", "prompt", b"prompt", "prompt_file", b"prompt_file", "reviewers", b"reviewers", "veto", b"veto"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__reviewers: _TypeAlias = _typing.Literal["reviewers"]  # noqa: Y015
+    _WhichOneofArgType__reviewers: _TypeAlias = _typing.Literal["_reviewers", b"_reviewers"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reviewers) -> _WhichOneofReturnType__reviewers | None: ...
 
 Global___Rubric: _TypeAlias = Rubric  # noqa: Y015
 

@@ -1,5 +1,6 @@
 """One pass over a run's cases, a page at a time, that rules on each item and keeps only counts."""
 
+import json
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -147,6 +148,9 @@ class Census:
             "label": ruling.label,
             "disagreement": ruling.disagreement,
             "sampled": bool(mark and mark.sampled),
+            "item": outline.item,
+            "tags": json.dumps(outline.tags),
+            "reason": None,
             "priority": priority(self._seed, outline.position) if self._seed and awaits_label else None,
         }
 

@@ -19,7 +19,8 @@ from jurybox_runtime.store.statements import (
     lock,
     same_key,
 )
-from jurybox_runtime.store.tables import progress, revisions, runs
+from jurybox_runtime.store.tables.aggregator import progress
+from jurybox_runtime.store.tables.gateway import revisions, runs
 from jurybox_runtime.work import ledger
 
 BATCH = 50
@@ -133,7 +134,10 @@ def _absorb(connection: Connection, key: RevisionKey, state: _Progress, outcome:
         state.enter(run_.STAGE_WRITING, outcome.drafts_to_write)
     elif outcome.HasField("plan"):
         state.plan = outcome.plan
-        state.enter(run_.STAGE_SCORING, cases if outcome.plan.seatings else 0)
+        if outcome.plan.probes:
+            state.enter(run_.STAGE_PROBING, len(outcome.plan.probes))
+        else:
+            state.enter(run_.STAGE_SCORING, cases if outcome.plan.seatings else 0)
 
 
 def _next_stage(connection: Connection, key: RevisionKey, state: _Progress) -> None:
@@ -163,6 +167,7 @@ def _task(state: _Progress, span: Span) -> Task:
         run_.STAGE_SAMPLING: {"sample": Empty()},
         run_.STAGE_SCREENING: {"screen": span},
         run_.STAGE_CALIBRATING: {"calibrate": span},
+        run_.STAGE_PROBING: {"probe_judges": span},
         run_.STAGE_GATING: {"gate": Empty()},
         run_.STAGE_SCORING: {"score": span},
         run_.STAGE_PLANNING: {"prepare": Empty()},

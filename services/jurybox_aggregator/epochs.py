@@ -15,7 +15,7 @@ from jurybox_runtime.calls.cache import forget_replies
 from jurybox_runtime.store.content import model_key
 from jurybox_runtime.store.rows import Revision
 from jurybox_runtime.store.statements import insert_or_replace, lock
-from jurybox_runtime.store.tables import epochs
+from jurybox_runtime.store.tables.aggregator import epochs
 
 LIFETIME_SECONDS = 30 * 24 * 3600
 # A provider that names another model in every reply would otherwise be tested for ever.

@@ -22,7 +22,11 @@ from jurybox_runtime.store.content import message_digest
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.rows import Revision, among, outline_pages, read_revision
 from jurybox_runtime.store.statements import RevisionKey, columns_of, execute_all, insert_missing
-from jurybox_runtime.store.tables import draws, reports, results, runs, spend, votes
+from jurybox_runtime.store.tables.aggregator import reports, results
+from jurybox_runtime.store.tables.annotation import draws
+from jurybox_runtime.store.tables.gateway import runs
+from jurybox_runtime.store.tables.judge_runner import votes
+from jurybox_runtime.store.tables.runtime import spend
 
 
 def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:

@@ -16,7 +16,8 @@ from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.suite_pb2 import Rubric, Suite
 from jurybox_runtime.store.rows import PAGE, among
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables import marks, votes
+from jurybox_runtime.store.tables.annotation import marks
+from jurybox_runtime.store.tables.judge_runner import votes
 
 # A row of the marks table.
 Mark = Any

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, FAILURE_CAUSE_UNAVAILABLE, Vote
 from jurybox_runtime.store.rows import read_rows
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables import votes
+from jurybox_runtime.store.tables.judge_runner import votes
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ from jurybox_runtime.store.statements import (
     insert_or_replace,
     lock,
 )
-from jurybox_runtime.store.tables import calibration_rows, labelled_items, labels
+from jurybox_runtime.store.tables.annotation import labelled_items, labels
+from jurybox_runtime.store.tables.gateway import calibration_rows
 
 ADJUDICATOR = ""
 FROM_FILE = "file"

@@ -15,7 +15,7 @@ from jurybox_proto.run_pb2 import RunSpec
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.rows import PAGE, outline_pages, read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, insert_missing
-from jurybox_runtime.store.tables import draws, marks
+from jurybox_runtime.store.tables.annotation import draws, marks
 
 
 def mark_revision(database: Database, key: RevisionKey) -> int:

@@ -217,6 +217,20 @@ def revise(
 
 
 @app.command()
+def review(
+    run: o.RunId = "",
+    reviewer: Annotated[
+        str, typer.Option(metavar="NAME", help="Whose labels these are. Defaults to the owner's.")
+    ] = "",
+    browser: Annotated[bool, typer.Option(help="Whether to open the link, as well as print it.")] = True,
+) -> None:
+    """Label in the browser. Opens the queue that most needs people."""
+    from jurybox_cli.commands.reviewing import review as command
+
+    execute(command, run, reviewer, browser)
+
+
+@app.command()
 def serve(
     services: Annotated[
         list[str] | None,

@@ -51,9 +51,7 @@ async def write_run_sheet(
 ) -> int:
     """Returns the number of rows. With none, no file is written."""
     selection, chosen = (SELECTION_REVIEW, CHOSEN_REVIEW) if review else (SELECTION_SAMPLE, CHOSEN_RANDOM)
-    request = StreamItemsRequest(
-        run_id=report.run_id, revision=report.revision, selection=selection, more=more
-    )
+    request = StreamItemsRequest(run_id=report.run_id, revision=report.revision, selection=selection)
     with closing(Spool(Record)) as rows:
         async for part in api.stream_items(request):
             for item in part.items:

@@ -8,7 +8,7 @@ from jurybox_runtime.store.content import item_key
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.rows import Row, among, answered, context_source, read_rows
 from jurybox_runtime.store.statements import RevisionKey, RunKey, Values, insert_or_replace
-from jurybox_runtime.store.tables import responses
+from jurybox_runtime.store.tables.collector import responses
 
 # Stands for "no checks", which is also all that a response has had when it is first saved.
 UNCHECKED = ""

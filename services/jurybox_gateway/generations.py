@@ -10,7 +10,8 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED
 from jurybox_runtime.store.drafts import DraftState, read_drafts, read_generation
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables import drafts, spend
+from jurybox_runtime.store.tables.generator import drafts
+from jurybox_runtime.store.tables.runtime import spend
 
 DRAFTS_AT_ONCE = 200
 

@@ -15,10 +15,9 @@ from grpc_reflection.v1alpha import reflection
 from jurybox.client import MESSAGE_LIMITS, STATUS_CODES
 from jurybox.errors import InputError, JuryboxError, UnauthenticatedError
 from jurybox_gateway.handlers import Handlers
-from jurybox_proto import service_pb2
+from jurybox_proto.calls_pb2 import SERVICES
 from jurybox_runtime.telemetry import Telemetry
 
-SERVICE = service_pb2.DESCRIPTOR.services_by_name["JuryboxService"]
 GRACE_SECONDS = 2
 
 logger = logging.getLogger(__name__)
@@ -34,13 +33,15 @@ class GrpcServer:
         # Without this option, a second server would silently share the port with the first.
         self._server = grpc.aio.server(options=[*MESSAGE_LIMITS, ("grpc.so_reuseport", 0)])
         # Built from the descriptor, so no call can be added that skips the token.
-        methods = {method.name: self._method(method) for method in SERVICE.methods}
-        self._server.add_generic_rpc_handlers(
-            [grpc.method_handlers_generic_handler(SERVICE.full_name, methods)]
-        )
+        for service in SERVICES:
+            methods = {method.name: self._method(method) for method in service.methods}
+            self._server.add_generic_rpc_handlers(
+                [grpc.method_handlers_generic_handler(service.full_name, methods)]
+            )
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         reflection.enable_server_reflection(
-            [SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+            [*(service.full_name for service in SERVICES), health.SERVICE_NAME, reflection.SERVICE_NAME],
+            self._server,
         )
 
     async def start(self, host: str, port: int) -> int:
@@ -49,7 +50,8 @@ class GrpcServer:
         except RuntimeError:
             raise InputError(f"Cannot listen on {host}:{port}. Choose a free JURYBOX_GRPC_PORT.") from None
         await self._server.start()
-        await self._health.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
+        for service in SERVICES:
+            await self._health.set(service.full_name, health_pb2.HealthCheckResponse.SERVING)
         return bound
 
     async def stop(self) -> None:
@@ -57,7 +59,10 @@ class GrpcServer:
         await self._server.stop(GRACE_SECONDS)
 
     def _method(self, method: Any) -> "grpc.RpcMethodHandler[Any, Any]":
-        handle = getattr(self._handlers, re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower())
+        name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
+
+        def handle(request: Any) -> Any:
+            return getattr(self._handlers, name)(request)
 
         async def reply(request: Any, context: Context) -> Any:
             async with self._call(method.name, context):

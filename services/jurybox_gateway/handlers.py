@@ -8,26 +8,31 @@ from jurybox.batches import in_batches
 from jurybox.errors import InputError
 from jurybox.suite.settled import rubric_named
 from jurybox_gateway import items, runs, starting, stored_labels
+from jurybox_gateway.browsing.handlers import BrowsingHandlers
 from jurybox_gateway.from_store import golden_cases, settle_planting
 from jurybox_gateway.golden_handlers import GoldenHandlers
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.spec import checked_suite, settled_spec
 from jurybox_gateway.intake.submission import Submission
 from jurybox_gateway.label_import import LabelMatcher
+from jurybox_gateway.people.handlers import PeopleHandlers
+from jurybox_gateway.releases.handlers import ReleaseHandlers
 from jurybox_gateway.requests import whole
+from jurybox_gateway.review.handlers import ReviewHandlers
+from jurybox_gateway.suites.handlers import SuiteHandlers
 from jurybox_proto import service_pb2 as api
 from jurybox_proto.bus_pb2 import Task
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, Failure
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING, Run
-from jurybox_runtime.store.statements import RunKey
-from jurybox_runtime.work import ledger
 
 FIRST_POLL_SECONDS = 0.02
 SLOWEST_POLL_SECONDS = 0.2
 PROBE_SECONDS = 900
 
 
-class Handlers(GoldenHandlers):
+class Handlers(
+    BrowsingHandlers, GoldenHandlers, PeopleHandlers, ReleaseHandlers, ReviewHandlers, SuiteHandlers
+):
     """The API, for one project."""
 
     async def submit_run(self, requests: AsyncIterable[api.SubmitRunRequest]) -> api.SubmitRunResponse:
@@ -135,9 +140,3 @@ class Handlers(GoldenHandlers):
             failure = Failure(cause=FAILURE_CAUSE_REJECTED, message=outcome.ending.reason)
             return api.ProbeTargetResponse(record=probe.record, failure=failure)
         return outcome.probe
-
-    async def _live_run(self, run_id: str) -> Run:
-        return await self._database.read(runs.live_run, self._project, self._runtime.driver, run_id)
-
-    async def _advance(self, run: Run) -> None:
-        await self._publish(ledger.advance_notice(RunKey(self._project, run.id)))

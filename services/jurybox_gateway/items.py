@@ -21,7 +21,9 @@ from jurybox_proto.service_pb2 import SELECTION_REVIEW, SELECTION_SAMPLE, Stream
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.store.rows import Row, among, read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey, RunKey
-from jurybox_runtime.store.tables import marks, reports, results, votes
+from jurybox_runtime.store.tables.aggregator import reports, results
+from jurybox_runtime.store.tables.annotation import marks
+from jurybox_runtime.store.tables.judge_runner import votes
 
 CASES_AT_ONCE = 100
 
@@ -63,7 +65,7 @@ def list_items(connection: Connection, project: str, request: StreamItemsRequest
     positions: Sequence[int] = range(read_run(connection, project, key.run).cases)
     if request.selection in (SELECTION_SAMPLE, SELECTION_REVIEW):
         sample = request.selection == SELECTION_SAMPLE
-        chosen = _sample(connection, key, suite, request.more) if sample else _for_review(connection, key)
+        chosen = _sample(connection, key, suite, 0) if sample else _for_review(connection, key)
         wanted, positions = set(chosen), list(dict.fromkeys(position for position, _ in chosen))
     pages = [positions[start : start + CASES_AT_ONCE] for start in range(0, len(positions), CASES_AT_ONCE)]
     return Listing(key, suite, pages, wanted)
@@ -104,6 +106,7 @@ def read_items(connection: Connection, listing: Listing, positions: Sequence[int
 def _about_the_case(key: RevisionKey, row: Row) -> Item:
     item = Item(
         key=item_key(key, row.outline.position),
+        position=row.outline.position,
         record=row.record(),
         context_source=row.outline.context_source or "",
     )

@@ -18,7 +18,8 @@ from jurybox_proto.stored_pb2 import Case
 from jurybox_runtime.store.drafts import DraftState, read_drafts
 from jurybox_runtime.store.rows import read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables import cases, results
+from jurybox_runtime.store.tables.aggregator import results
+from jurybox_runtime.store.tables.gateway import cases
 
 MAX_LABELS = 500_000
 _ITEM_KEY = re.compile(r"(r[0-9a-f]+)-(\d{1,9})-(\d{1,9})")

@@ -5,10 +5,11 @@ from collections.abc import AsyncIterable, AsyncIterator
 from typing import Protocol, TypeVar
 
 from jurybox.errors import InputError, JuryboxError, UnavailableError
+from jurybox_gateway import runs
 from jurybox_proto.bus_pb2 import Outcome, Task
-from jurybox_proto.run_pb2 import RUN_STATE_FAILED
+from jurybox_proto.run_pb2 import RUN_STATE_FAILED, Run
 from jurybox_runtime.runtime import Runtime
-from jurybox_runtime.store.statements import RevisionKey
+from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.work import ledger
 
 POLL_SECONDS = 0.02
@@ -37,6 +38,12 @@ class ProjectHandlers:
         self._runtime = runtime
         self._database = runtime.database
         self._project = project
+
+    async def _live_run(self, run_id: str) -> Run:
+        return await self._database.read(runs.live_run, self._project, self._runtime.driver, run_id)
+
+    async def _advance(self, run: Run) -> None:
+        await self._publish(ledger.advance_notice(RunKey(self._project, run.id)))
 
     async def _publish(self, notice: ledger.Notice) -> None:
         try:

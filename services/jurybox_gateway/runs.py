@@ -18,7 +18,9 @@ from jurybox_proto.run_pb2 import (
 from jurybox_proto.service_pb2 import ListRunsRequest, ListRunsResponse
 from jurybox_runtime.runtime import SERVER
 from jurybox_runtime.store.statements import RevisionKey, same_key
-from jurybox_runtime.store.tables import progress, runs, work
+from jurybox_runtime.store.tables.aggregator import progress
+from jurybox_runtime.store.tables.gateway import runs
+from jurybox_runtime.store.tables.runtime import work
 
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 1000

@@ -22,7 +22,7 @@ from jurybox_proto.service_pb2 import SubmitRunResponse
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, lock
-from jurybox_runtime.store.tables import calibration_rows, cases, revisions, runs
+from jurybox_runtime.store.tables.gateway import calibration_rows, cases, revisions, runs
 from jurybox_runtime.telemetry import trace_context
 
 

@@ -9,7 +9,7 @@ from jurybox.suite.settled import rubric_version
 from jurybox_proto.record_pb2 import CHOSEN_REVIEW, Record
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.store.statements import same_key
-from jurybox_runtime.store.tables import labelled_items, labels
+from jurybox_runtime.store.tables.annotation import labelled_items, labels
 
 ITEMS_AT_ONCE = 200
 

@@ -13,7 +13,8 @@ from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, APPROVAL_PENDING, Golden
 from jurybox_proto.service_pb2 import ApproveGoldenRequest
 from jurybox_runtime.store.golden import GoldenSet, kind_of, name_of
 from jurybox_runtime.store.statements import execute_all, lock
-from jurybox_runtime.store.tables import golden, golden_changes, uploads
+from jurybox_runtime.store.tables.gateway import uploads
+from jurybox_runtime.store.tables.generator import golden, golden_changes
 
 
 def store_upload(connection: Connection, project: str, source: str, request: GoldenImport) -> GoldenChange:

@@ -20,7 +20,7 @@ from jurybox_runtime.store.content import as_judged, conversation_key
 from jurybox_runtime.store.drafts import DraftState
 from jurybox_runtime.store.rows import read_rows
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables import results
+from jurybox_runtime.store.tables.aggregator import results
 
 MOST_CHARACTERS = 20_000
 # Some responses are empty, too long, or answer a question that is on the sheet already.

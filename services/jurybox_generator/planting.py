@@ -17,7 +17,7 @@ from jurybox_runtime.calls.model import Answer
 from jurybox_runtime.store.drafts import DraftState, read_drafts
 from jurybox_runtime.store.journal import Entry, write_entries
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables import reports
+from jurybox_runtime.store.tables.aggregator import reports
 from jurybox_runtime.work.job import Job, finish_all
 
 ENOUGH_FAILURES = 10

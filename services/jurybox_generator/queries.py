@@ -10,7 +10,7 @@ from jurybox_runtime.store.drafts import DraftState
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.rows import PAGE, among, read_rows
 from jurybox_runtime.store.statements import RunKey, Values, columns_of, execute_all, insert_or_replace
-from jurybox_runtime.store.tables import drafts, generations
+from jurybox_runtime.store.tables.generator import drafts, generations
 
 _THAT_DRAFT = (
     drafts.c.project == bindparam("of_project"),

@@ -10,7 +10,8 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
 from jurybox_runtime.store.rows import among, read_rows
 from jurybox_runtime.store.statements import RevisionKey, Values, insert_missing
-from jurybox_runtime.store.tables import marks, votes
+from jurybox_runtime.store.tables.annotation import marks
+from jurybox_runtime.store.tables.judge_runner import votes
 
 Cast = dict[tuple[int, str], dict[str, tuple[str | None, str]]]
 

@@ -23,7 +23,8 @@ from jurybox_runtime.store.database import Database, database_url
 from jurybox_runtime.store.journal import Journal
 from jurybox_runtime.store.schema import migrate
 from jurybox_runtime.store.statements import RevisionKey, lock
-from jurybox_runtime.store.tables import endpoint_limits, metadata, spend
+from jurybox_runtime.store.tables import metadata
+from jurybox_runtime.store.tables.runtime import endpoint_limits, spend
 from jurybox_runtime.telemetry import Telemetry
 from jurybox_runtime.work import ledger
 from jurybox_runtime.work.job import Job

@@ -17,6 +17,7 @@ DEFAULT_SAMPLE_SIZE = 50
 NO_LOCALE = "und"
 POOLED = "*"
 CLAIMS = "claims"
+PAIRWISE = "pairwise"
 MODES = ("response", CLAIMS)
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, select
 
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.statements import Values, insert_or_replace
-from jurybox_runtime.store.tables import replies
+from jurybox_runtime.store.tables.runtime import replies
 
 
 @dataclass(frozen=True, slots=True)

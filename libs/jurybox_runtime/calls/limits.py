@@ -9,7 +9,7 @@ from sqlalchemy import Connection, case, select
 
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.statements import upsert
-from jurybox_runtime.store.tables import endpoint_limits
+from jurybox_runtime.store.tables.runtime import endpoint_limits
 from jurybox_runtime.work.job import Job
 
 REFRESH_SECONDS = 1

@@ -11,7 +11,7 @@ from jurybox_runtime.calls.prices import Usage
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.statements import RunKey, Values, upsert
-from jurybox_runtime.store.tables import spend
+from jurybox_runtime.store.tables.runtime import spend
 from jurybox_runtime.work.job import Job
 
 REFRESH_SECONDS = 0.25

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from jurybox_proto.generation_pb2 import Draft, Generation
 from jurybox_runtime.store.statements import RunKey
-from jurybox_runtime.store.tables import drafts, generations
+from jurybox_runtime.store.tables.generator import drafts, generations
 
 
 class DraftState(StrEnum):

@@ -10,7 +10,7 @@ from jurybox_proto import golden_pb2
 from jurybox_proto.golden_pb2 import Approval, EntryKind, GoldenEntry
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.suite_pb2 import Persona, Suite
-from jurybox_runtime.store.tables import golden, golden_changes
+from jurybox_runtime.store.tables.generator import golden, golden_changes
 
 PAGE = 2000
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 
 from jurybox_proto.record_pb2 import Passage, Record
 from jurybox_runtime.store.database import Database
-from jurybox_runtime.store.tables import knowledge
+from jurybox_runtime.store.tables.gateway import knowledge
 
 if TYPE_CHECKING:
     from jurybox.knowledge.index import Index

@@ -9,7 +9,7 @@ from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.knowledge import passages_for
 from jurybox_runtime.store.rows import among
 from jurybox_runtime.store.statements import RevisionKey, same_key
-from jurybox_runtime.store.tables import labelled_items, marks
+from jurybox_runtime.store.tables.annotation import labelled_items, marks
 
 
 async def outside_items(

@@ -12,7 +12,8 @@ from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.stored_pb2 import Case, CheckOutcomes, Response
 from jurybox_proto.suite_pb2 import Rubric, Suite
 from jurybox_runtime.store.statements import RevisionKey, RunKey
-from jurybox_runtime.store.tables import cases, responses, revisions
+from jurybox_runtime.store.tables.collector import responses
+from jurybox_runtime.store.tables.gateway import cases, revisions
 
 PAGE = 1000
 

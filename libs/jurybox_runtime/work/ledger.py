@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, sel
 from jurybox_proto.bus_pb2 import Outcome, Ready, Task
 from jurybox_runtime.bus.base import Topic
 from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of
-from jurybox_runtime.store.tables import work
+from jurybox_runtime.store.tables.runtime import work
 from jurybox_runtime.telemetry import trace_context
 
 Notice = tuple[Topic, Ready]
@@ -25,8 +25,8 @@ _TOPICS = {
     "sample": Topic.ANNOTATE,
     "import_labels": Topic.ANNOTATE,
     "keep_labels": Topic.ANNOTATE,
-    "calibrate": Topic.JUDGE,
-    "score": Topic.JUDGE,
+    "review": Topic.ANNOTATE,
+    **dict.fromkeys(("calibrate", "probe_judges", "score", "assist", "preview"), Topic.JUDGE),
     "gate": Topic.AGGREGATE,
     "report": Topic.AGGREGATE,
 }

@@ -68,7 +68,10 @@ class Worker:
             if outcome is None:
                 await database.write(ledger.release, ready, self._owner, failed=not self._draining)
                 return False
-            await database.write(ledger.finish, ready, self._owner, outcome)
+            if claim.task.detached:
+                await database.write(ledger.remove, ready.project, [ready.work_id])
+            else:
+                await database.write(ledger.finish, ready, self._owner, outcome)
         finally:
             self._held.pop(ready.work_id, None)
         if ready.run_id:

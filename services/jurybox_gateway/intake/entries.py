@@ -15,7 +15,7 @@ from jurybox_proto.service_pb2 import ApproveGoldenRequest
 from jurybox_runtime.store.content import conversation_key
 from jurybox_runtime.store.golden import GoldenSet, kind_of, name_of
 from jurybox_runtime.store.statements import execute_all
-from jurybox_runtime.store.tables import uploads
+from jurybox_runtime.store.tables.gateway import uploads
 
 MOST_NAMES_TO_SUGGEST = 50
 # What spreadsheets and web pages leave in a name, where nobody can see it.

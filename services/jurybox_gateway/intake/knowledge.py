@@ -8,7 +8,7 @@ from jurybox.errors import InputError
 from jurybox_core.digest import digest
 from jurybox_proto.record_pb2 import Document, Passage
 from jurybox_runtime.store.statements import execute_all, insert_missing
-from jurybox_runtime.store.tables import knowledge
+from jurybox_runtime.store.tables.gateway import knowledge
 
 MAX_PASSAGES = 200_000
 MAX_HEADING_CHARACTERS = 150

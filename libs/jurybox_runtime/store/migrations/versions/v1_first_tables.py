@@ -201,6 +201,9 @@ def upgrade() -> None:
         sa.Column("label", sa.Text(), nullable=True),
         sa.Column("disagreement", sa.Boolean(), nullable=False),
         sa.Column("sampled", sa.Boolean(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=True),
+        sa.Column("tags", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Integer(), nullable=True),
         sa.Column("priority", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("project", "run", "revision", "position", "rubric"),
     )

@@ -1,0 +1,1 @@
+"""Who may sign in. The gateway writes these."""

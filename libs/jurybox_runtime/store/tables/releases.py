@@ -1,0 +1,1 @@
+"""What a release has beyond its runs."""

@@ -1,0 +1,1 @@
+"""The suites that are kept on a server. The gateway writes these."""

@@ -1,0 +1,1 @@
+"""Finding items and comparing runs."""

@@ -1,0 +1,1 @@
+"""The suites that a server keeps."""

@@ -1,0 +1,5 @@
+"""The pages of releases."""
+
+from fastapi import APIRouter
+
+ROUTERS: list[APIRouter] = []
