@@ -1,16 +1,17 @@
 """Reading a revision's report and items."""
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, func, select
 
 from jurybox.errors import NotFoundError
-from jurybox.suite.settled import gate_locale, scale_of
+from jurybox.suite.settled import scale_of
 from jurybox_core.scale import Scale
+from jurybox_gateway.review.sheets import for_review, unlabelled_sample
 from jurybox_gateway.runs import read_run
 from jurybox_proto import item_pb2
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
@@ -65,7 +66,7 @@ def list_items(connection: Connection, project: str, request: StreamItemsRequest
     positions: Sequence[int] = range(read_run(connection, project, key.run).cases)
     if request.selection in (SELECTION_SAMPLE, SELECTION_REVIEW):
         sample = request.selection == SELECTION_SAMPLE
-        chosen = _sample(connection, key, suite, 0) if sample else _for_review(connection, key)
+        chosen = (unlabelled_sample if sample else for_review)(connection, key)
         wanted, positions = set(chosen), list(dict.fromkeys(position for position, _ in chosen))
     pages = [positions[start : start + CASES_AT_ONCE] for start in range(0, len(positions), CASES_AT_ONCE)]
     return Listing(key, suite, pages, wanted)
@@ -151,35 +152,3 @@ def _opinions(
         key.owns(marks), among(marks.c.slot, slots)
     )
     return cast, {(mark.slot, mark.rubric): mark for mark in connection.execute(labelled)}
-
-
-def _sample(connection: Connection, key: RevisionKey, suite: Suite, more: int) -> list[tuple[int, str]]:
-    query = select(*results.c["position", "rubric", "locale", "sampled"])
-    query = query.where(key.owns(results), results.c.priority.is_not(None)).order_by(results.c.priority)
-    added: Counter[tuple[str, str]] = Counter()
-    chosen = []
-    for position, rubric, locale, sampled in connection.execute(
-        query if more > 0 else query.where(results.c.sampled)
-    ):
-        group = rubric, gate_locale(suite, locale)
-        added[group] += not sampled
-        if sampled or added[group] <= more:
-            chosen.append((position, rubric))
-    return chosen
-
-
-def _for_review(connection: Connection, key: RevisionKey) -> list[tuple[int, str]]:
-    """The undecided first. An item is open to a label if it awaits one, or its reviewers tied."""
-    labelled = select(marks.c.slot, marks.c.rubric).where(key.owns(marks), marks.c.seen)
-    seen = {(slot, rubric) for slot, rubric in connection.execute(labelled)}
-    query = select(*results.c["position", "rubric", "priority"]).where(
-        key.owns(results),
-        results.c.status != item_pb2.ITEM_STATUS_HUMAN,
-        or_(results.c.label.is_(None), results.c.disagreement),
-    )
-    found = connection.execute(query.order_by(results.c.label.is_not(None), results.c.position))
-    return [
-        (row.position, row.rubric)
-        for row in found
-        if row.priority is not None or (row.position, row.rubric) in seen
-    ]

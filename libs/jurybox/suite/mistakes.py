@@ -10,6 +10,7 @@ from jurybox.suite.endpoint_mistakes import Mistakes, model_mistakes, target_mis
 from jurybox.suite.generator_mistakes import generator_mistakes
 from jurybox.suite.heuristics import Heuristic, threshold_mistake
 from jurybox.suite.presets import PRESETS
+from jurybox.suite.release_mistakes import release_mistakes
 from jurybox.suite.settled import CLAIMS, DEFAULT_OPTIONS, MODES, expanded, scale_of
 from jurybox_core.scale import CLAIM_SCALE, Scale
 from jurybox_proto.suite_pb2 import Judge, Rubric, Suite
@@ -17,6 +18,7 @@ from jurybox_proto.suite_pb2 import Judge, Rubric, Suite
 GATES = ("standard", "paper")
 MAX_NAME_LENGTH = 200
 MAX_OPTIONS = 20
+MAX_REVIEWERS = 10
 MAX_SAMPLE_SIZE = 5000
 
 
@@ -38,9 +40,13 @@ def suite_mistakes(suite: Suite) -> Mistakes:
     yield from _under("checks", _repeats(check.name for check in suite.checks if check.name))
     yield from _under("rubrics", _repeats(expanded(rubric).name for rubric in suite.rubrics))
     yield from generator_mistakes(suite)
-    for key in ("baseline", "candidate"):
-        if (name := getattr(suite.release, key)) and name not in suite.targets:
-            yield f"release.{key}", f"{name!r} is not under targets. {suggestion(name, suite.targets)}"
+    yield from release_mistakes(suite)
+    if suite.assistant and suite.assistant not in suite.models:
+        yield (
+            "assistant",
+            f"{suite.assistant!r} is not under models. {suggestion(suite.assistant, suite.models)}",
+        )
+    yield from _reviewers_mistakes(suite)
 
 
 def gate_mistakes(suite: Suite) -> Mistakes:
@@ -102,6 +108,7 @@ def _rubric_mistakes(rubric: Rubric, suite: Suite) -> Mistakes:
     if not (rubric.criteria.strip() or rubric.preset):
         yield "criteria", "is missing. Say in plain words what a good response does."
     yield from scale_mistakes(rubric)
+    yield from _reviewers_mistakes(rubric)
     known = [*sorted(suite.judges), *sorted(suite.models)]
     for index, name in enumerate(rubric.judges):
         if name not in known:
@@ -116,6 +123,11 @@ def _rubric_mistakes(rubric: Rubric, suite: Suite) -> Mistakes:
             yield f"anchors[{index}].example", "is missing."
         if anchor.locale:
             yield from _under(f"anchors[{index}].locale", _locale_mistakes(anchor.locale))
+
+
+def _reviewers_mistakes(owner: Suite | Rubric) -> Mistakes:
+    if owner.HasField("reviewers") and not 1 <= owner.reviewers <= MAX_REVIEWERS:
+        yield "reviewers", f"must be between 1 and {MAX_REVIEWERS}. It is how many people label each item."
 
 
 def _judge_mistakes(judge: Judge, suite: Suite) -> Mistakes:
