@@ -18,6 +18,9 @@ class Access(Protocol):
 
     def secret(self, name: str, url: URL) -> str: ...
 
+    def credentials(self) -> Mapping[str, str]:
+        """The operator's credentials by name, each with the address that it is bound to."""
+
 
 class UserAccess:
     """A command acts for the user who typed it: any host, and the user's own variables."""
@@ -35,6 +38,9 @@ class UserAccess:
         # The name goes unquoted only when it reads as a variable's, in case a key was pasted there.
         shown = name if name.isupper() or len(name) < 20 else f"{name[:4]}…"
         return _read(self._environment, name, f"The variable {shown}, which the suite needs for {url.host},")
+
+    def credentials(self) -> Mapping[str, str]:
+        return {}
 
 
 class OperatorAccess:
@@ -61,14 +67,22 @@ class OperatorAccess:
                 "Its operator defines credentials in JURYBOX_CREDENTIALS."
             )
         bound = URL(self._credentials[name].url)
-        same_origin = (url.scheme, url.host, url.port) == (bound.scheme, bound.host, bound.port)
-        inside = f"{url.path}/".startswith(f"{bound.path.rstrip('/')}/") and ".." not in url.path.split("/")
-        if not (same_origin and inside):
+        if not is_within(url, bound):
             raise InputError(f"The credential {name} may be sent only to {bound}.")
 
     def secret(self, name: str, url: URL) -> str:
         self.permit_secret(name, url)
         return _read(self._environment, self._credentials[name].env, f"The server's credential {name}")
+
+    def credentials(self) -> Mapping[str, str]:
+        return {name: credential.url for name, credential in self._credentials.items()}
+
+
+def is_within(url: URL, bound: URL) -> bool:
+    """Whether a secret that is bound to one address may be sent to the other."""
+    same_origin = (url.scheme, url.host, url.port) == (bound.scheme, bound.host, bound.port)
+    inside = f"{url.path}/".startswith(f"{bound.path.rstrip('/')}/") and ".." not in url.path.split("/")
+    return same_origin and inside
 
 
 def _read(environment: Mapping[str, str], variable: str, subject: str) -> str:

@@ -1,0 +1,73 @@
+"""The keys that the owner of a personal installation pastes in. They stay in one file that only they read."""
+
+import json
+import tempfile
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+
+from yarl import URL
+
+from jurybox.errors import InputError
+from jurybox_runtime.calls.access import Access, is_within
+
+MAX_KEY_LENGTH = 10_000
+_Keys = dict[str, dict[str, str]]  # by name, then by the address that each is bound to
+
+
+class KeyringAccess:
+    """Each key goes only to the endpoint that it was pasted for. Any other name is the inner access's."""
+
+    def __init__(self, inner: Access, home: Path) -> None:
+        self._inner = inner
+        self._path = home / "keys.json"
+        self._lock = threading.Lock()
+
+    def permit_host(self, host: str, port: int | None = None) -> None:
+        self._inner.permit_host(host, port)
+
+    def permit_secret(self, name: str, url: URL) -> None:
+        self.secret(name, url)
+
+    def secret(self, name: str, url: URL) -> str:
+        keys = self._read().get(name, {})
+        if bound := [address for address in keys if is_within(url, URL(address))]:
+            return keys[max(bound, key=len)]
+        if name not in self._inner.credentials():
+            raise InputError(
+                f"This server has no key {name} for {url.with_query(None)}, and never reads a variable that "
+                "a suite names. Paste the key in the suite's Connect step, or set JURYBOX_CREDENTIALS."
+            )
+        return self._inner.secret(name, url)
+
+    def credentials(self) -> Mapping[str, str]:
+        return self._inner.credentials()
+
+    def keep(self, name: str, url: URL, key: str) -> None:
+        if not (key and key.isascii() and key.isprintable() and len(key) <= MAX_KEY_LENGTH):
+            raise InputError("A key is one line of plain letters, digits and signs. Copy it again.")
+        with self._lock:
+            keys = self._read()
+            keys.setdefault(name, {})[str(url.with_query(None)).rstrip("/")] = key
+            self._write(keys)
+
+    def forget(self, name: str) -> None:
+        with self._lock:
+            keys = self._read()
+            if keys.pop(name, None):
+                self._write(keys)
+
+    def _read(self) -> _Keys:
+        try:
+            return dict(json.loads(self._path.read_bytes()))
+        except FileNotFoundError:
+            return {}
+        except (ValueError, TypeError):
+            raise InputError(f"{self._path} is damaged. Delete it, and paste the keys again.") from None
+
+    def _write(self, keys: _Keys) -> None:
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A temporary file is made with mode 0600, and a reader never sees half of it.
+        with tempfile.NamedTemporaryFile("w", dir=self._path.parent, delete=False) as file:
+            json.dump(keys, file)
+        Path(file.name).replace(self._path)
