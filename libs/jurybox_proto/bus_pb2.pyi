@@ -104,6 +104,7 @@ class Task(_message.Message):
     ASSIST_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
     PROBE_JUDGES_FIELD_NUMBER: _builtins.int
+    DECIDE_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
     DETACHED_FIELD_NUMBER: _builtins.int
     detached: _builtins.bool
@@ -185,6 +186,10 @@ class Task(_message.Message):
         """Try these of the plan's probes on the judges."""
 
     @_builtins.property
+    def decide(self) -> _empty_pb2.Empty:
+        """Compare a release's runs, and write its report and record."""
+
+    @_builtins.property
     def plan(self) -> Global___Plan:
         """What the run has settled about its judges so far."""
 
@@ -210,14 +215,15 @@ class Task(_message.Message):
         assist: Global___Sitting | None = ...,
         preview: Global___Sitting | None = ...,
         probe_judges: Global___Span | None = ...,
+        decide: _empty_pb2.Empty | None = ...,
         plan: Global___Plan | None = ...,
         detached: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "decide", b"decide", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "detached", b"detached", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "decide", b"decide", "detached", b"detached", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden", "screen", "review", "assist", "preview", "probe_judges"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden", "screen", "review", "assist", "preview", "probe_judges", "decide"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -607,6 +613,7 @@ class ImportedLabel(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     CHOSEN_FIELD_NUMBER: _builtins.int
     PLANTED_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
     position: _builtins.int
@@ -623,6 +630,8 @@ class ImportedLabel(_message.Message):
     """The option."""
     chosen: _record_pb2.Chosen.ValueType
     """How the item came to be labelled."""
+    sheet: _builtins.str
+    """The planting run whose sheet showed it, if one did."""
     @_builtins.property
     def planted(self) -> _record_pb2.Record:
         """For a planted failure, the item itself, which is in no run."""
@@ -639,10 +648,11 @@ class ImportedLabel(_message.Message):
         label: _builtins.str = ...,
         chosen: _record_pb2.Chosen.ValueType = ...,
         planted: _record_pb2.Record | None = ...,
+        sheet: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["planted", b"planted"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen", b"chosen", "label", b"label", "planted", b"planted", "position", b"position", "reviewer", b"reviewer", "rubric", b"rubric", "rubric_version", b"rubric_version", "run_id", b"run_id", "suite", b"suite"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen", b"chosen", "label", b"label", "planted", b"planted", "position", b"position", "reviewer", b"reviewer", "rubric", b"rubric", "rubric_version", b"rubric_version", "run_id", b"run_id", "sheet", b"sheet", "suite", b"suite"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,13 +4,27 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, AsyncIterator
 from typing import Any, Protocol
 
-from jurybox_proto import service_pb2, review_pb2
+from jurybox_proto import release_pb2, browsing_pb2, service_pb2, people_pb2, review_pb2, suites_pb2
 
-SERVICES = [service_pb2.DESCRIPTOR.services_by_name["JuryboxService"], review_pb2.DESCRIPTOR.services_by_name["ReviewService"]]
+SERVICES = [release_pb2.DESCRIPTOR.services_by_name["ReleaseService"], browsing_pb2.DESCRIPTOR.services_by_name["BrowsingService"], service_pb2.DESCRIPTOR.services_by_name["JuryboxService"], people_pb2.DESCRIPTOR.services_by_name["PeopleService"], review_pb2.DESCRIPTOR.services_by_name["ReviewService"], suites_pb2.DESCRIPTOR.services_by_name["SuiteService"]]
 
 
 class Api(Protocol):
     """One method for each call of jurybox.v1. Errors are those of `jurybox.errors`."""
+
+    def stream_record(self, request: release_pb2.StreamRecordRequest) -> AsyncIterator[release_pb2.StreamRecordResponse]: ...
+
+    async def list_run_summaries(self, request: browsing_pb2.ListRunSummariesRequest) -> browsing_pb2.ListRunSummariesResponse: ...
+
+    async def list_revisions(self, request: browsing_pb2.ListRevisionsRequest) -> browsing_pb2.ListRevisionsResponse: ...
+
+    async def resume_run(self, request: browsing_pb2.ResumeRunRequest) -> browsing_pb2.ResumeRunResponse: ...
+
+    async def list_items(self, request: browsing_pb2.ListItemsRequest) -> browsing_pb2.ListItemsResponse: ...
+
+    async def get_case(self, request: browsing_pb2.GetCaseRequest) -> browsing_pb2.GetCaseResponse: ...
+
+    async def get_trends(self, request: browsing_pb2.GetTrendsRequest) -> browsing_pb2.GetTrendsResponse: ...
 
     async def submit_run(self, requests: AsyncIterable[service_pb2.SubmitRunRequest]) -> service_pb2.SubmitRunResponse: ...
 
@@ -50,6 +64,26 @@ class Api(Protocol):
 
     async def list_presets(self, request: service_pb2.ListPresetsRequest) -> service_pb2.ListPresetsResponse: ...
 
+    async def list_people(self, request: people_pb2.ListPeopleRequest) -> people_pb2.ListPeopleResponse: ...
+
+    async def invite_person(self, request: people_pb2.InvitePersonRequest) -> people_pb2.InvitePersonResponse: ...
+
+    async def renew_link(self, request: people_pb2.RenewLinkRequest) -> people_pb2.RenewLinkResponse: ...
+
+    async def create_link(self, request: people_pb2.CreateLinkRequest) -> people_pb2.CreateLinkResponse: ...
+
+    async def change_role(self, request: people_pb2.ChangeRoleRequest) -> people_pb2.ChangeRoleResponse: ...
+
+    async def remove_person(self, request: people_pb2.RemovePersonRequest) -> people_pb2.RemovePersonResponse: ...
+
+    async def get_link(self, request: people_pb2.GetLinkRequest) -> people_pb2.GetLinkResponse: ...
+
+    async def sign_in(self, request: people_pb2.SignInRequest) -> people_pb2.SignInResponse: ...
+
+    async def get_session(self, request: people_pb2.GetSessionRequest) -> people_pb2.GetSessionResponse: ...
+
+    async def sign_out(self, request: people_pb2.SignOutRequest) -> people_pb2.SignOutResponse: ...
+
     async def list_queues(self, request: review_pb2.ListQueuesRequest) -> review_pb2.ListQueuesResponse: ...
 
     async def take_item(self, request: review_pb2.TakeItemRequest) -> review_pb2.TakeItemResponse: ...
@@ -72,6 +106,34 @@ class Api(Protocol):
 
     async def keep_golden(self, request: review_pb2.KeepGoldenRequest) -> review_pb2.KeepGoldenResponse: ...
 
+    async def save_suite(self, request: suites_pb2.SaveSuiteRequest) -> suites_pb2.SaveSuiteResponse: ...
+
+    async def get_suite(self, request: suites_pb2.GetSuiteRequest) -> suites_pb2.GetSuiteResponse: ...
+
+    async def list_suites(self, request: suites_pb2.ListSuitesRequest) -> suites_pb2.ListSuitesResponse: ...
+
+    async def delete_suite(self, request: suites_pb2.DeleteSuiteRequest) -> suites_pb2.DeleteSuiteResponse: ...
+
+    async def adopt_suite(self, request: suites_pb2.AdoptSuiteRequest) -> suites_pb2.AdoptSuiteResponse: ...
+
+    async def put_suite_files(self, requests: AsyncIterable[suites_pb2.PutSuiteFilesRequest]) -> suites_pb2.PutSuiteFilesResponse: ...
+
+    async def delete_suite_file(self, request: suites_pb2.DeleteSuiteFileRequest) -> suites_pb2.DeleteSuiteFileResponse: ...
+
+    def export_suite(self, request: suites_pb2.ExportSuiteRequest) -> AsyncIterator[suites_pb2.ExportSuiteResponse]: ...
+
+    async def estimate_suite(self, request: suites_pb2.EstimateSuiteRequest) -> suites_pb2.EstimateSuiteResponse: ...
+
+    async def start_suite(self, request: suites_pb2.StartSuiteRequest) -> suites_pb2.StartSuiteResponse: ...
+
+    async def measure_suite_coverage(self, request: suites_pb2.MeasureSuiteCoverageRequest) -> suites_pb2.MeasureSuiteCoverageResponse: ...
+
+    async def list_credentials(self, request: suites_pb2.ListCredentialsRequest) -> suites_pb2.ListCredentialsResponse: ...
+
+    async def list_golden(self, request: suites_pb2.ListGoldenRequest) -> suites_pb2.ListGoldenResponse: ...
+
+    async def decide_golden(self, request: suites_pb2.DecideGoldenRequest) -> suites_pb2.DecideGoldenResponse: ...
+
 
 class Calls(ABC):
     """Implements `Api` by handing each call on, under its full name."""
@@ -81,6 +143,27 @@ class Calls(ABC):
 
     @abstractmethod
     def _replies(self, method: str, request: Any) -> AsyncIterator[Any]: ...
+
+    def stream_record(self, request: release_pb2.StreamRecordRequest) -> AsyncIterator[release_pb2.StreamRecordResponse]:
+        return self._replies("jurybox.v1.ReleaseService.StreamRecord", request)
+
+    async def list_run_summaries(self, request: browsing_pb2.ListRunSummariesRequest) -> browsing_pb2.ListRunSummariesResponse:
+        return await self._reply("jurybox.v1.BrowsingService.ListRunSummaries", request)
+
+    async def list_revisions(self, request: browsing_pb2.ListRevisionsRequest) -> browsing_pb2.ListRevisionsResponse:
+        return await self._reply("jurybox.v1.BrowsingService.ListRevisions", request)
+
+    async def resume_run(self, request: browsing_pb2.ResumeRunRequest) -> browsing_pb2.ResumeRunResponse:
+        return await self._reply("jurybox.v1.BrowsingService.ResumeRun", request)
+
+    async def list_items(self, request: browsing_pb2.ListItemsRequest) -> browsing_pb2.ListItemsResponse:
+        return await self._reply("jurybox.v1.BrowsingService.ListItems", request)
+
+    async def get_case(self, request: browsing_pb2.GetCaseRequest) -> browsing_pb2.GetCaseResponse:
+        return await self._reply("jurybox.v1.BrowsingService.GetCase", request)
+
+    async def get_trends(self, request: browsing_pb2.GetTrendsRequest) -> browsing_pb2.GetTrendsResponse:
+        return await self._reply("jurybox.v1.BrowsingService.GetTrends", request)
 
     async def submit_run(self, requests: AsyncIterable[service_pb2.SubmitRunRequest]) -> service_pb2.SubmitRunResponse:
         return await self._reply("jurybox.v1.JuryboxService.SubmitRun", requests)
@@ -139,6 +222,36 @@ class Calls(ABC):
     async def list_presets(self, request: service_pb2.ListPresetsRequest) -> service_pb2.ListPresetsResponse:
         return await self._reply("jurybox.v1.JuryboxService.ListPresets", request)
 
+    async def list_people(self, request: people_pb2.ListPeopleRequest) -> people_pb2.ListPeopleResponse:
+        return await self._reply("jurybox.v1.PeopleService.ListPeople", request)
+
+    async def invite_person(self, request: people_pb2.InvitePersonRequest) -> people_pb2.InvitePersonResponse:
+        return await self._reply("jurybox.v1.PeopleService.InvitePerson", request)
+
+    async def renew_link(self, request: people_pb2.RenewLinkRequest) -> people_pb2.RenewLinkResponse:
+        return await self._reply("jurybox.v1.PeopleService.RenewLink", request)
+
+    async def create_link(self, request: people_pb2.CreateLinkRequest) -> people_pb2.CreateLinkResponse:
+        return await self._reply("jurybox.v1.PeopleService.CreateLink", request)
+
+    async def change_role(self, request: people_pb2.ChangeRoleRequest) -> people_pb2.ChangeRoleResponse:
+        return await self._reply("jurybox.v1.PeopleService.ChangeRole", request)
+
+    async def remove_person(self, request: people_pb2.RemovePersonRequest) -> people_pb2.RemovePersonResponse:
+        return await self._reply("jurybox.v1.PeopleService.RemovePerson", request)
+
+    async def get_link(self, request: people_pb2.GetLinkRequest) -> people_pb2.GetLinkResponse:
+        return await self._reply("jurybox.v1.PeopleService.GetLink", request)
+
+    async def sign_in(self, request: people_pb2.SignInRequest) -> people_pb2.SignInResponse:
+        return await self._reply("jurybox.v1.PeopleService.SignIn", request)
+
+    async def get_session(self, request: people_pb2.GetSessionRequest) -> people_pb2.GetSessionResponse:
+        return await self._reply("jurybox.v1.PeopleService.GetSession", request)
+
+    async def sign_out(self, request: people_pb2.SignOutRequest) -> people_pb2.SignOutResponse:
+        return await self._reply("jurybox.v1.PeopleService.SignOut", request)
+
     async def list_queues(self, request: review_pb2.ListQueuesRequest) -> review_pb2.ListQueuesResponse:
         return await self._reply("jurybox.v1.ReviewService.ListQueues", request)
 
@@ -171,3 +284,45 @@ class Calls(ABC):
 
     async def keep_golden(self, request: review_pb2.KeepGoldenRequest) -> review_pb2.KeepGoldenResponse:
         return await self._reply("jurybox.v1.ReviewService.KeepGolden", request)
+
+    async def save_suite(self, request: suites_pb2.SaveSuiteRequest) -> suites_pb2.SaveSuiteResponse:
+        return await self._reply("jurybox.v1.SuiteService.SaveSuite", request)
+
+    async def get_suite(self, request: suites_pb2.GetSuiteRequest) -> suites_pb2.GetSuiteResponse:
+        return await self._reply("jurybox.v1.SuiteService.GetSuite", request)
+
+    async def list_suites(self, request: suites_pb2.ListSuitesRequest) -> suites_pb2.ListSuitesResponse:
+        return await self._reply("jurybox.v1.SuiteService.ListSuites", request)
+
+    async def delete_suite(self, request: suites_pb2.DeleteSuiteRequest) -> suites_pb2.DeleteSuiteResponse:
+        return await self._reply("jurybox.v1.SuiteService.DeleteSuite", request)
+
+    async def adopt_suite(self, request: suites_pb2.AdoptSuiteRequest) -> suites_pb2.AdoptSuiteResponse:
+        return await self._reply("jurybox.v1.SuiteService.AdoptSuite", request)
+
+    async def put_suite_files(self, requests: AsyncIterable[suites_pb2.PutSuiteFilesRequest]) -> suites_pb2.PutSuiteFilesResponse:
+        return await self._reply("jurybox.v1.SuiteService.PutSuiteFiles", requests)
+
+    async def delete_suite_file(self, request: suites_pb2.DeleteSuiteFileRequest) -> suites_pb2.DeleteSuiteFileResponse:
+        return await self._reply("jurybox.v1.SuiteService.DeleteSuiteFile", request)
+
+    def export_suite(self, request: suites_pb2.ExportSuiteRequest) -> AsyncIterator[suites_pb2.ExportSuiteResponse]:
+        return self._replies("jurybox.v1.SuiteService.ExportSuite", request)
+
+    async def estimate_suite(self, request: suites_pb2.EstimateSuiteRequest) -> suites_pb2.EstimateSuiteResponse:
+        return await self._reply("jurybox.v1.SuiteService.EstimateSuite", request)
+
+    async def start_suite(self, request: suites_pb2.StartSuiteRequest) -> suites_pb2.StartSuiteResponse:
+        return await self._reply("jurybox.v1.SuiteService.StartSuite", request)
+
+    async def measure_suite_coverage(self, request: suites_pb2.MeasureSuiteCoverageRequest) -> suites_pb2.MeasureSuiteCoverageResponse:
+        return await self._reply("jurybox.v1.SuiteService.MeasureSuiteCoverage", request)
+
+    async def list_credentials(self, request: suites_pb2.ListCredentialsRequest) -> suites_pb2.ListCredentialsResponse:
+        return await self._reply("jurybox.v1.SuiteService.ListCredentials", request)
+
+    async def list_golden(self, request: suites_pb2.ListGoldenRequest) -> suites_pb2.ListGoldenResponse:
+        return await self._reply("jurybox.v1.SuiteService.ListGolden", request)
+
+    async def decide_golden(self, request: suites_pb2.DecideGoldenRequest) -> suites_pb2.DecideGoldenResponse:
+        return await self._reply("jurybox.v1.SuiteService.DecideGolden", request)

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from jurybox_proto import release_pb2 as _release_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -84,6 +85,10 @@ class Report(_message.Message):
     PINS_FIELD_NUMBER: _builtins.int
     CONTEXT_SOURCES_FIELD_NUMBER: _builtins.int
     CALIBRATE_ONLY_FIELD_NUMBER: _builtins.int
+    DECISION_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
+    BASELINE_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
     revision: _builtins.int
@@ -104,6 +109,10 @@ class Report(_message.Message):
     """The macro-F1 that a judge had to exceed."""
     calibrate_only: _builtins.bool
     """Whether the run only tested the judges on the labels, and so has no cases and no rates."""
+    decision: _builtins.str
+    """For a release: "ship", "block" or "review". Its `overall`, `rubrics` and `checks` are the candidate's,
+    with the rubrics of pairs last, and its `cost` is that of all its runs.
+    """
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
         """When the run began, and so how old its responses are."""
@@ -144,6 +153,18 @@ class Report(_message.Message):
         had "none".
         """
 
+    @_builtins.property
+    def reasons(self) -> _containers.RepeatedCompositeFieldContainer[_release_pb2.Reason]:
+        """Why the policy does not hold, or may not. Those that block come first."""
+
+    @_builtins.property
+    def release(self) -> _release_pb2.ReleaseFindings:
+        """For a release, what the comparison found."""
+
+    @_builtins.property
+    def baseline(self) -> Global___Report:
+        """For a release, the report of its baseline's run."""
+
     def __init__(
         self,
         *,
@@ -166,12 +187,18 @@ class Report(_message.Message):
         pins: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         context_sources: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         calibrate_only: _builtins.bool = ...,
+        decision: _builtins.str | None = ...,
+        reasons: _abc.Iterable[_release_pb2.Reason] | None = ...,
+        release: _release_pb2.ReleaseFindings | None = ...,
+        baseline: Global___Report | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "create_time", b"create_time", "overall", b"overall", "start_time", b"start_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decision", b"_decision", "baseline", b"baseline", "cost", b"cost", "create_time", b"create_time", "decision", b"decision", "overall", b"overall", "release", b"release", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibrate_only", b"calibrate_only", "checks", b"checks", "conclusive", b"conclusive", "context_sources", b"context_sources", "cost", b"cost", "create_time", b"create_time", "gate", b"gate", "min_macro_f1", b"min_macro_f1", "notes", b"notes", "overall", b"overall", "pins", b"pins", "revision", b"revision", "rubrics", b"rubrics", "run_id", b"run_id", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decision", b"_decision", "baseline", b"baseline", "calibrate_only", b"calibrate_only", "checks", b"checks", "conclusive", b"conclusive", "context_sources", b"context_sources", "cost", b"cost", "create_time", b"create_time", "decision", b"decision", "gate", b"gate", "min_macro_f1", b"min_macro_f1", "notes", b"notes", "overall", b"overall", "pins", b"pins", "reasons", b"reasons", "release", b"release", "revision", b"revision", "rubrics", b"rubrics", "run_id", b"run_id", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__decision: _TypeAlias = _typing.Literal["decision"]  # noqa: Y015
+    _WhichOneofArgType__decision: _TypeAlias = _typing.Literal["_decision", b"_decision"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__decision) -> _WhichOneofReturnType__decision | None: ...
 
 Global___Report: _TypeAlias = Report  # noqa: Y015
 

@@ -329,7 +329,7 @@ class Assignment(_message.Message):
     @_builtins.property
     def record(self) -> _record_pb2.Record:
         """The conversation, context, reference and response. It has no id, tags, labels or votes.
-        A pair's responses are in an order of this reviewer's own, and its labels mean them as shown.
+        A pair's responses are in random order, and its labels mean them as shown.
         """
 
     @_builtins.property

@@ -25,24 +25,25 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from jurybox_proto import generation_pb2 as jurybox_dot_v1_dot_generation__pb2
 from jurybox_proto import golden_pb2 as jurybox_dot_v1_dot_golden__pb2
+from jurybox_proto import release_pb2 as jurybox_dot_v1_dot_release__pb2
 from jurybox_proto import suite_pb2 as jurybox_dot_v1_dot_suite__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14jurybox/v1/run.proto\x12\njurybox.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bjurybox/v1/generation.proto\x1a\x17jurybox/v1/golden.proto\x1a\x16jurybox/v1/suite.proto\"\xed\x01\n\x07RunSpec\x12 \n\x05suite\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Suite\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0c\n\x04lean\x18\x03 \x01(\x08\x12\r\n\x05\x61udit\x18\x04 \x01(\x08\x12\r\n\x05notes\x18\x05 \x03(\t\x12\x16\n\x0e\x63\x61librate_only\x18\x06 \x01(\x08\x12\x11\n\tknowledge\x18\x07 \x01(\t\x12&\n\x06select\x18\x08 \x01(\x0b\x32\x16.jurybox.v1.CaseFilter\x12 \n\x05order\x18\t \x01(\x0b\x32\x11.jurybox.v1.Order\x12\x0f\n\x07revises\x18\n \x01(\t\"\xb5\x02\n\x03Run\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05suite\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\r\n\x05\x63\x61ses\x18\x05 \x01(\x05\x12#\n\x05state\x18\x06 \x01(\x0e\x32\x14.jurybox.v1.RunState\x12\x14\n\x0cstate_reason\x18\x07 \x01(\t\x12 \n\x05stage\x18\x08 \x01(\x0e\x32\x11.jurybox.v1.Stage\x12\x0c\n\x04\x64one\x18\t \x01(\x05\x12\r\n\x05total\x18\n \x01(\x05\x12/\n\x0b\x63reate_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12!\n\x04kind\x18\x0c \x01(\x0e\x32\x13.jurybox.v1.RunKind\x12\x14\n\x0chas_finished\x18\r \x01(\x08*\xb5\x01\n\x07RunKind\x12\x18\n\x14RUN_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13RUN_KIND_EVALUATION\x10\x01\x12\x12\n\x0eRUN_KIND_AUDIT\x10\x02\x12\x18\n\x14RUN_KIND_CALIBRATION\x10\x03\x12\x17\n\x13RUN_KIND_GENERATION\x10\x04\x12\x15\n\x11RUN_KIND_PLANTING\x10\x05\x12\x19\n\x15RUN_KIND_AUGMENTATION\x10\x06*\xbb\x01\n\x08RunState\x12\x19\n\x15RUN_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11RUN_STATE_RUNNING\x10\x01\x12\x16\n\x12RUN_STATE_FINISHED\x10\x02\x12 \n\x1cRUN_STATE_WAITING_FOR_LABELS\x10\x03\x12\x14\n\x10RUN_STATE_PAUSED\x10\x04\x12\x17\n\x13RUN_STATE_CANCELLED\x10\x05\x12\x14\n\x10RUN_STATE_FAILED\x10\x06*\xfb\x01\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x14\n\x10STAGE_COLLECTING\x10\x01\x12\x12\n\x0eSTAGE_SAMPLING\x10\x02\x12\x15\n\x11STAGE_CALIBRATING\x10\x03\x12\x10\n\x0cSTAGE_GATING\x10\x04\x12\x11\n\rSTAGE_SCORING\x10\x05\x12\x13\n\x0fSTAGE_REPORTING\x10\x06\x12\x12\n\x0eSTAGE_PLANNING\x10\x07\x12\x11\n\rSTAGE_WRITING\x10\x08\x12\x11\n\rSTAGE_SIFTING\x10\t\x12\x13\n\x0fSTAGE_SCREENING\x10\n\x12\x11\n\rSTAGE_PROBING\x10\x0b\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14jurybox/v1/run.proto\x12\njurybox.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bjurybox/v1/generation.proto\x1a\x17jurybox/v1/golden.proto\x1a\x18jurybox/v1/release.proto\x1a\x16jurybox/v1/suite.proto\"\xaa\x02\n\x07RunSpec\x12 \n\x05suite\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Suite\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0c\n\x04lean\x18\x03 \x01(\x08\x12\r\n\x05\x61udit\x18\x04 \x01(\x08\x12\r\n\x05notes\x18\x05 \x03(\t\x12\x16\n\x0e\x63\x61librate_only\x18\x06 \x01(\x08\x12\x11\n\tknowledge\x18\x07 \x01(\t\x12&\n\x06select\x18\x08 \x01(\x0b\x32\x16.jurybox.v1.CaseFilter\x12 \n\x05order\x18\t \x01(\x0b\x32\x11.jurybox.v1.Order\x12\x0f\n\x07revises\x18\n \x01(\t\x12)\n\x07release\x18\x0b \x01(\x0b\x32\x18.jurybox.v1.ReleaseOrder\x12\x10\n\x08pairs_of\x18\x0c \x03(\t\"\xe5\x02\n\x03Run\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05suite\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\r\n\x05\x63\x61ses\x18\x05 \x01(\x05\x12#\n\x05state\x18\x06 \x01(\x0e\x32\x14.jurybox.v1.RunState\x12\x14\n\x0cstate_reason\x18\x07 \x01(\t\x12 \n\x05stage\x18\x08 \x01(\x0e\x32\x11.jurybox.v1.Stage\x12\x0c\n\x04\x64one\x18\t \x01(\x05\x12\r\n\x05total\x18\n \x01(\x05\x12/\n\x0b\x63reate_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12!\n\x04kind\x18\x0c \x01(\x0e\x32\x13.jurybox.v1.RunKind\x12\x14\n\x0chas_finished\x18\r \x01(\x08\x12\x0e\n\x06parent\x18\x0e \x01(\t\x12\x0c\n\x04role\x18\x0f \x01(\t\x12\x10\n\x08\x63hildren\x18\x10 \x03(\t*\xcb\x01\n\x07RunKind\x12\x18\n\x14RUN_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13RUN_KIND_EVALUATION\x10\x01\x12\x12\n\x0eRUN_KIND_AUDIT\x10\x02\x12\x18\n\x14RUN_KIND_CALIBRATION\x10\x03\x12\x17\n\x13RUN_KIND_GENERATION\x10\x04\x12\x15\n\x11RUN_KIND_PLANTING\x10\x05\x12\x19\n\x15RUN_KIND_AUGMENTATION\x10\x06\x12\x14\n\x10RUN_KIND_RELEASE\x10\x07*\xbb\x01\n\x08RunState\x12\x19\n\x15RUN_STATE_UNSPECIFIED\x10\x00\x12\x15\n\x11RUN_STATE_RUNNING\x10\x01\x12\x16\n\x12RUN_STATE_FINISHED\x10\x02\x12 \n\x1cRUN_STATE_WAITING_FOR_LABELS\x10\x03\x12\x14\n\x10RUN_STATE_PAUSED\x10\x04\x12\x17\n\x13RUN_STATE_CANCELLED\x10\x05\x12\x14\n\x10RUN_STATE_FAILED\x10\x06*\xfb\x01\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x14\n\x10STAGE_COLLECTING\x10\x01\x12\x12\n\x0eSTAGE_SAMPLING\x10\x02\x12\x15\n\x11STAGE_CALIBRATING\x10\x03\x12\x10\n\x0cSTAGE_GATING\x10\x04\x12\x11\n\rSTAGE_SCORING\x10\x05\x12\x13\n\x0fSTAGE_REPORTING\x10\x06\x12\x12\n\x0eSTAGE_PLANNING\x10\x07\x12\x11\n\rSTAGE_WRITING\x10\x08\x12\x11\n\rSTAGE_SIFTING\x10\t\x12\x13\n\x0fSTAGE_SCREENING\x10\n\x12\x11\n\rSTAGE_PROBING\x10\x0b\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jurybox_proto.run_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RUNKIND']._serialized_start=700
-  _globals['_RUNKIND']._serialized_end=881
-  _globals['_RUNSTATE']._serialized_start=884
-  _globals['_RUNSTATE']._serialized_end=1071
-  _globals['_STAGE']._serialized_start=1074
-  _globals['_STAGE']._serialized_end=1325
-  _globals['_RUNSPEC']._serialized_start=148
-  _globals['_RUNSPEC']._serialized_end=385
-  _globals['_RUN']._serialized_start=388
-  _globals['_RUN']._serialized_end=697
+  _globals['_RUNKIND']._serialized_start=835
+  _globals['_RUNKIND']._serialized_end=1038
+  _globals['_RUNSTATE']._serialized_start=1041
+  _globals['_RUNSTATE']._serialized_end=1228
+  _globals['_STAGE']._serialized_start=1231
+  _globals['_STAGE']._serialized_end=1482
+  _globals['_RUNSPEC']._serialized_start=174
+  _globals['_RUNSPEC']._serialized_end=472
+  _globals['_RUN']._serialized_start=475
+  _globals['_RUN']._serialized_end=832
 # @@protoc_insertion_point(module_scope)

@@ -11,6 +11,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from jurybox_proto import generation_pb2 as _generation_pb2
 from jurybox_proto import golden_pb2 as _golden_pb2
+from jurybox_proto import release_pb2 as _release_pb2
 from jurybox_proto import suite_pb2 as _suite_pb2
 import builtins as _builtins
 import sys
@@ -43,9 +44,11 @@ class _RunKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RunKind.Value
     """Writes planted failures."""
     RUN_KIND_AUGMENTATION: _RunKind.ValueType  # 6
     """Writes a judge prompt."""
+    RUN_KIND_RELEASE: _RunKind.ValueType  # 7
+    """Compares a candidate with a baseline, through runs of its own, and decides."""
 
 class RunKind(_RunKind, metaclass=_RunKindEnumTypeWrapper):
-    """What a run does. The first three end in a report, and the rest in a generation."""
+    """What a run does. The generator's runs end in a generation, and the rest in a report."""
 
 RUN_KIND_UNSPECIFIED: RunKind.ValueType  # 0
 """Never set by Jurybox."""
@@ -61,6 +64,8 @@ RUN_KIND_PLANTING: RunKind.ValueType  # 5
 """Writes planted failures."""
 RUN_KIND_AUGMENTATION: RunKind.ValueType  # 6
 """Writes a judge prompt."""
+RUN_KIND_RELEASE: RunKind.ValueType  # 7
+"""Compares a candidate with a baseline, through runs of its own, and decides."""
 Global___RunKind: _TypeAlias = RunKind  # noqa: Y015
 
 class _RunState:
@@ -76,7 +81,7 @@ class _RunStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RunState.Val
     RUN_STATE_FINISHED: _RunState.ValueType  # 2
     """It is done, and will not change."""
     RUN_STATE_WAITING_FOR_LABELS: _RunState.ValueType  # 3
-    """A rubric is withheld, and its sample is not labelled yet."""
+    """A rubric is withheld and its sample is not labelled yet, or a release needs reviewers to decide."""
     RUN_STATE_PAUSED: _RunState.ValueType  # 4
     """It stopped for something that the user can put right, such as a key or the spending cap."""
     RUN_STATE_CANCELLED: _RunState.ValueType  # 5
@@ -94,7 +99,7 @@ RUN_STATE_RUNNING: RunState.ValueType  # 1
 RUN_STATE_FINISHED: RunState.ValueType  # 2
 """It is done, and will not change."""
 RUN_STATE_WAITING_FOR_LABELS: RunState.ValueType  # 3
-"""A rubric is withheld, and its sample is not labelled yet."""
+"""A rubric is withheld and its sample is not labelled yet, or a release needs reviewers to decide."""
 RUN_STATE_PAUSED: RunState.ValueType  # 4
 """It stopped for something that the user can put right, such as a key or the spending cap."""
 RUN_STATE_CANCELLED: RunState.ValueType  # 5
@@ -179,6 +184,8 @@ class RunSpec(_message.Message):
     SELECT_FIELD_NUMBER: _builtins.int
     ORDER_FIELD_NUMBER: _builtins.int
     REVISES_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
+    PAIRS_OF_FIELD_NUMBER: _builtins.int
     target: _builtins.str
     """The entry of `suite.targets` to test. Needed when there are several and no release baseline."""
     lean: _builtins.bool
@@ -209,6 +216,14 @@ class RunSpec(_message.Message):
     def order(self) -> _generation_pb2.Order:
         """What to write, for a run of the generator. Its cases are those that new ones must not repeat."""
 
+    @_builtins.property
+    def release(self) -> _release_pb2.ReleaseOrder:
+        """Makes it a release, whose candidate is `target`, or else the suite's `release.candidate`."""
+
+    @_builtins.property
+    def pairs_of(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a release's run of pairs, the runs of its baseline and its candidate. Ignored in a request."""
+
     def __init__(
         self,
         *,
@@ -222,10 +237,12 @@ class RunSpec(_message.Message):
         select: _golden_pb2.CaseFilter | None = ...,
         order: _generation_pb2.Order | None = ...,
         revises: _builtins.str = ...,
+        release: _release_pb2.ReleaseOrder | None = ...,
+        pairs_of: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "select", b"select", "suite", b"suite"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "release", b"release", "select", b"select", "suite", b"suite"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "calibrate_only", b"calibrate_only", "knowledge", b"knowledge", "lean", b"lean", "notes", b"notes", "order", b"order", "revises", b"revises", "select", b"select", "suite", b"suite", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audit", b"audit", "calibrate_only", b"calibrate_only", "knowledge", b"knowledge", "lean", b"lean", "notes", b"notes", "order", b"order", "pairs_of", b"pairs_of", "release", b"release", "revises", b"revises", "select", b"select", "suite", b"suite", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -250,6 +267,9 @@ class Run(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     HAS_FINISHED_FIELD_NUMBER: _builtins.int
+    PARENT_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    CHILDREN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the run."""
     revision: _builtins.int
@@ -274,9 +294,17 @@ class Run(_message.Message):
     """What it does."""
     has_finished: _builtins.bool
     """Whether some revision has finished. It can then be revised, but is never resumed."""
+    parent: _builtins.str
+    """The release that it is a part of, if any. The parts are revised, resumed and cancelled together."""
+    role: _builtins.str
+    """"baseline", "candidate" or "pairs": which part it is or, for a running release, which is at work."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it began."""
+
+    @_builtins.property
+    def children(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A release's runs: the baseline's, the candidate's and any of pairs. They share its revision."""
 
     def __init__(
         self,
@@ -294,10 +322,13 @@ class Run(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         kind: Global___RunKind.ValueType = ...,
         has_finished: _builtins.bool = ...,
+        parent: _builtins.str = ...,
+        role: _builtins.str = ...,
+        children: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "create_time", b"create_time", "done", b"done", "has_finished", b"has_finished", "id", b"id", "kind", b"kind", "revision", b"revision", "stage", b"stage", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "children", b"children", "create_time", b"create_time", "done", b"done", "has_finished", b"has_finished", "id", b"id", "kind", b"kind", "parent", b"parent", "revision", b"revision", "role", b"role", "stage", b"stage", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -64,6 +64,7 @@ class SubmitRunRequest(_message.Message):
     CALIBRATION_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
+    BASELINE_RECORDED_FIELD_NUMBER: _builtins.int
     fresh: _builtins.bool
     """Whether to start anew even if an unfinished run could be resumed."""
     last: _builtins.bool
@@ -88,6 +89,10 @@ class SubmitRunRequest(_message.Message):
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Document]:
         """The knowledge base."""
 
+    @_builtins.property
+    def baseline_recorded(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Record]:
+        """In a release, the responses of a `recorded` baseline. They follow the cases."""
+
     def __init__(
         self,
         *,
@@ -98,10 +103,11 @@ class SubmitRunRequest(_message.Message):
         calibration: _abc.Iterable[_record_pb2.Record] | None = ...,
         last: _builtins.bool = ...,
         documents: _abc.Iterable[_record_pb2.Document] | None = ...,
+        baseline_recorded: _abc.Iterable[_record_pb2.Record] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "cases", b"cases", "documents", b"documents", "fresh", b"fresh", "last", b"last", "recorded", b"recorded", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["baseline_recorded", b"baseline_recorded", "calibration", b"calibration", "cases", b"cases", "documents", b"documents", "fresh", b"fresh", "last", b"last", "recorded", b"recorded", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

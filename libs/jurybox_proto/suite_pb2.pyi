@@ -179,7 +179,7 @@ class Suite(_message.Message):
 
     @_builtins.property
     def release(self) -> Global___Release:
-        """The two targets that a release compares."""
+        """The two targets that a release compares, and its policy."""
 
     @_builtins.property
     def columns(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
@@ -872,26 +872,120 @@ Global___Judge: _TypeAlias = Judge  # noqa: Y015
 
 @_typing.final
 class Release(_message.Message):
-    """The two targets that a release compares."""
+    """The two targets that a release compares, and what it asks beyond the default policy."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     BASELINE_FIELD_NUMBER: _builtins.int
     CANDIDATE_FIELD_NUMBER: _builtins.int
+    JURY_VETOES_FIELD_NUMBER: _builtins.int
+    RULES_FIELD_NUMBER: _builtins.int
+    MAX_USD_PER_CASE_FIELD_NUMBER: _builtins.int
+    MAX_P95_LATENCY_MS_FIELD_NUMBER: _builtins.int
+    FRESH_SAMPLE_FIELD_NUMBER: _builtins.int
     baseline: _builtins.str
     """The version in use."""
     candidate: _builtins.str
     """The version that would replace it."""
+    jury_vetoes: _builtins.str
+    """What a new veto failure that only the jury found leads to: "review", the default, or "block"."""
+    max_usd_per_case: _builtins.float
+    """The most that the candidate may cost for each case, in US dollars."""
+    max_p95_latency_ms: _builtins.float
+    """The time within which the candidate must give 95% of its answers."""
+    fresh_sample: _builtins.int
+    """The size of the candidate's sample where stored labels seat its juries. Defaults to 10."""
+    @_builtins.property
+    def rules(self) -> _containers.RepeatedCompositeFieldContainer[Global___PolicyRule]:
+        """Minimums and tolerances."""
+
     def __init__(
         self,
         *,
         baseline: _builtins.str = ...,
         candidate: _builtins.str = ...,
+        jury_vetoes: _builtins.str = ...,
+        rules: _abc.Iterable[Global___PolicyRule] | None = ...,
+        max_usd_per_case: _builtins.float | None = ...,
+        max_p95_latency_ms: _builtins.float | None = ...,
+        fresh_sample: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_fresh_sample", b"_fresh_sample", "_max_p95_latency_ms", b"_max_p95_latency_ms", "_max_usd_per_case", b"_max_usd_per_case", "fresh_sample", b"fresh_sample", "max_p95_latency_ms", b"max_p95_latency_ms", "max_usd_per_case", b"max_usd_per_case"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["baseline", b"baseline", "candidate", b"candidate"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fresh_sample", b"_fresh_sample", "_max_p95_latency_ms", b"_max_p95_latency_ms", "_max_usd_per_case", b"_max_usd_per_case", "baseline", b"baseline", "candidate", b"candidate", "fresh_sample", b"fresh_sample", "jury_vetoes", b"jury_vetoes", "max_p95_latency_ms", b"max_p95_latency_ms", "max_usd_per_case", b"max_usd_per_case", "rules", b"rules"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__fresh_sample: _TypeAlias = _typing.Literal["fresh_sample"]  # noqa: Y015
+    _WhichOneofArgType__fresh_sample: _TypeAlias = _typing.Literal["_fresh_sample", b"_fresh_sample"]  # noqa: Y015
+    _WhichOneofReturnType__max_p95_latency_ms: _TypeAlias = _typing.Literal["max_p95_latency_ms"]  # noqa: Y015
+    _WhichOneofArgType__max_p95_latency_ms: _TypeAlias = _typing.Literal["_max_p95_latency_ms", b"_max_p95_latency_ms"]  # noqa: Y015
+    _WhichOneofReturnType__max_usd_per_case: _TypeAlias = _typing.Literal["max_usd_per_case"]  # noqa: Y015
+    _WhichOneofArgType__max_usd_per_case: _TypeAlias = _typing.Literal["_max_usd_per_case", b"_max_usd_per_case"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__fresh_sample) -> _WhichOneofReturnType__fresh_sample | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_p95_latency_ms) -> _WhichOneofReturnType__max_p95_latency_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_usd_per_case) -> _WhichOneofReturnType__max_usd_per_case | None: ...
 
 Global___Release: _TypeAlias = Release  # noqa: Y015
+
+@_typing.final
+class PolicyRule(_message.Message):
+    """What must hold in each locale, for one rubric or check, or for every rubric. Figures are from 0 to 1."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUBRIC_FIELD_NUMBER: _builtins.int
+    CHECK_FIELD_NUMBER: _builtins.int
+    LOCALE_FIELD_NUMBER: _builtins.int
+    MIN_PASS_RATE_FIELD_NUMBER: _builtins.int
+    MIN_IMPROVEMENT_FIELD_NUMBER: _builtins.int
+    MIN_WIN_RATE_FIELD_NUMBER: _builtins.int
+    TOLERATED_DROP_FIELD_NUMBER: _builtins.int
+    rubric: _builtins.str
+    """The rubric that it is for."""
+    check: _builtins.str
+    """Or the check that it is for."""
+    locale: _builtins.str
+    """The only locale that it is for, if any."""
+    min_pass_rate: _builtins.float
+    """The least pass rate. A plain run is held to it too."""
+    min_improvement: _builtins.float
+    """How far the pass rate must rise."""
+    min_win_rate: _builtins.float
+    """For pairs, the least share of wins among those with a winner."""
+    tolerated_drop: _builtins.float
+    """A significant drop up to this size does not block. The last rule that gives one holds."""
+    def __init__(
+        self,
+        *,
+        rubric: _builtins.str = ...,
+        check: _builtins.str = ...,
+        locale: _builtins.str = ...,
+        min_pass_rate: _builtins.float | None = ...,
+        min_improvement: _builtins.float | None = ...,
+        min_win_rate: _builtins.float | None = ...,
+        tolerated_drop: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_min_improvement", b"_min_improvement", "_min_pass_rate", b"_min_pass_rate", "_min_win_rate", b"_min_win_rate", "_tolerated_drop", b"_tolerated_drop", "min_improvement", b"min_improvement", "min_pass_rate", b"min_pass_rate", "min_win_rate", b"min_win_rate", "tolerated_drop", b"tolerated_drop"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_improvement", b"_min_improvement", "_min_pass_rate", b"_min_pass_rate", "_min_win_rate", b"_min_win_rate", "_tolerated_drop", b"_tolerated_drop", "check", b"check", "locale", b"locale", "min_improvement", b"min_improvement", "min_pass_rate", b"min_pass_rate", "min_win_rate", b"min_win_rate", "rubric", b"rubric", "tolerated_drop", b"tolerated_drop"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__min_improvement: _TypeAlias = _typing.Literal["min_improvement"]  # noqa: Y015
+    _WhichOneofArgType__min_improvement: _TypeAlias = _typing.Literal["_min_improvement", b"_min_improvement"]  # noqa: Y015
+    _WhichOneofReturnType__min_pass_rate: _TypeAlias = _typing.Literal["min_pass_rate"]  # noqa: Y015
+    _WhichOneofArgType__min_pass_rate: _TypeAlias = _typing.Literal["_min_pass_rate", b"_min_pass_rate"]  # noqa: Y015
+    _WhichOneofReturnType__min_win_rate: _TypeAlias = _typing.Literal["min_win_rate"]  # noqa: Y015
+    _WhichOneofArgType__min_win_rate: _TypeAlias = _typing.Literal["_min_win_rate", b"_min_win_rate"]  # noqa: Y015
+    _WhichOneofReturnType__tolerated_drop: _TypeAlias = _typing.Literal["tolerated_drop"]  # noqa: Y015
+    _WhichOneofArgType__tolerated_drop: _TypeAlias = _typing.Literal["_tolerated_drop", b"_tolerated_drop"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_improvement) -> _WhichOneofReturnType__min_improvement | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_pass_rate) -> _WhichOneofReturnType__min_pass_rate | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_win_rate) -> _WhichOneofReturnType__min_win_rate | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__tolerated_drop) -> _WhichOneofReturnType__tolerated_drop | None: ...
+
+Global___PolicyRule: _TypeAlias = PolicyRule  # noqa: Y015

@@ -11,10 +11,9 @@ from jurybox.knowledge.limits import MAX_FILE_BYTES
 from jurybox.records import SharedNames, read_records
 from jurybox.suite.mistakes import suite_mistakes
 from jurybox.suite.yaml_message import YamlReader
+from jurybox.suite.yaml_text import MAX_SUITE_BYTES
 from jurybox_proto.record_pb2 import Document, Record
 from jurybox_proto.suite_pb2 import Suite
-
-MAX_SUITE_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,7 @@ def read_suite(path: Path | str) -> SuiteFile:
     path = Path(path)
     suite, reader = Suite(), YamlReader(str(path))
     reader.read(_contents(path, MAX_SUITE_BYTES, " `jurybox init` writes an example suite."), suite)
-    if mistakes := [*suite_mistakes(suite), *_missing_files(suite, path.parent)]:
-        raise InputError("\n".join(reader.describe(key, problem) for key, problem in mistakes))
+    reader.refuse_any([*suite_mistakes(suite), *_missing_files(suite, path.parent)])
     for rubric in suite.rubrics:
         if rubric.prompt_file:
             rubric.prompt = read_prompt(path.parent / rubric.prompt_file)

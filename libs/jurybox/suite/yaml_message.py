@@ -5,6 +5,7 @@ The message's own fields say what type each value has, so `no` stays a locale an
 
 import math
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
@@ -33,7 +34,9 @@ class YamlReader:
         try:
             root = yaml.compose(text, Loader=yaml.SafeLoader)
             if root is None:
-                raise InputError(f"{self._file_name} is empty. `jurybox init` writes an example.")
+                raise InputError(
+                    f"{self._file_name} is empty. A suite begins with a line like `name: hr-bot`."
+                )
             ParseDict(self._message(root, message.DESCRIPTOR, ""), message)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -46,7 +49,11 @@ class YamlReader:
         except RecursionError:
             raise InputError(f"{self._file_name} nests more than {MAX_DEPTH} levels deep.") from None
 
-    def describe(self, key: str, problem: str) -> str:
+    def refuse_any(self, mistakes: Iterable[tuple[str, str]]) -> None:
+        if lines := [self._describe(key, problem) for key, problem in mistakes]:
+            raise InputError("\n".join(lines))
+
+    def _describe(self, key: str, problem: str) -> str:
         """The problem, placed at the key or at the nearest parent that the file has."""
         line = self._lines.get(key) or max(
             (line for known, line in self._lines.items() if key.startswith((f"{known}.", f"{known}["))),
@@ -56,7 +63,7 @@ class YamlReader:
         return f"{place}: {key}: {problem}" if key else f"{place}: {problem}"
 
     def _refuse(self, key: str, problem: str) -> InputError:
-        return InputError(self.describe(key, problem))
+        return InputError(self._describe(key, problem))
 
     def _message(self, node: yaml.Node, descriptor: Any, key: str) -> dict[str, Any]:
         values = {}

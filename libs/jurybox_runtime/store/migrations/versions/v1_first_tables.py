@@ -9,6 +9,20 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "assistance",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "key"),
+    )
+    op.create_table(
+        "assistance_asked",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("ask_time", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "key"),
+    )
+    op.create_table(
         "calibration_rows",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
@@ -29,6 +43,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "run", "position"),
     )
     op.create_table(
+        "cookie_names",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("project"),
+    )
+    op.create_table(
         "drafts",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
@@ -39,6 +59,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "run", "slot"),
     )
     op.create_index("drafts_by_number", "drafts", ["project", "run", "number"], unique=False)
+    op.create_table(
+        "drawn",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("gate_locale", sa.Text(), nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("priority", sa.BigInteger(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "rubric", "position"),
+    )
     op.create_table(
         "draws",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
@@ -90,6 +123,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "suite", "source"),
     )
     op.create_table(
+        "holds",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("queue", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("reviewer", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("update_time", sa.Double(), nullable=False),
+        sa.Column("item", sa.Text(), nullable=False),
+        sa.Column("locale", sa.Text(), nullable=False),
+        sa.Column("chosen", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Integer(), nullable=False),
+        sa.Column("shown", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "queue", "reviewer", "position", "rubric"),
+    )
+    op.create_index(
+        "holds_by_state", "holds", ["project", "run", "queue", "state", "update_time"], unique=False
+    )
+    op.create_table(
         "knowledge",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("digest", sa.Text(), autoincrement=False, nullable=False),
@@ -119,8 +172,13 @@ def upgrade() -> None:
         sa.Column("run", sa.Text(), nullable=True),
         sa.Column("position", sa.Integer(), nullable=True),
         sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("suggested_by", sa.Text(), nullable=False),
+        sa.Column("undo_time", sa.Double(), nullable=True),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("project", "suite", "rubric", "item", "reviewer", "source"),
     )
+    op.create_index("labels_by_run", "labels", ["project", "run", "create_time"], unique=False)
     op.create_table(
         "marks",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
@@ -136,12 +194,38 @@ def upgrade() -> None:
         sa.Column("random", sa.Boolean(), nullable=False),
         sa.Column("planted", sa.Boolean(), nullable=False),
         sa.Column("seen", sa.Boolean(), nullable=False),
+        sa.Column("complete", sa.Boolean(), nullable=False),
+        sa.Column("look", sa.Integer(), nullable=True),
+        sa.Column("suggested_by", sa.Text(), nullable=False),
+        sa.Column("regression_for", sa.Text(), nullable=False),
         sa.Column("set_aside", sa.Boolean(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=True),
         sa.Column("human", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("project", "run", "revision", "slot", "rubric"),
     )
     op.create_index("marks_by_number", "marks", ["project", "run", "revision", "number"], unique=False)
+    op.create_table(
+        "people",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("person", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Integer(), nullable=False),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("sign_in_time", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("project", "person"),
+    )
+    op.create_index("people_by_name", "people", ["project", "folded_name"], unique=True)
+    op.create_table(
+        "previews",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("item", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("judge", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("project", "run", "rubric", "item", "judge"),
+    )
     op.create_table(
         "progress",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
@@ -156,6 +240,24 @@ def upgrade() -> None:
         sa.Column("ending", sa.LargeBinary(), nullable=True),
         sa.Column("plan", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("project", "run", "revision"),
+    )
+    op.create_table(
+        "regressions",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("suite", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("judge", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("item", sa.Text(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("project", "suite", "rubric", "judge", "item"),
+    )
+    op.create_table(
+        "release_records",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "revision", "number"),
     )
     op.create_table(
         "replies",
@@ -207,6 +309,10 @@ def upgrade() -> None:
         sa.Column("priority", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("project", "run", "revision", "position", "rubric"),
     )
+    op.create_index("results_by_item", "results", ["project", "run", "revision", "item"], unique=False)
+    op.create_index(
+        "results_by_reason", "results", ["project", "run", "revision", "reason", "position"], unique=False
+    )
     op.create_table(
         "revisions",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
@@ -233,10 +339,38 @@ def upgrade() -> None:
         sa.Column("driver", sa.Text(), nullable=False),
         sa.Column("create_time", sa.Double(), nullable=False),
         sa.Column("update_time", sa.Double(), nullable=False),
+        sa.Column("parent", sa.Text(), nullable=True),
+        sa.Column("role", sa.Text(), nullable=True),
+        sa.Column("children", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("project", "run"),
     )
     op.create_index("runs_by_identity", "runs", ["project", "identity"], unique=False)
     op.create_index("runs_by_time", "runs", ["project", "update_time"], unique=False)
+    op.create_table(
+        "sample_steps",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("gate_locale", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("steps", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "rubric", "gate_locale"),
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("digest", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("expire_time", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "digest"),
+    )
+    op.create_table(
+        "sign_in_links",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("digest", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("expire_time", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "digest"),
+    )
     op.create_table(
         "spend",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
@@ -251,6 +385,36 @@ def upgrade() -> None:
         sa.Column("usd", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("project", "run", "role", "name"),
     )
+    op.create_table(
+        "suite_files",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("role", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "id", "role", "name"),
+    )
+    op.create_table(
+        "suite_parts",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("role", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "id", "role", "name", "number"),
+    )
+    op.create_table(
+        "suites",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("etag", sa.Text(), nullable=False),
+        sa.Column("update_time", sa.Double(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "id"),
+    )
+    op.create_index("suites_by_name", "suites", ["project", "name"], unique=True)
     op.create_table(
         "uploads",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),

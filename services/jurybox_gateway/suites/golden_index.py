@@ -1,0 +1,170 @@
+"""A few bytes on each entry of a golden set, so that a page of 100,000 is found without reading them all."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from jurybox.golden_files import APPROVALS
+from jurybox.selection import DIMENSIONS, is_selected
+from jurybox_proto.golden_pb2 import (
+    APPROVAL_APPROVED,
+    APPROVAL_REJECTED,
+    ENTRY_KIND_CASE,
+    ENTRY_KIND_PERSONA,
+    DimensionCount,
+    GoldenEntry,
+)
+from jurybox_proto.record_pb2 import Record
+from jurybox_proto.suites_pb2 import GoldenQuery, ListGoldenRequest, ListGoldenResponse
+from jurybox_runtime.store.golden import GoldenSet, name_of
+from jurybox_runtime.store.rows import among
+from jurybox_runtime.store.tables.generator import golden
+
+DEFAULT_PAGE_SIZE = 50
+MAX_PAGE_SIZE = 1000
+SEARCHED_CHARACTERS = 500
+MOST_VALUES = 200
+
+
+class _Group(NamedTuple):
+    """All that a filter can tell apart. Many entries share one."""
+
+    approval: int
+    locale: str
+    tags: tuple[str, ...]
+    dimensions: tuple[str, ...]
+
+    def as_case(self) -> Record:
+        return Record(
+            locale=self.locale, tags=self.tags, fields=zip(DIMENSIONS, self.dimensions, strict=True)
+        )
+
+
+class Line(NamedTuple):
+    place: int
+    name: str
+    searched: str
+    group: int
+
+
+class GoldenIndex:
+    """A golden set only gains rows, so the index reads just those that are newer than it."""
+
+    def __init__(self, golden_set: GoldenSet) -> None:
+        self._golden = golden_set
+        self._lock = threading.RLock()
+        self._version = 0
+        self._groups: dict[_Group, int] = {}
+        self._lines: dict[int, dict[int, Line]] = {ENTRY_KIND_CASE: {}, ENTRY_KIND_PERSONA: {}}
+        self._sizes: dict[int, Counter[int]] = {kind: Counter() for kind in self._lines}
+
+    def find(self, connection: Connection, query: GoldenQuery) -> tuple[int, list[Line]]:
+        """The set's version, and what the query finds in it."""
+        with self._lock:
+            self._catch_up(connection)
+            kind, search = _kind(query), query.search.strip().casefold()
+            groups = {
+                number
+                for number, group in self._standing(kind)
+                if query.approval in (0, group.approval)
+                and (not query.filter.conditions or is_selected(group.as_case(), query.filter))
+            }
+            lines = [line for line in self._lines[kind].values() if line.group in groups]
+            lines = [line for line in lines if search in line.searched] if search else lines
+            return self._version, [line for line in lines if line.name == query.name] if query.name else lines
+
+    def page(self, connection: Connection, request: ListGoldenRequest) -> ListGoldenResponse:
+        size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+        kind, skip = _kind(request.query), max(request.skip, 0)
+        with self._lock:
+            version, lines = self.find(connection, request.query)
+            return ListGoldenResponse(
+                entries=self.entries(connection, kind, lines[skip : skip + size]),
+                total=len(lines),
+                version=version,
+                states=self.states(connection, kind),
+                values=self._values(kind),
+            )
+
+    def entries(self, connection: Connection, kind: int, lines: list[Line]) -> list[GoldenEntry]:
+        query = select(golden.c.place, golden.c.body).where(
+            self._golden.owns(golden),
+            golden.c.kind == kind,
+            among(golden.c.place, [each[0] for each in lines]),
+        )
+        with self._lock:
+            query = query.where(golden.c.since <= self._version).order_by(golden.c.place, golden.c.since)
+            bodies, groups = dict(connection.execute(query).tuples().all()), dict(self._standing(kind))
+            entries = [GoldenEntry.FromString(bodies[line.place]) for line in lines]
+            for entry, line in zip(entries, lines, strict=True):
+                entry.approval = groups[self._lines[kind][line.place].group].approval  # type: ignore[assignment]
+        return entries
+
+    def states(self, connection: Connection, kind: int) -> Counter[str]:
+        counts = Counter(dict.fromkeys(APPROVALS.values(), 0))
+        with self._lock:
+            self._catch_up(connection)
+            for number, group in self._standing(kind):
+                counts[APPROVALS[group.approval]] += self._sizes[kind][number]  # type: ignore[index]
+        return counts
+
+    def approved_by_locale(self, connection: Connection) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        with self._lock:
+            self._catch_up(connection)
+            for number, group in self._standing(ENTRY_KIND_CASE):
+                if group.approval == APPROVAL_APPROVED:
+                    counts[group.locale] += self._sizes[ENTRY_KIND_CASE][number]
+        return counts
+
+    def _values(self, kind: int) -> Iterator[DimensionCount]:
+        counts: dict[str, Counter[str]] = {name: Counter() for name in ("locale", *DIMENSIONS, "tag")}
+        for number, group in self._standing(kind):
+            dimensions = zip(DIMENSIONS, group.dimensions, strict=True)
+            for name, value in ("locale", group.locale), *dimensions, *(("tag", tag) for tag in group.tags):
+                if value:
+                    counts[name][value] += self._sizes[kind][number]
+        for name, values in counts.items():
+            for value, cases in sorted(values.most_common(MOST_VALUES)):
+                yield DimensionCount(dimension=name, value=value, cases=cases)
+
+    def _standing(self, kind: int) -> Iterator[tuple[int, _Group]]:
+        """The groups that have entries. The cases of a rejected persona count as rejected."""
+        groups, personas = list(self._groups), self._lines[ENTRY_KIND_PERSONA].values()
+        rejected = {line.name for line in personas if groups[line.group].approval == APPROVAL_REJECTED}
+        for number in self._sizes[kind]:
+            group = groups[number]
+            is_out = group.dimensions[DIMENSIONS.index("persona")] in rejected
+            yield number, group._replace(approval=APPROVAL_REJECTED) if is_out else group
+
+    def _catch_up(self, connection: Connection) -> None:
+        version = self._golden.version(connection)
+        if version <= self._version:
+            return
+        query = select(*golden.c["kind", "place", "approval", "body"]).where(
+            self._golden.owns(golden), golden.c.since.between(self._version + 1, version)
+        )
+        query = query.order_by(*golden.c["kind", "place", "since"]).execution_options(yield_per=2000)
+        for kind, place, approval, body in connection.execute(query):
+            entry = GoldenEntry.FromString(body)
+            case, name = entry.record, name_of(entry)
+            fields = case.fields
+            dimensions = tuple(fields.get(each, "") for each in DIMENSIONS) if fields else _NO_DIMENSIONS
+            group = _Group(approval, case.locale, tuple(case.tags), dimensions)
+            searched = f"{name}\n{(case.input or entry.persona.background)[:SEARCHED_CHARACTERS]}".casefold()
+            number = self._groups.setdefault(group, len(self._groups))
+            self._lines[kind][place] = Line(place, name, searched, number)
+        self._sizes = {
+            kind: Counter(each.group for each in lines.values()) for kind, lines in self._lines.items()
+        }
+        self._version = version
+
+
+_NO_DIMENSIONS = ("",) * len(DIMENSIONS)
+
+
+def _kind(query: GoldenQuery) -> int:
+    return ENTRY_KIND_PERSONA if query.kind == ENTRY_KIND_PERSONA else ENTRY_KIND_CASE

@@ -1,0 +1,124 @@
+"""What a run would cost, from the prompts that judges would be sent."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from statistics import fmean
+
+from sqlalchemy import Connection
+
+from jurybox.suite.settled import CLAIMS, gate_locale, settled
+from jurybox_gateway.intake.rows import default_locale
+from jurybox_gateway.suites.examples import Examples, examples_for
+from jurybox_gateway.suites.golden_index import GoldenIndex
+from jurybox_gateway.suites.labels import standing_labels
+from jurybox_gateway.suites.tokens import ASSUMPTION, Calls, size
+from jurybox_gateway.suites.upload import KeptUpload
+from jurybox_proto.record_pb2 import CHOSEN_REVIEW, Record
+from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_proto.suites_pb2 import (
+    DUE_NOW,
+    DUE_ONCE_SEATED,
+    DUE_WITH_LABELS,
+    Due,
+    EstimateLine,
+    EstimateSuiteResponse,
+)
+from jurybox_runtime.judge_prompt import instructions_for
+from jurybox_runtime.judge_prompt.material import material_of
+from jurybox_runtime.store.content import item_key
+
+# The bytes of a usual reply.
+VOTE = 320
+RULING_ON_A_CLAIM = 160
+ASSISTANCE = 600
+AT_MOST = (
+    "Judges' figures are the most that they could be asked. Votes that are cached, responses that a hard "
+    "check stops and judges that fail the gate cost less."
+)
+_Tally = defaultdict[tuple[Due.ValueType, str, str], Calls]
+
+
+def estimate_run(
+    connection: Connection, upload: KeptUpload, index: GoldenIndex, target: str
+) -> EstimateSuiteResponse:
+    suite = settled(upload.suite)
+    examples = examples_for(connection, upload, index, suite, target)
+    in_gate: Counter[str] = Counter()
+    for locale, count in examples.by_locale.items():
+        in_gate[gate_locale(suite, locale)] += count
+    tally: _Tally = defaultdict(Calls)
+    rubrics = {rubric.name: rubric for rubric in suite.rubrics}
+    for row, locale in _tested_on(connection, upload, suite, examples):
+        if gate_locale(suite, locale) in in_gate:
+            _ask_judges(
+                tally, DUE_NOW, suite, rubrics[row.rubric], locale, 1, _exchange(rubrics[row.rubric], [row])
+            )
+    for rubric in suite.rubrics:
+        exchange = _exchange(rubric, examples.answered)
+        for locale, count in in_gate.items():
+            sample = min(count, suite.sample_size)
+            _ask_judges(tally, DUE_WITH_LABELS, suite, rubric, locale, sample, exchange)
+            _ask_judges(tally, DUE_ONCE_SEATED, suite, rubric, locale, count - sample, exchange)
+            if suite.assistant and not rubric.blind:
+                sent = size(instructions_for(rubric, "", locale)) + exchange[0]
+                tally[DUE_WITH_LABELS, "assistant", suite.assistant].add(sample, sent, ASSISTANCE)
+    lines = list(_target_line(suite, target, examples))
+    for (due, role, name), calls in sorted(tally.items()):
+        if calls.count:
+            model = suite.models[suite.judges[name].model if role == "judge" else name]
+            lines.append(calls.line(role, name, due, model))
+    return EstimateSuiteResponse(lines=lines, assumptions=[examples.basis, AT_MOST, ASSUMPTION])
+
+
+def _target_line(suite: Suite, name: str, examples: Examples) -> Iterator[EstimateLine]:
+    target, count = suite.targets[name], examples.by_locale.total()
+    if target.HasField("http"):
+        yield EstimateLine(role="target", name=name, due=DUE_NOW, calls=count)
+    elif target.model:
+        calls, with_context = Calls(), "context" in target.system
+        asked = (
+            size(case.input + "".join(turn.content for turn in case.history))
+            + with_context * sum(size(passage.text) for passage in case.context)
+            for case in examples.cases
+        )
+        answer = fmean(size(record.response) for record in examples.answered)
+        calls.add(count, size(target.system) + fmean(asked), answer)
+        yield calls.line("target", name, DUE_NOW, suite.models[target.model])
+
+
+def _tested_on(
+    connection: Connection, upload: KeptUpload, suite: Suite, examples: Examples
+) -> Iterator[tuple[Record, str]]:
+    """The labelled responses that every candidate judge is asked about at once, with their locales."""
+    usual = next(iter(examples.by_locale)) if len(examples.by_locale) == 1 else default_locale(suite)
+    seen = set()
+    for row in standing_labels(connection, upload):
+        if row.chosen != CHOSEN_REVIEW and (key := (row.rubric, item_key(row))) not in seen:
+            seen.add(key)
+            yield row, row.locale or usual
+
+
+def _exchange(rubric: Rubric, records: list[Record]) -> tuple[float, float]:
+    """The average bytes of what a judge is shown, and of its reply."""
+    if rubric.mode != CLAIMS:
+        return fmean(size(material_of(record).text) for record in records), VOTE
+    from jurybox_core.claims import split_claims  # slow to load
+
+    claims = [[claim.text for claim in split_claims(each.response, each.locale)] for each in records]
+    shown = (size(material_of(*pair).text) for pair in zip(records, claims, strict=True))
+    return fmean(shown), RULING_ON_A_CLAIM * fmean(map(len, claims))
+
+
+def _ask_judges(
+    tally: _Tally,
+    due: Due.ValueType,
+    suite: Suite,
+    rubric: Rubric,
+    locale: str,
+    count: int,
+    exchange: tuple[float, float],
+) -> None:
+    for name in rubric.judges:
+        if suite.judges[name].model:
+            instructions = size(instructions_for(rubric, suite.judges[name].instructions, locale))
+            tally[due, "judge", name].add(count, instructions + exchange[0], exchange[1])
