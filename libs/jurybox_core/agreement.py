@@ -52,6 +52,14 @@ class PassFailTable:
             hypergeom.sf(true_passes - 1, total, true_passes + false_fails, true_passes + false_passes)
         )
 
+    def size(self, level: float) -> float:
+        """The chance that shuffled votes would have a p-value of at most `level`."""
+        voted_pass = self.true_passes + self.false_passes
+        p_values = hypergeom.sf(
+            np.arange(-1, self.passes + 1), self.passes + self.fails, self.passes, voted_pass
+        )
+        return float(np.max(p_values, where=p_values <= level, initial=0))
+
 
 @dataclass(frozen=True)
 class Agreement:

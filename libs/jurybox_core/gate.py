@@ -1,15 +1,18 @@
 """Which judges have earned the right to score, and which of them sit on the jury."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import partial
+from itertools import compress
+from typing import Protocol, TypeVar
 
-from jurybox_core.agreement import Agreement, agreement, macro_f1
+from jurybox_core.agreement import Agreement, PassFailTable, agreement, macro_f1
 from jurybox_core.jury import majority
 from jurybox_core.scale import Scale
+from jurybox_core.steps import SIGNIFICANCE, Looks, take_looks
 
-SIGNIFICANCE = 0.05
 MIN_LABELS = 10
 MIN_ANSWERED = 0.9
 PANEL_SIZES = (1, 3, 5)
@@ -17,6 +20,7 @@ PANEL_SIZES = (1, 3, 5)
 ENOUGH_OF_EACH_KIND = 5
 MOST_LABELS_TO_ASK_FOR = 500
 
+T = TypeVar("T")
 Votes = Mapping[str, Sequence[str | None]]
 
 
@@ -24,6 +28,38 @@ Votes = Mapping[str, Sequence[str | None]]
 class Rules:
     min_macro_f1: float = 0.5
     paper: bool = False
+
+
+@dataclass(frozen=True)
+class Origins:
+    """How the labels of a calibration set came about. By default, all at once and unprompted."""
+
+    # For each label, the first look at the judges that it was there for. None in an unfinished step.
+    looks: Sequence[int | None] | None = None
+    # For each judge, the indexes of labels that were given in sight of its own model's suggestion.
+    suggested: Mapping[str, Collection[int]] = field(default_factory=dict)
+
+    def fair_to(self, judges: Collection[str], values: Sequence[T]) -> list[T]:
+        """The entries for labels that none of those judges suggested."""
+        left_out = {index for judge in judges for index in self.suggested.get(judge, ())}
+        return [value for index, value in enumerate(values) if index not in left_out]
+
+
+AT_ONCE = Origins()
+
+
+class _Labelled(Protocol):
+    look: int | None
+    suggested_by: str
+
+
+def origins_of(labelled: Sequence[_Labelled], models: Mapping[str, str]) -> Origins:
+    """`models` has each judge's model, and `suggested_by` names models, one to a line."""
+    suggested = {
+        judge: [index for index, each in enumerate(labelled) if model in each.suggested_by.splitlines()]
+        for judge, model in models.items()
+    }
+    return Origins([each.look for each in labelled], suggested)
 
 
 class Objection(Enum):
@@ -35,12 +71,14 @@ class Objection(Enum):
     TOO_FEW_ANSWERS = auto()
     LOW_MACRO_F1 = auto()
     NO_BETTER_THAN_CHANCE = auto()
+    STEP_UNFINISHED = auto()
 
 
 @dataclass(frozen=True)
 class Standing:
     agreement: Agreement | None
     objection: Objection | None
+    looks: Looks = field(default_factory=lambda: take_looks(()))
 
     @property
     def macro_f1(self) -> float:
@@ -56,19 +94,35 @@ class Gate:
     panel: list[str]
 
 
-def gate(scale: Scale, truths: Sequence[str], votes: Votes, rules: Rules) -> Gate:
+def gate(scale: Scale, truths: Sequence[str], votes: Votes, rules: Rules, origins: Origins = AT_ONCE) -> Gate:
     """Test each judge's `votes` against the calibration set's `truths`, and seat the panel."""
-    standings = {judge: standing(scale, truths, cast, rules) for judge, cast in votes.items()}
+    standings = {}
+    for judge, cast in votes.items():
+        fair = partial(origins.fair_to, [judge])
+        standings[judge] = standing(
+            scale, fair(truths), fair(cast), rules, origins.looks and fair(origins.looks)
+        )
     # Names break ties, so that the order in which a suite lists its judges never matters.
     ranked = sorted(standings, key=lambda judge: (-standings[judge].macro_f1, judge))
     eligible = [judge for judge in ranked if standings[judge].objection is None]
-    panel = eligible if rules.paper else _best_panel(scale, truths, votes, eligible)
+    fair_votes = {judge: origins.fair_to(eligible, votes[judge]) for judge in eligible}
+    panel = (
+        eligible
+        if rules.paper
+        else _best_panel(scale, origins.fair_to(eligible, truths), fair_votes, eligible)
+    )
     return Gate({judge: standings[judge] for judge in ranked}, eligible, panel)
 
 
-def standing(scale: Scale, truths: Sequence[str], votes: Sequence[str | None], rules: Rules) -> Standing:
+def standing(
+    scale: Scale,
+    truths: Sequence[str],
+    votes: Sequence[str | None],
+    rules: Rules,
+    looks: Sequence[int | None] | None = None,
+) -> Standing:
     """A judge needs a usable calibration set, votes on 90% of it, a macro-F1 above the threshold, and
-    to beat chance at 5%. The paper asks only for the macro-F1.
+    to beat chance at 5%, both now and at the end of some step. The paper asks only for the macro-F1.
     """
     measured = agreement(scale, truths, votes)
     if (unusable := calibration_objection(scale, truths)) and not (rules.paper and truths):
@@ -77,9 +131,27 @@ def standing(scale: Scale, truths: Sequence[str], votes: Sequence[str | None], r
         return Standing(measured, Objection.TOO_FEW_ANSWERS)
     if measured.macro_f1 <= rules.min_macro_f1:
         return Standing(measured, Objection.LOW_MACRO_F1)
-    if not rules.paper and round(measured.table.p_value(), 12) > SIGNIFICANCE:
-        return Standing(measured, Objection.NO_BETTER_THAN_CHANCE)
-    return Standing(measured, None)
+    if rules.paper:
+        return Standing(measured, None)
+    looks = looks or [0] * len(truths)
+    taken = take_looks(_growing_record(scale, truths, votes, looks))
+    p_value = round(measured.table.p_value(), 12)
+    if taken.beat_chance and p_value <= SIGNIFICANCE:
+        return Standing(measured, None, taken)
+    hopeful = None in looks and p_value <= taken.next_level
+    return Standing(
+        measured, Objection.STEP_UNFINISHED if hopeful else Objection.NO_BETTER_THAN_CHANCE, taken
+    )
+
+
+def _growing_record(
+    scale: Scale, truths: Sequence[str], votes: Sequence[str | None], looks: Sequence[int | None]
+) -> Iterator[PassFailTable]:
+    """The judge's record at each look that had labels enough to test it on."""
+    for last in sorted({look for look in looks if look is not None}):
+        there = [look is not None and look <= last for look in looks]
+        if not calibration_objection(scale, list(compress(truths, there))):
+            yield PassFailTable.of(scale, compress(truths, there), compress(votes, there))
 
 
 def calibration_objection(scale: Scale, truths: Sequence[str]) -> Objection | None:
@@ -99,7 +171,7 @@ def jury_verdicts(votes: Votes, panel: Sequence[str]) -> list[str | None]:
 def _best_panel(scale: Scale, truths: Sequence[str], votes: Votes, ranked: list[str]) -> list[str]:
     """The best 1, 3 or 5 judges, whichever votes best on the calibration set, the larger on a tie."""
     panels = [ranked[:size] for size in PANEL_SIZES if size <= len(ranked)]
-    if len(panels) < 2:
+    if len(panels) < 2 or not truths:
         return ranked[:1]
     return max(panels, key=lambda panel: (macro_f1(scale, truths, jury_verdicts(votes, panel)), len(panel)))
 
@@ -115,12 +187,12 @@ def labels_to_settle(scale: Scale, truths: Sequence[str], outcome: Gate) -> int 
         lacking = sum(max(0, ENOUGH_OF_EACH_KIND - kind) for kind in kinds)
         return max(MIN_LABELS - sum(kinds), lacking)
     hopefuls = [
-        judge.agreement.table
+        (judge.agreement.table, judge.looks.next_level)
         for judge in outcome.standings.values()
         if judge.agreement and judge.objection is Objection.NO_BETTER_THAN_CHANCE
     ]
     step = max(5, math.ceil(len(truths) / 50) * 5)
     for more in range(step, MOST_LABELS_TO_ASK_FOR + 1, step):
-        if any(table.p_value(growth=1 + more / len(truths)) <= SIGNIFICANCE for table in hopefuls):
+        if any(table.p_value(growth=1 + more / len(truths)) <= level for table, level in hopefuls):
             return more
     return None

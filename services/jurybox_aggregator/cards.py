@@ -7,7 +7,7 @@ from jurybox_aggregator.census import Group
 from jurybox_aggregator.explanations import judge_reason
 from jurybox_aggregator.trials import Trial
 from jurybox_proto.item_pb2 import FailureCause
-from jurybox_proto.report_pb2 import FailuresCaught, JudgeCard
+from jurybox_proto.report_pb2 import FailuresCaught, JudgeCard, Score
 from jurybox_proto.suite_pb2 import Suite
 
 
@@ -25,7 +25,7 @@ def _card(suite: Suite, group: Group, name: str) -> JudgeCard:
         name=name,
         kind=(judge and judge.WhichOneof("source")) or "recorded",
         description=(judge.heuristic or suite.models[judge.model].model) if judge else "",
-        labelled=len(trial.truths),
+        labelled=len(trial.origins.fair_to([name], trial.truths)),
         unasked=trial.unasked(name),
         eligible=name in trial.gate.eligible,
         seated=name in trial.gate.panel,
@@ -37,6 +37,8 @@ def _card(suite: Suite, group: Group, name: str) -> JudgeCard:
         adaptations=sorted({line for vote in cast for line in vote.adaptations.splitlines()}),
         version=next((vote.version for vote in cast), ""),
     )
+    if retried := trial.regressions[name]:
+        card.regressions.MergeFrom(Score(right=sum(retried), total=len(retried)))
     if measured := trial.gate.standings[name].agreement:
         card.MergeFrom(
             JudgeCard(answered=measured.answered, macro_f1=measured.macro_f1, kappa=measured.kappa)
@@ -51,7 +53,9 @@ def _card(suite: Suite, group: Group, name: str) -> JudgeCard:
 def _caught(trial: Trial, judge: str, *, planted: bool) -> FailuresCaught | None:
     votes = [
         vote
-        for mark, vote in zip(trial.tested, trial.votes[judge], strict=True)
+        for mark, vote in trial.origins.fair_to(
+            [judge], list(zip(trial.tested, trial.votes[judge], strict=True))
+        )
         if vote and mark.planted == planted and trial.scale.fails(mark.truth)
     ]
     caught = sum(map(trial.scale.fails, votes))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jurybox.suite.settled import scale_of
-from jurybox_aggregator.rulings import Ruling, rule
+from jurybox_aggregator.rulings import Ruling, review_reason, rule
 from jurybox_aggregator.tally import Kind, Outcome, Tally
 from jurybox_aggregator.trials import Trial, Trials
 from jurybox_core.digest import Digest
@@ -139,7 +139,7 @@ class Census:
         )
 
     def _result(self, outline: Outline, rubric: Rubric | None, mark: Any, ruling: Ruling) -> Values:
-        awaits_label = rubric is not None and outline.open_to(rubric) and not (mark and mark.seen)
+        awaits_label = rubric is not None and outline.open_to(rubric) and not (mark and mark.complete)
         return {
             "position": outline.position,
             "rubric": rubric.name if rubric else "",
@@ -150,7 +150,7 @@ class Census:
             "sampled": bool(mark and mark.sampled),
             "item": outline.item,
             "tags": json.dumps(outline.tags),
-            "reason": None,
+            "reason": rubric and review_reason(outline, rubric, self._scales[rubric.name], ruling),
             "priority": priority(self._seed, outline.position) if self._seed and awaits_label else None,
         }
 

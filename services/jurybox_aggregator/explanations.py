@@ -1,12 +1,27 @@
 """The gate's outcome, in words for someone who has not read its rules."""
 
+from collections.abc import Sequence
+
+from jurybox.phrases import counted
 from jurybox_aggregator.trials import Trial
-from jurybox_core.gate import MIN_ANSWERED, MIN_LABELS, SIGNIFICANCE, Objection, calibration_objection
+from jurybox_core.gate import MIN_ANSWERED, MIN_LABELS, Objection, calibration_objection
+from jurybox_core.scale import Scale
+from jurybox_core.steps import SIGNIFICANCE, Looks
 from jurybox_proto.report_pb2 import RubricResult
 
 
 def judge_reason(trial: Trial, judge: str) -> str:
-    standing, labelled = trial.gate.standings[judge], len(trial.truths)
+    if suggested := len(trial.origins.suggested.get(judge, ())):
+        return (
+            f"{_standing(trial, judge)} It is not graded on the {counted(suggested, 'label')} "
+            "that reviewers gave in sight of its model's suggestion."
+        )
+    return _standing(trial, judge)
+
+
+def _standing(trial: Trial, judge: str) -> str:
+    standing, truths = trial.gate.standings[judge], trial.origins.fair_to([judge], trial.truths)
+    labelled = len(truths)
     measured, threshold = standing.agreement, trial.rules.min_macro_f1
     if standing.objection and trial.unasked(judge):
         return "The run stopped before it was tested."
@@ -15,8 +30,8 @@ def judge_reason(trial: Trial, judge: str) -> str:
         return (
             f"It voted on {answered} of the {labelled} labelled items, and must vote on {MIN_ANSWERED:.0%}."
         )
-    if measured is None or standing.objection is calibration_objection(trial.scale, trial.truths) is not None:
-        return f"It could not be tested. {_unusable_labels(trial)}"
+    if measured is None or standing.objection is calibration_objection(trial.scale, truths) is not None:
+        return f"It could not be tested. {_unusable_labels(trial.scale, truths)}"
     score = f"macro-F1 of {measured.macro_f1:.2f} on {measured.answered} labels"
     chance = _chance(measured.table.p_value())
     if standing.objection is Objection.LOW_MACRO_F1:
@@ -24,8 +39,10 @@ def judge_reason(trial: Trial, judge: str) -> str:
     if standing.objection is Objection.NO_BETTER_THAN_CHANCE:
         return (
             f"Its {score} could be luck. A judge that ignored the response would do as well {chance} "
-            f"of the time, and the limit is {SIGNIFICANCE:.0%}."
+            f"of the time, and the limit is {_limit(standing.looks)}."
         )
+    if standing.objection is Objection.STEP_UNFINISHED:
+        return f"Its {score} is promising. It is tested once this step of the sample is labelled."
     earned = f"Its {score} is above {threshold:g}" + ("." if trial.rules.paper else ", and beats chance.")
     if judge in trial.gate.panel:
         return earned
@@ -48,12 +65,17 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
         )
     if result.calibration.unresolved:
         aside += (
-            f" Reviewers tied on {result.calibration.unresolved} more, which are left out until an "
-            "`adjudicated` label settles them."
+            f" Reviewers tied on {result.calibration.unresolved} more, which are left out until they are "
+            "adjudicated."
         )
     if calibration_objection(trial.scale, trial.truths):
-        return _unusable_labels(trial) + _cure(trial) + aside
+        return _unusable_labels(trial.scale, trial.truths) + _cure(trial) + aside
     objections = {standing.objection for standing in trial.gate.standings.values()}
+    if Objection.STEP_UNFINISHED in objections:
+        return (
+            "A judge looks good so far, but stopping as soon as one does would let lucky judges in. "
+            f"They are tested once this step of the sample is labelled.{aside}"
+        )
     if more_labels:
         return (
             f"No judge is shown to beat chance yet. About {more_labels} more labels should settle it.{aside}"
@@ -67,16 +89,16 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
     )
 
 
-def _unusable_labels(trial: Trial) -> str:
-    count = sum(trial.scale.passes_and_fails(trial.truths))
-    exempt = len(trial.truths) - count
-    return _lack(trial, count) + (
+def _unusable_labels(scale: Scale, truths: Sequence[str]) -> str:
+    count = sum(scale.passes_and_fails(truths))
+    exempt = len(truths) - count
+    return _lack(scale, truths, count) + (
         f" Labels that say not_applicable ({exempt}) do not count." if exempt else ""
     )
 
 
-def _lack(trial: Trial, count: int) -> str:
-    match calibration_objection(trial.scale, trial.truths):
+def _lack(scale: Scale, truths: Sequence[str], count: int) -> str:
+    match calibration_objection(scale, truths):
         case Objection.NO_FAILING_LABELS:
             return f"All {count} labels pass, so nothing shows that a judge catches failures."
         case Objection.NO_PASSING_LABELS:
@@ -102,6 +124,12 @@ def _cure(trial: Trial) -> str:
                 "and name their file as `calibration:`."
             )
     return ""
+
+
+def _limit(looks: Looks) -> str:
+    if looks.beat_chance or looks.level == SIGNIFICANCE:
+        return f"{SIGNIFICANCE:.0%}"
+    return f"{looks.level * 100:.2g}%, since earlier steps have used part of the {SIGNIFICANCE:.0%}"
 
 
 def _chance(p_value: float) -> str:

@@ -5,9 +5,18 @@ from dataclasses import dataclass
 
 from jurybox_core.gate import Gate
 from jurybox_core.jury import majority
+from jurybox_core.scale import Scale
 from jurybox_proto import item_pb2 as item
+from jurybox_proto import review_pb2 as review
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.store.rows import Outline
+
+CRITICAL = "critical"
+_UNDECIDED = {
+    item.ITEM_STATUS_SPLIT: review.REVIEW_REASON_SPLIT,
+    item.ITEM_STATUS_UNSCORED: review.REVIEW_REASON_UNSCORED,
+    item.ITEM_STATUS_WITHHELD: review.REVIEW_REASON_WITHHELD,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +44,18 @@ def rule(
     if not gate.panel:
         return Ruling(item.ITEM_STATUS_WITHHELD)
     return Ruling(item.ITEM_STATUS_SPLIT if any(seated) else item.ITEM_STATUS_UNSCORED, disagreement=differ)
+
+
+def review_reason(outline: Outline, rubric: Rubric, scale: Scale, ruling: Ruling) -> int | None:
+    """Why a person should look at the item, if one should."""
+    if ruling.status == item.ITEM_STATUS_HUMAN or not outline.open_to(rubric):
+        return None
+    if rubric.veto and ruling.label is None:
+        return review.REVIEW_REASON_VETO_UNDECIDED
+    if rubric.veto and scale.outcome(ruling.label) is False:
+        return review.REVIEW_REASON_VETO_FAILURE
+    if any(tag.casefold() == CRITICAL for tag in outline.tags):
+        return review.REVIEW_REASON_CRITICAL
+    return _UNDECIDED.get(ruling.status) or (
+        review.REVIEW_REASON_DISAGREEMENT if ruling.disagreement else None
+    )

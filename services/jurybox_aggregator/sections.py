@@ -49,7 +49,8 @@ def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricR
     if result.withheld:
         more = labels_to_settle(trial.scale, trial.truths, trial.gate) if rubric.judges else None
         result.withheld_reason = withheld_reason(trial, result, more)
-        untested = rubric.judges and not trial.truths and result.calibration.sample_unlabelled
+        unfinished = not trial.truths or any(mark.look is None for mark in trial.tested)
+        untested = rubric.judges and unfinished and result.calibration.sample_unlabelled
         if more or result.counts.cases:
             result.labels_needed = untested or more or result.counts.withheld
     return result
@@ -68,7 +69,9 @@ def _calibration(suite: Suite, locale: str, group: Group) -> report_pb2.Calibrat
         unresolved=sum(mark.seen and not mark.label for mark in trial.marks),
         set_aside=sum(mark.set_aside for mark in trial.marks),
         sample=sum(mark.sampled for mark in here),
-        sample_unlabelled=sum(mark.sampled and not (mark.seen or mark.label) for mark in here),
+        sample_unlabelled=sum(
+            mark.sampled and not (mark.complete or (mark.label and not mark.seen)) for mark in here
+        ),
         pooled=suite.pool_locales,
     )
 

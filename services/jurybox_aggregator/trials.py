@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from jurybox.suite.settled import gate_locale, scale_of
+from jurybox.suite.settled import gate_locale, judge_models, scale_of
 from jurybox_core.agreement import PassFailTable
-from jurybox_core.gate import Gate, Rules, gate, jury_verdicts
+from jurybox_core.gate import Gate, Origins, Rules, gate, jury_verdicts, origins_of
 from jurybox_core.scale import Scale
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.suite_pb2 import Rubric, Suite
@@ -27,9 +27,13 @@ Mark = Any
 class Trial:
     rubric: Rubric
     rules: Rules
+    # The model of each judge that has one.
+    models: dict[str, str]
     marks: list[Mark] = field(default_factory=list)
     # The votes on the calibration set, by judge and slot.
     cast: dict[str, dict[int, Any]] = field(default_factory=lambda: defaultdict(dict))
+    # Whether each judge got each of its regression items right.
+    regressions: dict[str, list[bool]] = field(default_factory=lambda: defaultdict(list))
 
     @cached_property
     def scale(self) -> Scale:
@@ -51,18 +55,31 @@ class Trial:
         }
         return {judge: [by_slot.get(mark.slot) for mark in self.tested] for judge, by_slot in labels.items()}
 
+    def hear(self, mark: Mark, vote: Any) -> None:
+        if mark.truth:
+            self.cast[vote.judge][vote.slot] = vote
+        if mark.label and vote.judge in mark.regression_for.splitlines():
+            self.regressions[vote.judge].append(vote.label == mark.label)
+
     def unasked(self, judge: str) -> int:
         return len(self.tested) - len(self.cast[judge])
 
     @cached_property
+    def origins(self) -> Origins:
+        return origins_of(self.tested, self.models)
+
+    @cached_property
     def gate(self) -> Gate:
-        return gate(self.scale, self.truths, self.votes, self.rules)
+        return gate(self.scale, self.truths, self.votes, self.rules, self.origins)
 
     @cached_property
     def jury_errors(self) -> PassFailTable:
         if not self.gate.panel:
             return PassFailTable()
-        return PassFailTable.of(self.scale, self.truths, jury_verdicts(self.votes, self.gate.panel))
+        panel, fair = self.gate.panel, self.origins.fair_to
+        return PassFailTable.of(
+            self.scale, fair(panel, self.truths), fair(panel, jury_verdicts(self.votes, panel))
+        )
 
     @cached_property
     def reviewers_labels(self) -> list[dict[str, str]]:
@@ -86,19 +103,21 @@ class Trials:
                 continue
             self.marks[mark.slot, mark.rubric] = mark
             self.of(mark.rubric, mark.locale).marks.append(mark)
-        slots = sorted({slot for (slot, _), mark in self.marks.items() if mark.truth})
+        slots = sorted({slot for (slot, _), mark in self.marks.items() if mark.truth or mark.regression_for})
         query = select(
             *votes.c["slot", "rubric", "judge", "label", "cause", "served_model", "adaptations", "version"]
         )
         for start in range(0, len(slots), PAGE):
             page = query.where(key.owns(votes), among(votes.c.slot, slots[start : start + PAGE]))
             for vote in connection.execute(page):
-                if (tested := self.marks.get((vote.slot, vote.rubric))) and tested.truth:
-                    self.of(vote.rubric, tested.locale).cast[vote.judge][vote.slot] = vote
+                if tested := self.marks.get((vote.slot, vote.rubric)):
+                    self.of(vote.rubric, tested.locale).hear(tested, vote)
 
     def of(self, rubric: str, locale: str) -> Trial:
         group = rubric, gate_locale(self._suite, locale)
         if group not in self.by_group:
             rules = Rules(self._suite.min_macro_f1, paper=self._suite.gate == "paper")
-            self.by_group[group] = Trial(self._rubrics[rubric], rules)
+            self.by_group[group] = Trial(
+                self._rubrics[rubric], rules, judge_models(self._suite, self._rubrics[rubric])
+            )
         return self.by_group[group]

@@ -2,14 +2,15 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from jurybox.suite.settled import rubric_named, rubric_version, scale_of
+from jurybox_annotation.drawing import step_names
 from jurybox_proto.bus_pb2 import LabelImport
 from jurybox_proto.record_pb2 import CHOSEN_CURATED, Record
 from jurybox_proto.service_pb2 import ImportLabelsResponse, KeepLabelsRequest, KeepLabelsResponse
@@ -26,6 +27,7 @@ from jurybox_runtime.store.statements import (
 from jurybox_runtime.store.tables.annotation import labelled_items, labels
 from jurybox_runtime.store.tables.gateway import calibration_rows
 
+T = TypeVar("T")
 ADJUDICATOR = ""
 FROM_FILE = "file"
 _NATURAL_KEY = ("rubric", "item", "reviewer")
@@ -40,6 +42,9 @@ class Label:
     locale: str = ""
     run: str | None = None
     position: int | None = None
+    step: str = FROM_FILE
+    suggested_by: str = ""
+    create_time: float = 0
 
 
 def labels_in(record: Record) -> Iterator[tuple[str, str]]:
@@ -48,16 +53,25 @@ def labels_in(record: Record) -> Iterator[tuple[str, str]]:
         yield ADJUDICATOR, record.adjudicated
 
 
-def stored_labels(connection: Connection, project: str, suite: str) -> dict[str, dict[str, list[Label]]]:
-    """By rubric and item, the oldest first."""
-    columns = labels.c[
-        "rubric", "item", "reviewer", "label", "chosen", "rubric_version", "locale", "run", "position"
-    ]
-    query = select(*columns).where(*_of_suite(project, suite)).order_by(labels.c.create_time, labels.c.source)
+def stored_labels(
+    connection: Connection, project: str, suite: str, items: Mapping[str, Collection[str]] | None = None
+) -> dict[str, dict[str, list[Label]]]:
+    """By rubric and item, the oldest first. `items` narrows them to some of each rubric's."""
+    query = select(*labels.c[("rubric", "item", *Label.__slots__)])
+    query = query.where(*of_suite(project, suite), labels.c.undo_time.is_(None))
+    queries = [query]
+    if items is not None:
+        pages = ((rubric, page) for rubric, keys in items.items() for page in in_pages(sorted(keys)))
+        queries = [query.where(labels.c.rubric == rubric, labels.c.item.in_(page)) for rubric, page in pages]
     found: dict[str, dict[str, list[Label]]] = defaultdict(dict)
-    for rubric, item, *label in connection.execute(query):
-        found[rubric].setdefault(item, []).append(Label(*label))
+    for each in queries:
+        for rubric, item, *label in connection.execute(each.order_by(labels.c.create_time, labels.c.source)):
+            found[rubric].setdefault(item, []).append(Label(*label))
     return found
+
+
+def in_pages(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (values[start : start + PAGE] for start in range(0, len(values), PAGE))
 
 
 def follow_calibration_file(connection: Connection, revision: Revision) -> None:
@@ -68,7 +82,7 @@ def follow_calibration_file(connection: Connection, revision: Revision) -> None:
     """
     project, suite = revision.key.project, revision.spec.suite
     lock(connection, project, "labels", suite.name)
-    from_file = (*_of_suite(project, suite.name), labels.c.source == FROM_FILE)
+    from_file = (*of_suite(project, suite.name), labels.c.source == FROM_FILE)
     query = select(*labels.c[(*_NATURAL_KEY, "label", "rubric_version", "create_time")]).where(*from_file)
     earlier = {tuple(row[:4]): tuple(row[4:]) for row in connection.execute(query)}
     versions, now = {rubric.name: rubric_version(rubric) for rubric in suite.rubrics}, time.time()
@@ -76,13 +90,20 @@ def follow_calibration_file(connection: Connection, revision: Revision) -> None:
     bodies = select(calibration_rows.c.body).where(revision.key.owns(calibration_rows))
     for page in connection.scalars(bodies.order_by(calibration_rows.c.number)).partitions(PAGE):
         records = [(item_key(record), record) for record in map(Record.FromString, page)]
-        _store_items(connection, project, dict(records))
+        store_items(connection, project, dict(records))
         rows = []
         for item, record in records:
             for reviewer, label in labels_in(record):
                 first = earlier.get((record.rubric, item, reviewer, label), (versions[record.rubric], now))
-                stored = Label(reviewer, label, record.chosen or CHOSEN_CURATED, first[0], record.locale)
-                rows.append(_values(project, suite.name, record.rubric, item, FROM_FILE, stored, first[1]))
+                stored = Label(
+                    reviewer,
+                    label,
+                    record.chosen or CHOSEN_CURATED,
+                    first[0],
+                    record.locale,
+                    create_time=first[1],
+                )
+                rows.append(label_row(project, suite.name, record.rubric, item, FROM_FILE, stored))
         execute_all(connection, insert_or_replace(connection, labels), rows)
 
 
@@ -99,21 +120,34 @@ def store_import(
         in_run = {row.outline.position: row.record() for row in rows}
         records = [label.planted if label.HasField("planted") else in_run[label.position] for label in page]
         items = list(map(item_key, records))
-        _store_items(connection, project, dict(zip(items, records, strict=True)))
+        store_items(connection, project, dict(zip(items, records, strict=True)))
         query = select(*labels.c[(*_NATURAL_KEY, "label")]).order_by(labels.c.create_time)
         query = query.where(
-            *_of_suite(project, suite), labels.c.item.in_(set(items)), labels.c.source != source
+            *of_suite(project, suite),
+            labels.c.item.in_(set(items)),
+            labels.c.source != source,
+            labels.c.undo_time.is_(None),
         )
         earlier = {
             (row.rubric, row.item, row.reviewer.casefold()): row.label for row in connection.execute(query)
         }
+        steps = step_names(connection, RunKey(project, run), {label.position for label in page})
         values = []
         for given, item, record in zip(page, items, records, strict=True):
-            place = (None, None) if given.HasField("planted") else (run, given.position)
+            home, position = (None, None) if given.HasField("planted") else (run, given.position)
+            step = given.sheet or steps.get((given.position, given.rubric), source)
             label = Label(
-                given.reviewer, given.label, given.chosen, given.rubric_version, record.locale, *place
+                given.reviewer,
+                given.label,
+                given.chosen,
+                given.rubric_version,
+                record.locale,
+                home,
+                position,
+                step,
+                create_time=now,
             )
-            values.append(_values(project, suite, given.rubric, item, source, label, now))
+            values.append(label_row(project, suite, given.rubric, item, source, label))
             response.replaced += (
                 earlier.get((given.rubric, item, given.reviewer.casefold()), given.label) != given.label
             )
@@ -125,7 +159,7 @@ def keep(connection: Connection, project: str, request: KeepLabelsRequest) -> Ke
     rubric = rubric_named(request.suite, request.rubric)
     version, scale = rubric_version(rubric), scale_of(rubric)
     aside = (
-        *_of_suite(project, request.suite.name),
+        *of_suite(project, request.suite.name),
         labels.c.rubric == rubric.name,
         labels.c.rubric_version != version,
     )
@@ -141,7 +175,7 @@ def keep(connection: Connection, project: str, request: KeepLabelsRequest) -> Ke
     return response
 
 
-def _store_items(connection: Connection, project: str, records: dict[str, Record]) -> None:
+def store_items(connection: Connection, project: str, records: dict[str, Record]) -> None:
     """Only what a judge may see is kept, so no label or vote can reach a prompt from here."""
     rows = (
         {
@@ -154,7 +188,7 @@ def _store_items(connection: Connection, project: str, records: dict[str, Record
     execute_all(connection, insert_missing(connection, labelled_items), rows)
 
 
-def _values(project: str, suite: str, rubric: str, item: str, source: str, label: Label, at: float) -> Values:
+def label_row(project: str, suite: str, rubric: str, item: str, source: str, label: Label) -> Values:
     own = {name: getattr(label, name) for name in Label.__slots__}
     return own | {
         "project": project,
@@ -162,9 +196,9 @@ def _values(project: str, suite: str, rubric: str, item: str, source: str, label
         "rubric": rubric,
         "item": item,
         "source": source,
-        "create_time": at,
+        "body": b"",
     }
 
 
-def _of_suite(project: str, suite: str) -> tuple[Any, ...]:
+def of_suite(project: str, suite: str) -> tuple[Any, ...]:
     return labels.c.project == project, labels.c.suite == suite

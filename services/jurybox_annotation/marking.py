@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, delete, select
 
 from jurybox.suite.settled import gate_locale
+from jurybox_annotation.drawing import Drawn, steps_drawn, store_order
 from jurybox_annotation.labels import Label, follow_calibration_file, labels_in, stored_labels
 from jurybox_annotation.marks import Mark
 from jurybox_annotation.matching import RubricMatching
+from jurybox_annotation.regressions import judges_by_item
 from jurybox_core.digest import Digest
 from jurybox_core.sampling import priority
 from jurybox_proto.record_pb2 import CHOSEN_RANDOM
@@ -29,13 +31,14 @@ def mark_revision(database: Database, key: RevisionKey) -> int:
     with database.reading() as connection:
         seed = _seed(connection, key.of_run)
         if spec.audit:
-            found = list(_recorded_marks(connection, key.of_run, spec))
+            found, order = list(_recorded_marks(connection, key.of_run, spec)), list[Drawn]()
         else:
-            found = _drawn_marks(connection, key.of_run, spec, seed, stored)
+            found, order = _drawn_marks(connection, key.of_run, spec, seed, stored)
     count = _number(found, spec)
     with database.writing() as connection:
         connection.execute(insert_missing(connection, draws), columns_of(key.of_run) | {"seed": seed})
         connection.execute(delete(marks).where(key.owns(marks)))
+        store_order(connection, key.of_run, order)
         owner = columns_of(key)
         execute_all(
             connection, insert_missing(connection, marks), ({**owner, **mark.values()} for mark in found)
@@ -58,10 +61,10 @@ def _seed(connection: Connection, run: RunKey) -> str:
 
 def _drawn_marks(
     connection: Connection, run: RunKey, spec: RunSpec, seed: str, stored: dict[str, dict[str, list[Label]]]
-) -> list[Mark]:
-    suite = spec.suite
+) -> tuple[list[Mark], list[Drawn]]:
+    suite, steps = spec.suite, steps_drawn(connection, run)
     matchings = [
-        RubricMatching(suite, rubric, run.run, stored.get(rubric.name, {})) for rubric in suite.rubrics
+        RubricMatching(suite, rubric, run.run, stored.get(rubric.name, {}), steps) for rubric in suite.rubrics
     ]
     for page in outline_pages(connection, run):
         for outline in page:
@@ -69,9 +72,13 @@ def _drawn_marks(
             for matching in matchings:
                 matching.add(outline, place)
     slots: dict[str, int] = {}
-    return [
-        mark for matching in matchings for mark in matching.marks(slots, every_locale=spec.calibrate_only)
+    kept = judges_by_item(connection, run.project, suite)
+    found = [
+        mark
+        for rubric, matching in zip(suite.rubrics, matchings, strict=True)
+        for mark in matching.marks(slots, kept[rubric.name], every_locale=spec.calibrate_only)
     ]
+    return found, [row for matching in matchings for row in matching.order()]
 
 
 def _recorded_marks(connection: Connection, run: RunKey, spec: RunSpec) -> Iterator[Mark]:
@@ -88,6 +95,7 @@ def _recorded_marks(connection: Connection, run: RunKey, spec: RunSpec) -> Itera
                 )
                 mark.apply(Label(reviewer, label, chosen) for reviewer, label in labels_in(assessment))
                 mark.sampled = mark.random = mark.seen and chosen == CHOSEN_RANDOM
+                mark.look = 0
                 yield mark
         start += PAGE
 
@@ -98,6 +106,6 @@ def _number(found: list[Mark], spec: RunSpec) -> int:
     count = 0
     for mark in sorted(found, key=lambda mark: (mark.slot, mark.rubric)):
         awaited = mark.sampled and (mark.rubric, gate_locale(spec.suite, mark.locale)) not in tested
-        if mark.truth or awaited or spec.audit:
+        if mark.truth or awaited or mark.regression_for or spec.audit:
             mark.number, count = count, count + 1
     return count

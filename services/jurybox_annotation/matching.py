@@ -2,11 +2,14 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 
-from jurybox.suite.settled import gate_locale, rubric_version
+from jurybox.suite.settled import gate_locale
+from jurybox_annotation.drawing import MOST_STEPS, Drawn, Group
 from jurybox_annotation.labels import Label
-from jurybox_annotation.marks import Mark
+from jurybox_annotation.looks import number_looks
+from jurybox_annotation.marks import Mark, Marker, labels_for
 from jurybox_core.sampling import random_stretch
 from jurybox_proto.record_pb2 import CHOSEN_RANDOM
 from jurybox_proto.suite_pb2 import Rubric, Suite
@@ -15,16 +18,23 @@ from jurybox_runtime.store.rows import Outline
 
 
 class RubricMatching:
-    """Sees each case once, and holds only the sample and the labelled items."""
+    """Sees each case once, and holds only the start of the random order and the labelled items."""
 
-    def __init__(self, suite: Suite, rubric: Rubric, run: str, stored: dict[str, list[Label]]) -> None:
+    def __init__(
+        self,
+        suite: Suite,
+        rubric: Rubric,
+        run: str,
+        stored: dict[str, list[Label]],
+        steps: Mapping[Group, int],
+    ) -> None:
         self._suite = suite
         self._rubric = rubric
         self._run = run
         self._stored = stored
-        self._version = rubric_version(rubric)
+        self._steps = steps
+        self._marker = Marker(suite, rubric)
         self._matched: set[str] = set()
-        self._drawn_for: set[int] = set()
         self._marks: dict[int, Mark] = {}
         self._samples: dict[str, list[tuple[int, int, str, str]]] = defaultdict(list)
 
@@ -32,55 +42,88 @@ class RubricMatching:
         if outline.item is None:
             return
         keys = [key for key in keys_that_apply(outline.item) if key in self._stored] if self._stored else []
-        repeat = not self._matched.isdisjoint(keys)
-        self._matched.update(keys)
         if not outline.open_to(self._rubric):
+            self._matched.update(keys)
             return
         sample = self._samples[gate_locale(self._suite, outline.locale)]
-        # Random labels can reach past the sample, but not much further than there are labels.
-        room = self._suite.sample_size + 2 * len(self._stored)
+        # Random labels can reach past the last step, but not much further than there are labels.
+        room = self._suite.sample_size * MOST_STEPS + 2 * len(self._stored)
         push = heapq.heappush if len(sample) < room else heapq.heappushpop
         push(sample, (-priority, outline.position, outline.item, outline.locale))
         if keys:
-            labels = [label for key in reversed(keys) for label in self._stored[key]]
-            mark = self._mark(outline.position, outline.item, outline.locale, labels)
+            labels = labels_for(outline.item, self._stored)
+            mark = self._marker.mark(outline.position, outline.item, outline.locale, labels)
             mark.planted = False  # the application really said it
-            if repeat:  # one text is one test of a judge, however many cases gave it
+            if not self._matched.isdisjoint(keys):  # one text is one test, however many cases gave it
                 mark.truth, mark.human = None, {}
             self._marks[outline.position] = mark
+            self._matched.update(keys)
 
-    def marks(self, slots: dict[str, int], *, every_locale: bool) -> Iterator[Mark]:
+    def order(self) -> Iterator[Drawn]:
+        return (row for locale in self._samples for row in self._order(locale) if row.step <= MOST_STEPS)
+
+    def marks(
+        self, slots: dict[str, int], regressions: Mapping[str, str], *, every_locale: bool
+    ) -> list[Mark]:
         """`slots` numbers the labelled items from outside the run, for all rubrics together.
 
         Those in a locale that the run has no case in are left out, unless `every_locale` is set.
         """
-        for sample in self._samples.values():
-            self._mark_sample(sorted(sample, reverse=True))
-        yield from self._marks.values()
-        for item, labels in sorted(self._stored.items()):
-            wanted = every_locale or gate_locale(self._suite, labels[-1].locale) in self._samples
-            if wanted and item not in self._matched:
-                mark = self._mark(slots.setdefault(item, -1 - len(slots)), item, labels[-1].locale, labels)
-                if mark.seen or mark.set_aside:
+        orders = {locale: self._order(locale) for locale in self._samples}
+        for order in orders.values():
+            self._mark_sample(order)
+        found = [*self._marks.values(), *self._from_outside(slots, regressions, every_locale)]
+        for item, mark in {mark.item: mark for mark in reversed(found) if mark.label}.items():
+            mark.regression_for = regressions.get(item, "")
+
+        def locale_of(mark: Mark) -> str:
+            return gate_locale(self._suite, mark.locale)
+
+        for locale, marks in groupby(sorted(found, key=locale_of), locale_of):
+            number_looks(list(marks), self._run, orders.get(locale, []))
+        return found
+
+    def _from_outside(
+        self, slots: dict[str, int], regressions: Mapping[str, str], every_locale: bool
+    ) -> Iterator[Mark]:
+        in_run = {mark.item for mark in self._marks.values()}
+        for item in sorted((self._stored.keys() - self._matched) | (regressions.keys() - in_run)):
+            alone = item not in self._stored or item in self._matched
+            labels = labels_for(item, self._stored) if alone else self._stored[item]
+            if labels and (every_locale or gate_locale(self._suite, labels[-1].locale) in self._samples):
+                mark = self._marker.mark(
+                    slots.setdefault(item, -1 - len(slots)), item, labels[-1].locale, labels
+                )
+                if alone:  # a regression item, whose labels test the judges elsewhere if they do at all
+                    yield Mark(mark.slot, mark.rubric, item, mark.locale, label=mark.label)
+                elif mark.seen or mark.set_aside or item in regressions:
                     yield mark
 
-    def _mark_sample(self, order: list[tuple[int, int, str, str]]) -> None:
-        size = min(self._suite.sample_size, len(order))
-        for _, position, item, locale in order[:size]:
-            self._marks.setdefault(position, Mark(position, self._rubric.name, item, locale)).sampled = True
-        marks = [self._marks.get(position) for _, position, _, _ in order]
+    def _order(self, locale: str) -> list[Drawn]:
+        size = self._suite.sample_size
+        return [
+            Drawn(self._rubric.name, position, locale, own_locale, rank // size + 1, -negated, item)
+            for rank, (negated, position, item, own_locale) in enumerate(
+                sorted(self._samples[locale], reverse=True)
+            )
+        ]
+
+    def _mark_sample(self, order: list[Drawn]) -> None:
+        sample = [row for row in order if row.step <= self._steps[row.group]]
+        for row in sample:
+            self._marks.setdefault(
+                row.position, Mark(row.position, row.rubric, row.item, row.locale)
+            ).sampled = True
+        marks = [self._marks.get(row.position) for row in order]
         labelled = [bool(mark and mark.seen) for mark in marks]
-        stretch = random_stretch(labelled, [position in self._drawn_for for _, position, _, _ in order], size)
-        for mark in filter(None, marks[:stretch]):
+        drawn_for = [bool(mark and self._was_drawn(mark)) for mark in marks]
+        # A step that is only begun must not cost the whole steps before it their standing.
+        sizes = {min(self._suite.sample_size * step, len(sample)) for step in {row.step for row in sample}}
+        for mark in filter(None, marks[: max(random_stretch(labelled, drawn_for, size) for size in sizes)]):
             mark.random = mark.seen
 
-    def _mark(self, slot: int, item: str, locale: str, labels: list[Label]) -> Mark:
-        current = [label for label in labels if label.rubric_version == self._version]
-        mark = Mark(slot, self._rubric.name, item, locale, set_aside=not current)
-        mark.apply(current)
-        if any(
-            label.chosen == CHOSEN_RANDOM and (label.run, label.position) == (self._run, slot)
-            for label in current
-        ):
-            self._drawn_for.add(slot)
-        return mark
+    def _was_drawn(self, mark: Mark) -> bool:
+        return any(
+            label.chosen == CHOSEN_RANDOM and (label.run, label.position) == (self._run, mark.slot)
+            for label in mark.blind.values()
+        )

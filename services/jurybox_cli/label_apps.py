@@ -22,9 +22,8 @@ def export_sheet(
         bool, typer.Option("--review", help="Undecided and disputed items, and not the sample.")
     ] = False,
     more: Annotated[
-        int,
-        typer.Option(min=0, max=10**6, metavar="N", help="Add N random items for each rubric and locale."),
-    ] = 0,
+        bool, typer.Option("--more", help="First add a step to the sample, once it is labelled.")
+    ] = False,
     reviewer: o.Reviewer = "reviewer",
 ) -> None:
     """Write a sheet of a run's random sample to label. It shows no votes."""

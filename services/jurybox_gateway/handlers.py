@@ -31,7 +31,7 @@ PROBE_SECONDS = 900
 
 
 class Handlers(
-    BrowsingHandlers, GoldenHandlers, PeopleHandlers, ReleaseHandlers, ReviewHandlers, SuiteHandlers
+    BrowsingHandlers, PeopleHandlers, ReleaseHandlers, ReviewHandlers, SuiteHandlers
 ):
     """The API, for one project."""
 

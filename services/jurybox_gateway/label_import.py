@@ -133,7 +133,9 @@ def _on_planted_sheet(
     draft = read_drafts(connection, key.of_run, DraftState.ACCEPTED, range(slot, slot + 1)).get(slot)
     if draft is None or draft.record.rubric != record.rubric:
         raise InputError(f"run {key.run} wrote no such row. Leave the item and rubric columns as they were.")
-    label = ImportedLabel(run_id=spec.order.planting.run_id, position=draft.position, chosen=CHOSEN_RANDOM)
+    label = ImportedLabel(
+        run_id=spec.order.planting.run_id, position=draft.position, chosen=CHOSEN_RANDOM, sheet=key.run
+    )
     if not draft.HasField("position"):
         label.MergeFrom(ImportedLabel(chosen=CHOSEN_PLANTED, planted=draft.record))
     return _Shown(draft.record.response, label)

@@ -12,7 +12,8 @@ from jurybox_runtime.runtime import Runtime
 from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.work import ledger
 
-POLL_SECONDS = 0.02
+FIRST_POLL_SECONDS = 0.004
+SLOWEST_POLL_SECONDS = 0.1
 REQUEST_SECONDS = 120
 
 
@@ -60,8 +61,11 @@ class ProjectHandlers:
         try:
             await self._publish((topic, ready))
             async with asyncio.timeout(seconds):
-                while (outcome := await self._database.read(ledger.outcome_of, ready)) is None:  # noqa: ASYNC110
-                    await asyncio.sleep(POLL_SECONDS)
+                outcome, pause = None, FIRST_POLL_SECONDS
+                while outcome is None:
+                    await asyncio.sleep(pause)
+                    outcome = await self._database.read(ledger.outcome_of, ready)
+                    pause = min(pause * 1.2, SLOWEST_POLL_SECONDS)
         except TimeoutError:
             raise UnavailableError(
                 f"No service took up the {topic} task in {seconds} s. Check that all are running."

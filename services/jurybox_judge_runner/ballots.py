@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from jurybox_judge_runner.queries import add_votes
+from jurybox_judge_runner.queries import add_previews, add_votes
 from jurybox_judge_runner.subject import Subject
 from jurybox_proto.item_pb2 import Vote
 from jurybox_runtime.calls.cache import Reply
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.work.job import Job
+
+# In place of a revision, for votes that are asked ahead of the next one.
+PREVIEW = 0
 
 
 class Judge(Protocol):
@@ -40,16 +43,21 @@ class Ballot:
 
     def entry(self, key: RevisionKey, vote: Vote) -> Entry:
         vote.judge = self.judge.name
-        return add_votes, {
+        cast = {
             "project": key.project,
             "run": key.run,
-            "revision": key.revision,
-            "slot": self.subject.slot,
             "rubric": self.judge.rubric,
             "judge": self.judge.name,
+            "label": vote.label or None,
+        }
+        if key.revision == PREVIEW:
+            return add_previews, {**cast, "item": self.subject.record.item}
+        return add_votes, {
+            **cast,
+            "revision": key.revision,
+            "slot": self.subject.slot,
             "version": self.judge.version,
             "epoch": self.epoch,
-            "label": vote.label or None,
             "cause": vote.failure.cause or None,
             "served_model": vote.served_model,
             "adaptations": "\n".join(vote.adaptations),

@@ -47,7 +47,7 @@ class LabelForm:
     def __init__(self, scale: Scale) -> None:
         self._scale = scale
         label = {"type": "string", "enum": list(scale.options)}
-        self.defaults = _defaults("vote", _object(reason={"type": "string"}, label=label))
+        self.defaults = request_defaults("vote", json_object(reason={"type": "string"}, label=label))
 
     def material(self, subject: Subject) -> Material:
         return subject.material
@@ -72,8 +72,8 @@ class ClaimsForm:
 
     def __init__(self) -> None:
         verdict = {"type": "string", "enum": [str(each) for each in ClaimVerdict]}
-        entry = _object(id={"type": "integer"}, evidence={"type": "string"}, verdict=verdict)
-        self.defaults = _defaults("claims", _object(claims={"type": "array", "items": entry}))
+        entry = json_object(id={"type": "integer"}, evidence={"type": "string"}, verdict=verdict)
+        self.defaults = request_defaults("claims", json_object(claims={"type": "array", "items": entry}))
 
     def material(self, subject: Subject) -> Material:
         return subject.material_with_claims
@@ -112,7 +112,7 @@ def _reason(response: str, rulings: list[ClaimRuling]) -> str:
     return f"Unsupported ({len(unsupported)} of {len(checkable)} checkable): {quoted}"
 
 
-def _object(**properties: Any) -> dict[str, Any]:
+def json_object(**properties: Any) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": properties,
@@ -121,6 +121,6 @@ def _object(**properties: Any) -> dict[str, Any]:
     }
 
 
-def _defaults(name: str, schema: dict[str, Any]) -> Mapping[str, Any]:
+def request_defaults(name: str, schema: dict[str, Any]) -> Mapping[str, Any]:
     reply_format = {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
     return {"temperature": 0, "max_tokens": MAX_TOKENS, "response_format": reply_format}

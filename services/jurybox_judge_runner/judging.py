@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from jurybox.suite.settled import gate_locale
 from jurybox_core.jury import votes_to_ask
 from jurybox_judge_runner import queries
-from jurybox_judge_runner.ballots import Ballot, Judge
+from jurybox_judge_runner.ballots import PREVIEW, Ballot, Judge
 from jurybox_judge_runner.free_judges import HeuristicJudge, RecordedJudge
 from jurybox_judge_runner.subject import Subject
+from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.calls.cache import cached_replies
 from jurybox_runtime.calls.callers import Callers
@@ -52,11 +53,21 @@ class Judging:
         items = await self._database.read(queries.calibration_items, self._key, numbers, outside)
         vetoes = {rubric.name for rubric in self._spec.suite.rubrics if rubric.veto}
         hearings = [
-            _Hearing(subject, rubric, list(self._judges[rubric]))
-            for subject, rubric in items
+            _Hearing(subject, rubric, judges or list(self._judges[rubric]))
+            for subject, rubric, judges in items
             if subject.slot not in stopped or rubric in vetoes
         ]
         await self._hear(job, hearings, span.end - span.start, lean=False)
+
+    async def preview(self, job: Job) -> None:
+        """The votes are cached, so the next revision does not pay for them again."""
+        job.task.plan.CopyFrom(await self._database.read(queries.plan_of, self._key))
+        job.key = self._key.of_run.at(PREVIEW)
+        hearings = [
+            _Hearing(Subject(0, record, Case()), record.rubric, list(self._judges[record.rubric]))
+            for record in job.task.preview.records
+        ]
+        await self._hear(job, hearings, len(hearings), lean=False)
 
     async def score(self, job: Job) -> None:
         suite, span, lean = self._spec.suite, job.task.score, self._spec.lean
@@ -75,7 +86,7 @@ class Judging:
 
     async def _hear(self, job: Job, hearings: list[_Hearing], size: int, *, lean: bool) -> None:
         cast = await self._database.read(
-            queries.votes_cast, self._key, {each.subject.slot for each in hearings}
+            queries.votes_cast, job.key, {each.subject.slot for each in hearings}
         )
         open_hearings = []
         for hearing in hearings:

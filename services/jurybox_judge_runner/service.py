@@ -6,6 +6,7 @@ from jurybox_judge_runner.judging import Judging
 from jurybox_runtime.bus.base import Topic
 from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.runtime import Runtime, Service
+from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.work.job import Job
 from jurybox_runtime.work.recent import RecentRevisions
 from jurybox_runtime.work.worker import BATCHES_AT_ONCE, Worker
@@ -15,7 +16,16 @@ def judge_runner(runtime: Runtime, callers: Callers) -> Service:
     judgings = RecentRevisions(runtime.database, partial(Judging, runtime.database, callers))
 
     async def do(job: Job) -> None:
-        judging = await judgings.get(job.key)
-        await (judging.score if job.task.HasField("score") else judging.calibrate)(job)
+        task = job.task
+        if task.HasField("assist"):
+            from jurybox_judge_runner.assistant import assist  # the openai package takes half a second
+
+            await assist(runtime.database, callers, job)
+        elif task.HasField("preview"):
+            key = RevisionKey(job.key.project, task.preview.run_id, task.preview.revision)
+            await (await judgings.get(key)).preview(job)
+        else:
+            judging = await judgings.get(job.key)
+            await (judging.score if task.HasField("score") else judging.calibrate)(job)
 
     return Worker(runtime, Topic.JUDGE, do, BATCHES_AT_ONCE)

@@ -172,11 +172,11 @@ def test_a_run_whose_sample_is_labelled_finishes_withheld_and_people_can_label_t
 def test_more_random_labels_join_the_sample(team, waiting):
     first = label_sample(team, waiting)
     team.run()
-    sheet = export(team, "--more", 10)
+    sheet = export(team, "--more")
     more = fill_sheet(sheet)
-    assert len({row["id"] for row in first + more}) == 60
+    assert len({row["id"] for row in first + more}) == 100
     team.jurybox("labels", "import", sheet)
-    assert team.reporting("revise").rubric["calibration"]["random"] == 60
+    assert team.reporting("revise").rubric["calibration"]["random"] == 100
 
 
 def test_an_override_decides_its_row_and_leaves_calibration_and_the_old_report_alone(team, stand_in):
@@ -280,10 +280,8 @@ def test_a_reviewer_who_marks_mostly_failures_does_not_drag_the_rate_down(team, 
         ),
     )
     result = team.run()
-    assert (result.rubric["calibration"]["random"], result.rubric["pass_rate"]["value"]) == (
-        0,
-        pytest.approx(0.75),
-    )
+    assert (result.status, result.rubric["calibration"]["random"]) == (3, 0)
+    assert "pass_rate" not in result.rubric
     assert "The random sample has gaps" in result.output
 
 

@@ -7,7 +7,7 @@ from jurybox.records import normal_locale
 from jurybox.suite.presets import with_preset
 from jurybox_core.digest import digest
 from jurybox_core.scale import CLAIM_SCALE, Scale
-from jurybox_proto.suite_pb2 import HttpTarget, Model, Rubric, Suite
+from jurybox_proto.suite_pb2 import Anchor, HttpTarget, Model, Rubric, Suite
 
 DEFAULT_OPTIONS = Scale().options
 DEFAULT_CONCURRENCY = 16
@@ -91,6 +91,29 @@ def rubric_version(rubric: Rubric) -> str:
     """What a reviewer's label depends on. Rewrapped criteria or reordered options change nothing."""
     described = (f"{option}: {' '.join(text.split())}" for option, text in _descriptions(rubric).items())
     return digest(" ".join(rubric.criteria.split()), *sorted(scale_of(rubric).options), *sorted(described))
+
+
+def reviewers_needed(suite: Suite, rubric: Rubric) -> int:
+    return rubric.reviewers or suite.reviewers or 1
+
+
+def anchors_in(rubric: Rubric, locale: str) -> list[Anchor]:
+    return [anchor for anchor in rubric.anchors if anchor.locale in ("", locale, locale.partition("-")[0])]
+
+
+def short_model_name(name: str) -> str:
+    """What makes two names the same model, wherever it is served and whatever provider is put before it."""
+    return name.casefold().rpartition("/")[2]
+
+
+def model_name(suite: Suite, entry: str) -> str:
+    return short_model_name(suite.models[entry].model) if entry in suite.models else ""
+
+
+def judge_models(suite: Suite, rubric: Rubric) -> dict[str, str]:
+    """The `model_name` of each candidate judge that has one."""
+    judges = {name: suite.judges[name].model for name in rubric.judges if name in suite.judges}
+    return {name: model_name(suite, entry) for name, entry in judges.items() if entry}
 
 
 def gate_locale(suite: Suite, locale: str) -> str:

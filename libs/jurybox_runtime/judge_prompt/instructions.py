@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from jurybox.suite.settled import CLAIMS, scale_of
+from jurybox.suite.settled import CLAIMS, anchors_in, scale_of
 from jurybox_proto.suite_pb2 import Rubric
 
 _TEMPLATES = Environment(
@@ -12,8 +12,7 @@ _TEMPLATES = Environment(
 
 def instructions_for(rubric: Rubric, guidance: str, locale: str) -> str:
     """A rubric's own prompt is sent word for word. Only the anchors and the guidance follow it."""
-    locales = ("", locale, locale.partition("-")[0])
-    anchors = [anchor for anchor in rubric.anchors if anchor.locale in locales]
+    anchors = anchors_in(rubric, locale)
     if not rubric.prompt:
         return _built(rubric, criteria=rubric.criteria, anchors=anchors, guidance=guidance)
     additions = _TEMPLATES.get_template("additions.txt").render(anchors=anchors, guidance=guidance).strip()

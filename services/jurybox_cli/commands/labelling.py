@@ -11,16 +11,19 @@ from jurybox.records import read_records
 from jurybox.suite.file import read_suite
 from jurybox_cli.arguments import column_names
 from jurybox_cli.connection import connect
+from jurybox_cli.delivery import report_of
 from jurybox_cli.process import Exit
+from jurybox_cli.progress import see_through
 from jurybox_cli.sheets import check_sheet_path, write_run_sheet
 from jurybox_cli.terminal import say
 from jurybox_proto.record_pb2 import Record
+from jurybox_proto.review_pb2 import DrawMoreRequest
 from jurybox_proto.service_pb2 import GetReportRequest, KeepLabelsRequest
 from jurybox_runtime.settings import Settings
 
 
 async def export_labels(
-    settings: Settings, file: Path, run_id: str, review: bool, more: int, reviewer: str
+    settings: Settings, file: Path, run_id: str, review: bool, more: bool, reviewer: str
 ) -> Exit:
     if review and more:
         raise InputError("--more adds to the random sample, so it does not go with --review.")
@@ -31,7 +34,10 @@ async def export_labels(
             raise InputError(
                 f"Run {report.run_id} is an audit. Add the labels to its file, and audit that again."
             )
-        rows = await write_run_sheet(api, report, file, review=review, more=more, reviewer=reviewer)
+        if more:
+            drawn = await api.draw_more(DrawMoreRequest(run_id=report.run_id))
+            report = await report_of(api, await see_through(settings, api, drawn.run))
+        rows = await write_run_sheet(api, report, file, review=review, reviewer=reviewer)
     if rows:
         say(f"Wrote {counted(rows, 'row')} of run {report.run_id} to {file}.")
         say(
@@ -41,7 +47,7 @@ async def export_labels(
         say(f"Run {report.run_id} has nothing to review.")
     else:
         say(
-            f"The sample of run {report.run_id} is labelled. --more N draws more, "
+            f"The sample of run {report.run_id} is labelled. --more draws another step, "
             "and --review exports undecided items."
         )
     return Exit.DONE

@@ -10,9 +10,12 @@ _ITEMS = select(results.c.position, results.c.rubric)
 
 def unlabelled_sample(connection: Connection, key: RevisionKey) -> list[tuple[int, str]]:
     query = _ITEMS.where(key.owns(results), results.c.sampled, results.c.priority.is_not(None))
-    return list(connection.execute(query.order_by(results.c.priority)).tuples())
+    return [(position, rubric) for position, rubric in connection.execute(query.order_by(results.c.priority))]
 
 
 def for_review(connection: Connection, key: RevisionKey) -> list[tuple[int, str]]:
     query = _ITEMS.where(key.owns(results), results.c.reason.is_not(None))
-    return list(connection.execute(query.order_by(results.c.reason, results.c.position)).tuples())
+    return [
+        (position, rubric)
+        for position, rubric in connection.execute(query.order_by(results.c.reason, results.c.position))
+    ]

@@ -1,6 +1,6 @@
 """The tables that the aggregator writes."""
 
-from sqlalchemy import BigInteger, Boolean, Double, Integer, LargeBinary
+from sqlalchemy import BigInteger, Boolean, Double, Index, Integer, LargeBinary
 
 from jurybox_runtime.store.tables.columns import key, optional, project_table, revision_table, value
 
@@ -34,5 +34,7 @@ results = revision_table(
     value("tags"),  # a JSON list
     optional("reason", Integer),  # why people should look at it, the most consequential lowest
     optional("priority", BigInteger),  # its place in the random order, if it awaits a random label
+    Index("results_by_item", "project", "run", "revision", "item"),
+    Index("results_by_reason", "project", "run", "revision", "reason", "position"),
 )
 reports = revision_table("reports", value("body", LargeBinary))

@@ -2,7 +2,14 @@
 
 from sqlalchemy import Integer, LargeBinary
 
-from jurybox_runtime.store.tables.columns import key, optional, revision_table, value
+from jurybox_runtime.store.tables.columns import (
+    key,
+    optional,
+    project_table,
+    revision_table,
+    run_table,
+    value,
+)
 
 votes = revision_table(
     "votes",
@@ -17,3 +24,6 @@ votes = revision_table(
     value("adaptations"),  # one to a line
     value("body", LargeBinary),
 )
+# Votes on items that were labelled after the run's latest revision.
+previews = run_table("previews", key("rubric"), key("item"), key("judge"), optional("label"))
+assistance = project_table("assistance", key("key"), value("body", LargeBinary))

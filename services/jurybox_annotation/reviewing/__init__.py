@@ -1,0 +1,1 @@
+"""Handing items to reviewers, and taking in what they say."""

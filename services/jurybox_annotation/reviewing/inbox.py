@@ -1,0 +1,78 @@
+"""Which runs want reviewers, and which of their queues most."""
+
+from contextlib import suppress
+
+from sqlalchemy import func, select
+
+from jurybox.errors import InputError
+from jurybox_annotation.reviewing.call import Call
+from jurybox_annotation.reviewing.desk import Seat
+from jurybox_annotation.reviewing.queues import Line
+from jurybox_annotation.reviewing.sample_queues import is_complete, sample_of
+from jurybox_annotation.reviewing.workplace import Workplace
+from jurybox_proto import review_pb2 as review
+from jurybox_proto.report_pb2 import Report
+from jurybox_proto.review_pb2 import Desk, ListQueuesRequest, Queue
+from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RUN_KIND_PLANTING, RUN_STATE_WAITING_FOR_LABELS
+from jurybox_runtime.store.rows import read_revision
+from jurybox_runtime.store.tables.aggregator import progress, reports
+from jurybox_runtime.store.tables.annotation import labels
+from jurybox_runtime.store.tables.gateway import runs
+
+RUNS_LOOKED_AT = 200
+RUNS_LISTED = 20
+_SAMPLE_FIRST = review.QUEUE_KIND_SAMPLE, review.QUEUE_KIND_ADJUDICATION, review.QUEUE_KIND_REVIEW
+
+
+def lines_by_need(seat: Seat) -> list[Line]:
+    """A sample comes first while a rubric is withheld for want of it. Otherwise it only narrows a rate."""
+    place = seat.place
+    if place.planting:
+        return [seat.line(kind) for kind in _SAMPLE_FIRST[:2]]
+    body = place.connection.execute(select(reports.c.body).where(place.key.owns(reports))).scalar_one()
+    wanted = any(
+        each.withheld and each.calibration.sample_unlabelled for each in Report.FromString(body).rubrics
+    )
+    return [seat.line(kind) for kind in (_SAMPLE_FIRST if wanted else reversed(_SAMPLE_FIRST))]
+
+
+def queues(call: Call, request: ListQueuesRequest) -> list[Queue]:
+    def of_run(run: str) -> list[Queue]:
+        seat = Seat(call, Desk(run_id=run, reviewer=request.reviewer, owner=request.owner))
+        return [queue for line in lines_by_need(seat) if (queue := line.progress()).total]
+
+    found = []
+    if request.run_id:
+        found = of_run(request.run_id)
+    else:
+        for run in _latest_runs(call):
+            with suppress(InputError):  # it has no report yet
+                found += of_run(run)
+    return sorted(found, key=lambda queue: not (queue.open or queue.skipped))
+
+
+def new_labels(place: Workplace) -> int:
+    """How many were given or taken back since the run's latest revision began."""
+    since = read_revision(place.connection, place.run.at(place.row.revision)).create_time
+    changed = func.coalesce(labels.c.undo_time, labels.c.create_time) >= since
+    return place.connection.execute(select(func.count()).where(place.run.owns(labels), changed)).scalar_one()
+
+
+def go_on_if_labelled(call: Call, place: Workplace) -> None:
+    """For a sample that a sheet completed, or whose last label came just before a crash."""
+    latest = place.run.at(place.row.revision)
+    state = place.connection.scalar(select(progress.c.state).where(latest.owns(progress)))
+    if state == RUN_STATE_WAITING_FOR_LABELS and new_labels(place) and is_complete(sample_of(place), set()):
+        call.revise = place.run.run
+
+
+def _latest_runs(call: Call) -> list[str]:
+    """The latest of each suite, kind and target."""
+    query = select(*runs.c["run", "suite", "kind", "target"]).filter_by(project=call.project)
+    query = query.where(runs.c.kind.in_([RUN_KIND_EVALUATION, RUN_KIND_PLANTING])).order_by(
+        runs.c.create_time.desc()
+    )
+    latest: dict[tuple[str, int, str], str] = {}
+    for run, suite, kind, target in call.connection.execute(query.limit(RUNS_LOOKED_AT)):
+        latest.setdefault((suite, kind, target), run)
+    return list(latest.values())[:RUNS_LISTED]
