@@ -1,8 +1,9 @@
 """The API as Python sees it, whether a server answers or this process does."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Iterator
 
 from jurybox.batches import in_batches
+from jurybox.errors import InputError
 from jurybox_proto import service_pb2 as api
 from jurybox_proto.calls_pb2 import Api
 from jurybox_proto.golden_pb2 import GoldenEntry
@@ -10,7 +11,7 @@ from jurybox_proto.record_pb2 import Document, Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.suite_pb2 import Suite
 
-__all__ = ["Api", "coverage_upload", "golden_upload", "label_upload", "run_upload"]
+__all__ = ["Api", "coverage_upload", "given_by", "golden_upload", "label_upload", "run_upload"]
 
 
 async def run_upload(
@@ -40,6 +41,19 @@ async def label_upload(records: Iterable[Record], run_id: str = "") -> AsyncIter
     for batch in in_batches(records):
         yield api.ImportLabelsRequest(run_id=run_id, records=batch)
     yield api.ImportLabelsRequest(run_id=run_id, last=True)
+
+
+def given_by(reviewer: str, records: Iterable[Record]) -> Iterator[Record]:
+    """The rows, with their labels under that reviewer's name."""
+    for record in records:
+        if len(record.human) > 1:
+            raise InputError(
+                f"{record.place}: the row has several reviewers, so one name cannot stand for them."
+            )
+        for label in list(record.human.values()):
+            record.human.clear()
+            record.human[reviewer] = label
+        yield record
 
 
 async def golden_upload(suite: str, entries: Iterable[GoldenEntry]) -> AsyncIterator[api.ImportGoldenRequest]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
+from jurybox_proto.review_pb2 import QUEUE_KIND_SAMPLE
 from jurybox_runtime.store.rows import among
 from jurybox_runtime.store.statements import (
     RunKey,
@@ -14,9 +15,10 @@ from jurybox_runtime.store.statements import (
     insert_missing,
     insert_or_replace,
 )
-from jurybox_runtime.store.tables.annotation import drawn, sample_steps
+from jurybox_runtime.store.tables.annotation import drawn, holds, sample_steps
 
 MOST_STEPS = 10
+SKIPPED = "skipped"
 # A rubric, and the locale that its judges are tested in.
 Group = tuple[str, str]
 
@@ -48,6 +50,13 @@ def step_names(connection: Connection, run: RunKey, positions: Collection[int]) 
     }
 
 
+def skipped_items(connection: Connection, run: RunKey) -> set[tuple[str, str]]:
+    """The rubric and content key of each item of the sample that a reviewer has skipped."""
+    query = select(holds.c.rubric, holds.c.item).where(run.owns(holds))
+    rows = connection.execute(query.filter_by(queue=QUEUE_KIND_SAMPLE, state=SKIPPED))
+    return {(rubric, item) for rubric, item in rows}
+
+
 def steps_drawn(connection: Connection, run: RunKey) -> dict[Group, int]:
     rows = connection.execute(select(sample_steps).where(run.owns(sample_steps)))
     return defaultdict(lambda: 1, {(row.rubric, row.gate_locale): row.steps for row in rows})
@@ -71,7 +80,7 @@ def read_order(connection: Connection, run: RunKey, ahead: int = 0) -> list[Draw
     query = select(*drawn.c[Drawn._fields]).where(
         run.owns(drawn), drawn.c.step <= max(steps.values(), default=1) + ahead
     )
-    rows = map(Drawn._make, connection.execute(query))
+    rows = map(Drawn._make, connection.execute(query.order_by(drawn.c.priority)))
     if ahead:
         return [row for row in rows if row.step == steps[row.group] + ahead]
     return [row for row in rows if row.step <= steps[row.group]]

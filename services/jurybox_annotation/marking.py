@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import Connection, delete, select
 
 from jurybox.suite.settled import gate_locale
-from jurybox_annotation.drawing import Drawn, steps_drawn, store_order
+from jurybox_annotation.drawing import Drawn, skipped_items, steps_drawn, store_order
 from jurybox_annotation.labels import Label, follow_calibration_file, labels_in, stored_labels
 from jurybox_annotation.marks import Mark
 from jurybox_annotation.matching import RubricMatching
@@ -72,11 +72,11 @@ def _drawn_marks(
             for matching in matchings:
                 matching.add(outline, place)
     slots: dict[str, int] = {}
-    kept = judges_by_item(connection, run.project, suite)
+    kept, skipped = judges_by_item(connection, run.project, suite), skipped_items(connection, run)
     found = [
         mark
         for rubric, matching in zip(suite.rubrics, matchings, strict=True)
-        for mark in matching.marks(slots, kept[rubric.name], every_locale=spec.calibrate_only)
+        for mark in matching.marks(slots, kept[rubric.name], skipped, every_locale=spec.calibrate_only)
     ]
     return found, [row for matching in matchings for row in matching.order()]
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from jurybox.suite.settled import gate_locale
 from jurybox_annotation.drawing import MOST_STEPS, Drawn, Group
 from jurybox_annotation.labels import Label
-from jurybox_annotation.looks import number_looks
+from jurybox_annotation.looks import Skipped, number_looks
 from jurybox_annotation.marks import Mark, Marker, labels_for
 from jurybox_core.sampling import random_stretch
 from jurybox_proto.record_pb2 import CHOSEN_RANDOM
@@ -63,7 +63,7 @@ class RubricMatching:
         return (row for locale in self._samples for row in self._order(locale) if row.step <= MOST_STEPS)
 
     def marks(
-        self, slots: dict[str, int], regressions: Mapping[str, str], *, every_locale: bool
+        self, slots: dict[str, int], regressions: Mapping[str, str], skipped: Skipped, *, every_locale: bool
     ) -> list[Mark]:
         """`slots` numbers the labelled items from outside the run, for all rubrics together.
 
@@ -80,7 +80,7 @@ class RubricMatching:
             return gate_locale(self._suite, mark.locale)
 
         for locale, marks in groupby(sorted(found, key=locale_of), locale_of):
-            number_looks(list(marks), self._run, orders.get(locale, []))
+            number_looks(list(marks), self._run, orders.get(locale, []), skipped)
         return found
 
     def _from_outside(

@@ -51,7 +51,7 @@ class Seat:
         response = TakeItemResponse(queue=line.progress())
         if hold:
             assisting.ask_ahead(self._call, self.place, line.kind, [hold.entry, *upcoming])
-            response.assignment.CopyFrom(screens.assignment(self.place, hold, self.desk.reviewer))
+            response.assignment.CopyFrom(screens.assignment(self.place, hold, self.desk))
             self.holds.save(hold)
         if last := self.holds.last_step(line.kind):
             response.last.CopyFrom(screens.last_step(self.place, last, self.desk.reviewer))

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from jurybox_annotation import drawing
 from jurybox_annotation.reviewing.workplace import Entry
 from jurybox_proto.review_pb2 import Shown
 from jurybox_runtime.store.statements import RunKey, columns_of, insert_or_replace
@@ -19,7 +20,7 @@ LEASES_PER_HOLD = 30
 
 class State(StrEnum):
     HELD = "held"
-    SKIPPED = "skipped"
+    SKIPPED = drawing.SKIPPED
     LABELLED = "labelled"
 
 

@@ -1,6 +1,8 @@
 """Which runs want reviewers, and which of their queues most."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import Any
 
 from sqlalchemy import func, select
 
@@ -15,6 +17,7 @@ from jurybox_proto.report_pb2 import Report
 from jurybox_proto.review_pb2 import Desk, ListQueuesRequest, Queue
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RUN_KIND_PLANTING, RUN_STATE_WAITING_FOR_LABELS
 from jurybox_runtime.store.rows import read_revision
+from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.store.tables.aggregator import progress, reports
 from jurybox_runtime.store.tables.annotation import labels
 from jurybox_runtime.store.tables.gateway import runs
@@ -41,13 +44,11 @@ def queues(call: Call, request: ListQueuesRequest) -> list[Queue]:
         seat = Seat(call, Desk(run_id=run, reviewer=request.reviewer, owner=request.owner))
         return [queue for line in lines_by_need(seat) if (queue := line.progress()).total]
 
-    found = []
-    if request.run_id:
-        found = of_run(request.run_id)
-    else:
-        for run in _latest_runs(call):
-            with suppress(InputError):  # it has no report yet
-                found += of_run(run)
+    found = of_run(request.run_id) if request.run_id else []
+    evaluations = [request.run_id] if request.run_id else _latest_runs(call)
+    for run in [*_planting_runs(call, evaluations), *(() if request.run_id else evaluations)]:
+        with suppress(InputError):  # it has nothing to label yet
+            found += of_run(run)
     return sorted(found, key=lambda queue: not (queue.open or queue.skipped))
 
 
@@ -67,12 +68,20 @@ def go_on_if_labelled(call: Call, place: Workplace) -> None:
 
 
 def _latest_runs(call: Call) -> list[str]:
-    """The latest of each suite, kind and target."""
-    query = select(*runs.c["run", "suite", "kind", "target"]).filter_by(project=call.project)
-    query = query.where(runs.c.kind.in_([RUN_KIND_EVALUATION, RUN_KIND_PLANTING])).order_by(
-        runs.c.create_time.desc()
-    )
-    latest: dict[tuple[str, int, str], str] = {}
-    for run, suite, kind, target in call.connection.execute(query.limit(RUNS_LOOKED_AT)):
-        latest.setdefault((suite, kind, target), run)
+    """The latest of each suite and target."""
+    latest: dict[tuple[str, str], str] = {}
+    for row in _recent(call, RUN_KIND_EVALUATION):
+        latest.setdefault((row.suite, row.target), row.run)
     return list(latest.values())[:RUNS_LISTED]
+
+
+def _planting_runs(call: Call, homes: list[str]) -> Iterator[str]:
+    for row in _recent(call, RUN_KIND_PLANTING)[:RUNS_LISTED]:
+        spec = read_revision(call.connection, RevisionKey(call.project, row.run, row.revision)).spec
+        if spec.order.planting.run_id in homes:
+            yield row.run
+
+
+def _recent(call: Call, kind: int) -> Sequence[Any]:
+    query = select(*runs.c["run", "revision", "suite", "target"]).filter_by(project=call.project, kind=kind)
+    return call.connection.execute(query.order_by(runs.c.create_time.desc()).limit(RUNS_LOOKED_AT)).all()

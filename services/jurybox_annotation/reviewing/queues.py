@@ -63,9 +63,9 @@ class Line(ABC):
         return self.desk.rubric in ("", rubric) and self.desk.locale in ("", locale)
 
     def count_openings(self, queue: Queue) -> None:
-        entries = [entry for entry, _ in self.openings()]
-        queue.skipped = sum(entry.name in self.skipped for entry in entries)
-        queue.open = len(entries) - queue.skipped
+        openings = [entry for entry, _ in self.openings()]
+        entries = [entry for entry in openings if entry.name not in self.skipped]
+        queue.open, queue.skipped = len(entries), len(openings) - len(entries)
         queue.rubrics.extend(dict.fromkeys(entry.rubric for entry in entries))
         queue.locales.extend(sorted({entry.locale for entry in entries}))
 

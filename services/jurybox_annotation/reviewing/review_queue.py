@@ -48,7 +48,7 @@ class ReviewLine(Line):
             name for name in self.place.markers if any(name == rubric for _, rubric, _ in self._left)
         )
         queue.locales.extend(sorted({locale for *_, locale in self._left}))
-        for (reason, *_), count in (self._left - skipped).items():
+        for (reason, _, _), count in (self._left - skipped).items():
             queue.reasons[word_for(ReviewReason, reason)] += count
 
     def settles(self, entry: Entry) -> bool:
@@ -116,10 +116,9 @@ class ReviewLine(Line):
 
     def _count(self) -> Totals:
         columns = results.c["reason", "rubric", "locale"]
-        rows = self.place.connection.execute(
-            select(*columns, func.count()).where(*self._queued()).group_by(*columns)
-        )
-        return Counter({(reason, rubric, locale): count for reason, rubric, locale, count in rows})
+        query = select(*columns, func.count().label("total")).where(*self._queued()).group_by(*columns)
+        rows = self.place.connection.execute(query)
+        return Counter({(row.reason, row.rubric, row.locale): row.total for row in rows})
 
     def _among(self, names: Collection[tuple[int, str]]) -> Totals:
         query = select(*results.c["position", "rubric", "reason", "locale"]).where(*self._queued())

@@ -12,7 +12,7 @@ from jurybox_proto import review_pb2 as review
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED
 from jurybox_proto.item_pb2 import Vote
 from jurybox_proto.record_pb2 import CHOSEN_REVIEW
-from jurybox_proto.review_pb2 import Assignment, LastStep
+from jurybox_proto.review_pb2 import Assignment, Desk, LastStep
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.store.content import as_judged
 from jurybox_runtime.store.rows import read_rows
@@ -23,7 +23,7 @@ EXCERPT = 200
 _OTHER_SIDE = {"a": "b", "b": "a"}
 
 
-def assignment(place: Workplace, hold: Hold, reviewer: str) -> Assignment:
+def assignment(place: Workplace, hold: Hold, desk: Desk) -> Assignment:
     """What it shows is noted in `hold.shown`."""
     entry, rubric = hold.entry, place.rubric(hold.entry.rubric)
     shown = Assignment(
@@ -38,7 +38,9 @@ def assignment(place: Workplace, hold: Hold, reviewer: str) -> Assignment:
         _add_labels(place, hold, shown)
     elif hold.queue == review.QUEUE_KIND_REVIEW:
         _add_findings(place, hold, shown)
-    own = [given for given in history(place, entry.rubric, entry.item) if given.reviewer == reviewer]
+        if not (desk.hide_votes or rubric.blind or _awaits_blind_label(place, entry)):
+            _add_votes(place, hold, shown)
+    own = [given for given in history(place, entry.rubric, entry.item) if given.reviewer == desk.reviewer]
     shown.note = own[-1].note if own and own[-1].HasField("undo_time") else ""
     return shown
 
@@ -93,9 +95,10 @@ def _add_findings(place: Workplace, hold: Hold, shown: Assignment) -> None:
     shown.reason, shown.needs_note = review.ReviewReason.ValueType(entry.reason), needs_note(entry)
     (row,) = read_rows(place.connection, place.run, [entry.position])
     shown.checks.extend(each for each in row.checks.outcomes if each.status == CHECK_STATUS_FAILED)
-    if shown.rubric.blind or _awaits_blind_label(place, entry):
-        return
-    for vote in _votes(place, entry):
+
+
+def _add_votes(place: Workplace, hold: Hold, shown: Assignment) -> None:
+    for vote in _votes(place, hold.entry):
         if shown.rubric.mode == PAIRWISE:  # its reasons speak of A and B in orders of their own
             vote = Vote(judge=vote.judge, label=turned(hold, vote.label) or None)
         shown.votes.append(vote)

@@ -8,7 +8,7 @@ from itertools import count
 from sqlalchemy import select
 
 from jurybox.suite.settled import gate_locale, judge_models, scale_of
-from jurybox_annotation.drawing import Drawn, Group, read_order, steps_drawn
+from jurybox_annotation.drawing import Drawn, Group, read_order, skipped_items, steps_drawn
 from jurybox_annotation.labels import in_pages, stored_labels
 from jurybox_annotation.looks import number_looks
 from jurybox_annotation.marks import Mark, labels_for
@@ -45,10 +45,11 @@ _OUTLOOKS = {
 def labelling(place: Workplace) -> GetLabellingResponse:
     orders, next_steps = (_grouped(read_order(place.connection, place.run, ahead)) for ahead in (0, 1))
     found, steps = _marks_now(place, orders), steps_drawn(place.connection, place.run)
-    cast, response = _votes(place, found), GetLabellingResponse()
+    cast, response = _votes(place, found), GetLabellingResponse(suite=place.suite, run_id=place.run.run)
+    skipped = skipped_items(place.connection, place.run)
     for rubric in place.suite.rubrics:
         for group in sorted(group for group in orders if group[0] == rubric.name):
-            number_looks(found[group], place.run.run, orders[group])
+            number_looks(found[group], place.run.run, orders[group], skipped)
             by_slot = {mark.slot: mark for mark in found[group]}
             sample = [by_slot[row.position] for row in orders[group]]
             standing = response.samples.add(

@@ -1,10 +1,9 @@
 """labels export, import and keep."""
 
 import shlex
-from collections.abc import Iterator
 from pathlib import Path
 
-from jurybox.api import label_upload
+from jurybox.api import given_by, label_upload
 from jurybox.errors import InputError
 from jurybox.phrases import counted
 from jurybox.records import read_records
@@ -16,7 +15,6 @@ from jurybox_cli.process import Exit
 from jurybox_cli.progress import see_through
 from jurybox_cli.sheets import check_sheet_path, write_run_sheet
 from jurybox_cli.terminal import say
-from jurybox_proto.record_pb2 import Record
 from jurybox_proto.review_pb2 import DrawMoreRequest
 from jurybox_proto.service_pb2 import GetReportRequest, KeepLabelsRequest
 from jurybox_runtime.settings import Settings
@@ -59,7 +57,7 @@ async def import_labels(
     records = read_records(file, column_names(columns))
     async with connect(settings) as api:
         imported = await api.import_labels(
-            label_upload(_given_by(reviewer, records) if reviewer else records, run_id)
+            label_upload(given_by(reviewer, records) if reviewer else records, run_id)
         )
     say(f"Stored {counted(imported.labels, 'label')} for run {imported.run.id}.")
     if imported.unlabelled_rows:
@@ -88,15 +86,3 @@ async def keep_labels(settings: Settings, path: Path, rubric: str) -> Exit:
         )
     say("Next: run the suite.")
     return Exit.DONE
-
-
-def _given_by(reviewer: str, records: Iterator[Record]) -> Iterator[Record]:
-    for record in records:
-        if len(record.human) > 1:
-            raise InputError(
-                f"{record.place}: the row has several reviewers, so --reviewer cannot name them."
-            )
-        for label in list(record.human.values()):
-            record.human.clear()
-            record.human[reviewer] = label
-        yield record
