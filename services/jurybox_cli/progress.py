@@ -7,29 +7,15 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from jurybox.api import Api
 from jurybox_cli.terminal import console, plain, say
+from jurybox_gateway.pages.stages import STAGES, doing
 from jurybox_proto import run_pb2
 from jurybox_proto.service_pb2 import CancelRunRequest, WatchRunRequest
 from jurybox_runtime.settings import Settings
 
+__all__ = ["REPEAT", "doing", "follow", "see_through"]
+
 REPEAT = "repeat this command"
 LOG_EVERY_SECONDS = 10
-_STAGES = {
-    run_pb2.STAGE_UNSPECIFIED: "Waiting to start",
-    run_pb2.STAGE_COLLECTING: "Collecting responses",
-    run_pb2.STAGE_SAMPLING: "Drawing the sample",
-    run_pb2.STAGE_SCREENING: "Checking the labelled items",
-    run_pb2.STAGE_CALIBRATING: "Testing the judges",
-    run_pb2.STAGE_GATING: "Seating the jury",
-    run_pb2.STAGE_SCORING: "Judging",
-    run_pb2.STAGE_REPORTING: "Writing the report",
-    run_pb2.STAGE_PLANNING: "Planning",
-    run_pb2.STAGE_WRITING: "Writing",
-    run_pb2.STAGE_SIFTING: "Checking the drafts",
-}
-
-
-def doing(run: run_pb2.Run) -> str:
-    return _STAGES[run.stage] + (f": {run.done:,} of {run.total:,}" if run.total > 1 else "")
 
 
 async def follow(api: Api, run: run_pb2.Run) -> run_pb2.Run:
@@ -37,7 +23,7 @@ async def follow(api: Api, run: run_pb2.Run) -> run_pb2.Run:
     output = console(errors=True)
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     bar = Progress(*columns, console=output, transient=True, refresh_per_second=4)
-    task = bar.add_task(_STAGES[run.stage], total=None)
+    task = bar.add_task(STAGES[run.stage], total=None)
     logged, stage, notice = time.monotonic(), run.stage, ""
     if output.is_terminal:
         bar.start()
@@ -49,7 +35,7 @@ async def follow(api: Api, run: run_pb2.Run) -> run_pb2.Run:
             if run.state_reason and run.state_reason != notice:
                 output.print(plain(notice := run.state_reason), soft_wrap=True)
             if run.stage != stage:
-                bar.reset(task, total=run.total, description=_STAGES[stage := run.stage])
+                bar.reset(task, total=run.total, description=STAGES[stage := run.stage])
             bar.update(task, completed=run.done)
             if not output.is_terminal and time.monotonic() - logged > LOG_EVERY_SECONDS:
                 output.print(doing(run))

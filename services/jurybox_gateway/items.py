@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -16,14 +17,14 @@ from jurybox_gateway.runs import read_run
 from jurybox_proto import item_pb2
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
 from jurybox_proto.item_pb2 import Item, Vote
-from jurybox_proto.record_pb2 import CHOSEN_CURATED, CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW
+from jurybox_proto.record_pb2 import CHOSEN_CURATED, CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW, Record
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.service_pb2 import SELECTION_REVIEW, SELECTION_SAMPLE, StreamItemsRequest
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.store.rows import Row, among, read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.store.tables.aggregator import reports, results
-from jurybox_runtime.store.tables.annotation import marks
+from jurybox_runtime.store.tables.annotation import labelled_items, marks
 from jurybox_runtime.store.tables.judge_runner import votes
 
 CASES_AT_ONCE = 100
@@ -98,8 +99,28 @@ def read_items(connection: Connection, listing: Listing, positions: Sequence[int
             if not blind:
                 _add_ruling(item, result, scale)
                 _add_labels(item, human.get((position, rubric)))
-                given = cast.get((position, rubric), {})
-                item.votes.extend(Vote.FromString(given[judge]) for judge in judges if judge in given)
+                _add_votes(item, cast.get((position, rubric), {}), judges)
+            items.append(item)
+    return items
+
+
+def read_outside_items(
+    connection: Connection, key: RevisionKey, suite: Suite, slots: Collection[int]
+) -> list[Item]:
+    """Labelled items that are not the run's own. They only test its judges."""
+    cast, human = _opinions(connection, key, slots)
+    query = select(*labelled_items.c["item", "body"]).where(labelled_items.c.project == key.project)
+    keys = {mark.item for mark in human.values()}
+    bodies = dict(connection.execute(query.where(labelled_items.c.item.in_(keys))).tuples().all())
+    items = []
+    for slot, rubric in product(slots, suite.rubrics):
+        if mark := human.get((slot, rubric.name)):
+            item = Item(position=slot, rubric=rubric.name, record=Record.FromString(bodies[mark.item]))
+            if label := mark.truth or mark.label:
+                item.status = item_pb2.ITEM_STATUS_HUMAN
+                _add_label(item, label, scale_of(rubric))
+            _add_labels(item, mark)
+            _add_votes(item, cast.get((slot, rubric.name), {}), rubric.judges)
             items.append(item)
     return items
 
@@ -127,9 +148,17 @@ def _about_the_case(key: RevisionKey, row: Row) -> Item:
 def _add_ruling(item: Item, result: Any, scale: Scale) -> None:
     item.status, item.disagreement = result.status, result.disagreement
     if result.label is not None:
-        item.label = result.label
-    if (passed := scale.outcome(result.label)) is not None:
+        _add_label(item, result.label, scale)
+
+
+def _add_label(item: Item, label: str, scale: Scale) -> None:
+    item.label = label
+    if (passed := scale.outcome(label)) is not None:
         item.passed = passed
+
+
+def _add_votes(item: Item, given: dict[str, bytes], judges: Sequence[str]) -> None:
+    item.votes.extend(Vote.FromString(given[judge]) for judge in judges if judge in given)
 
 
 def _add_labels(item: Item, mark: Any) -> None:
@@ -148,7 +177,5 @@ def _opinions(
     )
     for slot, rubric, judge, body in connection.execute(query):
         cast[slot, rubric][judge] = body
-    labelled = select(*marks.c["slot", "rubric", "human", "random", "planted", "seen"]).where(
-        key.owns(marks), among(marks.c.slot, slots)
-    )
+    labelled = select(marks).where(key.owns(marks), among(marks.c.slot, slots))
     return cast, {(mark.slot, mark.rubric): mark for mark in connection.execute(labelled)}

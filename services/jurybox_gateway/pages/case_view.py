@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from jurybox.phrases import word_for
 from jurybox.suite.settled import CLAIMS, NO_LOCALE
 from jurybox_core.scale import NOT_APPLICABLE
 from jurybox_gateway.pages.claim_view import ClaimView, claim_views
 from jurybox_gateway.pages.findings import Finding, Kind
 from jurybox_gateway.pages.results import judge_note
 from jurybox_proto import item_pb2
-from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CheckOutcome
+from jurybox_proto.check_pb2 import CheckOutcome, CheckStatus
 from jurybox_proto.item_pb2 import Failure, Item, Vote
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.report_pb2 import JudgeCard, Report
@@ -24,6 +25,7 @@ _HOW_DECIDED = {
     item_pb2.ITEM_STATUS_SPLIT: "split: the jury reached no majority",
     item_pb2.ITEM_STATUS_UNSCORED: "unscored: no seated judge gave a vote",
     item_pb2.ITEM_STATUS_WITHHELD: "withheld: no judge is eligible",
+    item_pb2.ITEM_STATUS_STOPPED: "failed a hard check: no judge was asked",
 }
 
 
@@ -63,7 +65,8 @@ class ItemView(NamedTuple):
 
 class CheckView(NamedTuple):
     name: str
-    failed: bool
+    finding: str
+    tone: Tone
     reason: str
 
 
@@ -124,7 +127,7 @@ class CaseViewer:
         first = items[0]
         rubrics = [finding.rubric for finding in findings if finding.rubric]
         judged = sorted((i for i in items if i.rubric in rubrics), key=lambda i: rubrics.index(i.rubric))
-        checks = {outcome.name: _check(outcome) for item in items for outcome in item.checks}
+        checks = {outcome.name: check_view(outcome) for item in items for outcome in item.checks}
         return CaseView(
             record=first.record,
             locale=locale_of(first),
@@ -132,11 +135,11 @@ class CaseViewer:
             findings=list(findings),
             failure=first.failure if first.HasField("failure") else None,
             checks=list(checks.values()),
-            items=[self._item(item) for item in judged],
+            items=[self.item(item) for item in judged],
             context_source=first.context_source,
         )
 
-    def _item(self, item: Item) -> ItemView:
+    def item(self, item: Item) -> ItemView:
         cards = self._cards.get((item.rubric, locale_of(item)), {})
         seated = {name for name, card in cards.items() if card.seated}
         votes = sorted(item.votes, key=lambda vote: vote.judge not in seated)
@@ -144,31 +147,35 @@ class CaseViewer:
         if item.record.adjudicated and item.record.rubric in ("", item.rubric):
             labels.insert(0, ("Adjudicated", item.record.adjudicated))
         tone = Tone.PLAIN if item.HasField("label") else Tone.OPEN
+        if item.status == item_pb2.ITEM_STATUS_STOPPED:
+            tone = Tone.BAD
         if item.HasField("passed"):
             tone = Tone.GOOD if item.passed else Tone.BAD
         return ItemView(
             rubric=item.rubric,
-            label=item.label or "undecided",
+            label=item.label or ("stopped" if item.status == item_pb2.ITEM_STATUS_STOPPED else "undecided"),
             tone=tone,
             how_decided=_HOW_DECIDED.get(item.status, ""),
             votes=[self._vote(item.rubric, vote, cards.get(vote.judge)) for vote in votes],
-            labels=[LabelView(name, label, self._tone(item.rubric, label)) for name, label in labels],
+            labels=[LabelView(name, label, self.tone(item.rubric, label)) for name, label in labels],
             claims=claim_views(votes, seated),
         )
 
     def _vote(self, rubric: str, vote: Vote, card: JudgeCard | None) -> VoteView:
         note = judge_note(card) if card else ""
         if vote.HasField("label"):
-            return VoteView(vote.judge, note, vote.label, self._tone(rubric, vote.label), vote.reason, "")
+            return VoteView(vote.judge, note, vote.label, self.tone(rubric, vote.label), vote.reason, "")
         raw_reply = vote.raw_reply or vote.failure.raw_reply
         return VoteView(vote.judge, note, "unscored", Tone.OPEN, vote.failure.message, raw_reply)
 
-    def _tone(self, rubric: str, label: str) -> Tone:
+    def tone(self, rubric: str, label: str) -> Tone:
         passing = self._passing.get(rubric)
         if not passing or (label == NOT_APPLICABLE and rubric in self._by_claims):
             return Tone.PLAIN
         return Tone.GOOD if label in passing else Tone.BAD
 
 
-def _check(outcome: CheckOutcome) -> CheckView:
-    return CheckView(outcome.name, outcome.status == CHECK_STATUS_FAILED, outcome.reason)
+def check_view(outcome: CheckOutcome) -> CheckView:
+    finding = word_for(CheckStatus, outcome.status).replace("_", " ")
+    tone = {"passed": Tone.GOOD, "failed": Tone.BAD, "unscored": Tone.OPEN}.get(finding, Tone.PLAIN)
+    return CheckView(outcome.name, finding, tone, outcome.reason)

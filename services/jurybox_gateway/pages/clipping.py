@@ -10,9 +10,9 @@ class Clipped(NamedTuple):
     characters_cut: int
 
 
-def clip(text: str, limit: int) -> Clipped:
+def clip(text: str, limit: int | None) -> Clipped:
     # A note that a few characters are missing would be longer than they are.
-    if len(text) <= limit * 1.1:
+    if limit is None or len(text) <= limit * 1.1:
         return Clipped(text, 0)
     return Clipped(text[:limit], len(text) - limit)
 

@@ -1,10 +1,11 @@
 """Figures as text. Rounding never turns "nearly" into "all" or "none", and an absent figure is never 0."""
 
 import math
-from datetime import UTC
+from datetime import UTC, datetime
 from functools import lru_cache
 
 from babel import Locale
+from babel.dates import format_timedelta
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from jurybox.suite.settled import NO_LOCALE
@@ -58,6 +59,16 @@ def moment(time: Timestamp) -> str:
     """In UTC, because a forwarded report is read in other time zones."""
     when = time.ToDatetime(UTC)
     return f"{when.day} {when:%B %Y, %H:%M} UTC"
+
+
+def ago(time: Timestamp) -> str:
+    since = datetime.now(UTC) - time.ToDatetime(UTC)
+    return "just now" if since.total_seconds() < 60 else f"{format_timedelta(since, locale='en')} ago"
+
+
+def day(time: Timestamp) -> str:
+    when = time.ToDatetime(UTC)
+    return f"{when.day} {when:%b}"
 
 
 @lru_cache(maxsize=1024)

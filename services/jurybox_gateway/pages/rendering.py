@@ -3,18 +3,18 @@
 import base64
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from google.protobuf.message import Message
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from jurybox.phrases import counted
-from jurybox_gateway.pages import claim_view, clipping, formats, results
+from jurybox_gateway.pages import case_view, claim_view, clipping, formats, results, stages
 
 _PACKAGE = "jurybox_gateway.pages"
 _CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -57,6 +57,18 @@ def token(name: str) -> str:
     return quote(clipping.shorten(name), safe="")
 
 
+def as_options(names: Iterable[str], chosen: str, locales: bool = False) -> list[tuple[str, str]]:
+    """A drop-down's values and texts. What the address chose is among them, or it would look unset."""
+    every = dict.fromkeys([*names, *[chosen] * bool(chosen)])
+    return [(name, clipping.shorten(formats.locale_name(name) if locales else name)) for name in every]
+
+
+def with_query(url: str, **more: object) -> str:
+    """The address with more parameters. Those that are empty are left out."""
+    query = urlencode({name: value for name, value in more.items() if value})
+    return f"{url}{'&' if '?' in url else '?'}{query}" if query else url
+
+
 @cache
 def environment() -> Environment:
     """Cached, because compiling the templates costs more than filling them."""
@@ -70,13 +82,24 @@ def environment() -> Environment:
         optimized=False,
     )
     templates.filters.update(
+        advice=prose,  # the web app has its own, which leaves out commands
+        ago=formats.ago,
+        as_options=as_options,
+        by_dimension=results.by_dimension,
+        by_name=results.by_name,
+        check_totals=results.check_totals,
+        check_view=case_view.check_view,
         clip=clipping.clip,
         context_used=results.context_used,
         counted=counted,
+        day=formats.day,
         dollars=formats.dollars,
         duration=formats.duration,
+        has_cost=results.has_cost,
+        has_locales=results.has_locales,
         how_estimated=results.how_estimated,
         judge_note=results.judge_note,
+        kind_of=stages.kind_of,
         locale_name=formats.locale_name,
         marked_pieces=claim_view.marked_pieces,
         moment=formats.moment,
@@ -87,7 +110,9 @@ def environment() -> Environment:
         shorten=clipping.shorten,
         standing=results.standing,
         stated=stated,
+        state_of=stages.state_of,
         token=token,
+        with_query=with_query,
     )
     return templates
 

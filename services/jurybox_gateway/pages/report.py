@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from jurybox_gateway.pages import results
 from jurybox_gateway.pages.answer import answer
 from jurybox_gateway.pages.case_list import CaseList
 from jurybox_gateway.pages.rendering import encode, environment, inline
@@ -31,11 +30,11 @@ class ReportPage:
             .render(
                 report=report,
                 answer=answer(report),
-                rubrics=results.by_name(report.rubrics),
-                checks=results.check_totals(report.checks),
                 selection=self._cases.selection(),
                 page_size=PAGE_SIZE,
-                style=inline("base.css", "charts.css", "judges.css", "item.css", "report.css"),
+                style=inline(
+                    "base.css", "charts.css", "judges.css", "item.css", "sections.css", "report.css"
+                ),
                 script=inline("cases.js"),
             )
         )

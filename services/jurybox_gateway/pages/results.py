@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from jurybox.phrases import counted
-from jurybox_proto.report_pb2 import CheckResult, JudgeCard, Report, RubricResult
+from jurybox.selection import DIMENSIONS
+from jurybox.suite.settled import NO_LOCALE
+from jurybox_proto.report_pb2 import CheckResult, JudgeCard, Report, RubricResult, TagResult
 
 Result = TypeVar("Result", RubricResult, CheckResult)
 CONTEXT_SOURCES = {
@@ -30,6 +32,27 @@ def by_name(results: Iterable[Result]) -> list[list[Result]]:
 def check_totals(results: Iterable[CheckResult]) -> list[CheckTotal]:
     """Checks are exact counts, so their locales add up, as rubrics' estimates do not."""
     return [CheckTotal(_total(locales), locales) for locales in by_name(results)]
+
+
+def by_dimension(tags: Iterable[TagResult]) -> list[tuple[str, list[tuple[str, TagResult]]]]:
+    """The personas, types and so on, and last the cases' own tags. Each has its short name."""
+    groups: dict[str, list[tuple[str, TagResult]]] = {name: [] for name in (*DIMENSIONS, "tag")}
+    for result in tags:
+        dimension, _, name = result.tag.partition(": ")
+        if name and dimension in DIMENSIONS:
+            groups[dimension].append((name, result))
+        else:
+            groups["tag"].append((result.tag, result))
+    return [(dimension, results) for dimension, results in groups.items() if results]
+
+
+def has_locales(report: Report) -> bool:
+    return any(rubric.locale != NO_LOCALE for rubric in report.rubrics)
+
+
+def has_cost(report: Report) -> bool:
+    """An audit calls nothing."""
+    return bool(report.target or report.calibrate_only) and report.HasField("cost")
 
 
 def how_estimated(rubric: RubricResult) -> str:

@@ -1,5 +1,6 @@
 """The pages of runs and their results."""
 
-from fastapi import APIRouter
+from jurybox_gateway.web.results import case, downloads, importing, items, listing, run, trends
 
-ROUTERS: list[APIRouter] = []
+# /runs/import comes before /runs/{run_id}.
+ROUTERS = [each.router for each in (listing, importing, run, downloads, items, case, trends)]

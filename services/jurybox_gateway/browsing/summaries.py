@@ -1,0 +1,73 @@
+"""Runs and their revisions, each with the outline of what it found."""
+
+from sqlalchemy import Connection, select, tuple_
+
+from jurybox_gateway.runs import live_run, read_run
+from jurybox_proto import browsing_pb2 as api
+from jurybox_proto.report_pb2 import Report
+from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
+from jurybox_runtime.store.rows import read_revision
+from jurybox_runtime.store.statements import RevisionKey, RunKey
+from jurybox_runtime.store.tables.aggregator import progress, reports
+from jurybox_runtime.store.tables.gateway import revisions, runs
+
+DEFAULT_PAGE_SIZE = 25
+MAX_PAGE_SIZE = 200
+
+
+def list_summaries(
+    connection: Connection, project: str, driver: str, request: api.ListRunSummariesRequest
+) -> api.ListRunSummariesResponse:
+    size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+    mine = runs.c.project == project
+    page = api.ListRunSummariesResponse(
+        suites=sorted(connection.scalars(select(runs.c.suite).where(mine).distinct()))
+    )
+    if request.suite and request.suite not in page.suites:
+        return page
+    query = select(runs.c.run).where(mine, *[runs.c.suite == request.suite] * bool(request.suite))
+    if request.page_token:
+        last = RunKey(project, read_run(connection, project, request.page_token).id)
+        begun = connection.scalar(select(runs.c.create_time).where(last.owns(runs)))
+        query = query.where(tuple_(runs.c.create_time, runs.c.run) < (begun, last.run))
+    found = connection.scalars(
+        query.order_by(runs.c.create_time.desc(), runs.c.run.desc()).limit(size + 1)
+    ).all()
+    for run_id in found[:size]:
+        run = live_run(connection, project, driver, run_id)
+        page.summaries.add(run=run, report=_outline(connection, RevisionKey(project, run_id, run.revision)))
+    page.next_page_token = found[size - 1] if len(found) > size else ""
+    return page
+
+
+def list_revisions(connection: Connection, project: str, run_id: str) -> api.ListRevisionsResponse:
+    run = read_run(connection, project, run_id)
+    key, listed = RunKey(project, run.id), api.ListRevisionsResponse()
+    states = dict(
+        connection.execute(select(progress.c.revision, progress.c.state).where(key.owns(progress)))
+        .tuples()
+        .all()
+    )
+    reported = set(connection.scalars(select(reports.c.revision).where(key.owns(reports))))
+    query = select(*revisions.c["revision", "submission", "create_time"]).where(key.owns(revisions))
+    for number, submission, create_time in connection.execute(query.order_by(revisions.c.revision.desc())):
+        revision = listed.revisions.add(
+            revision=number,
+            state=states.get(number, RUN_STATE_RUNNING),
+            has_report=number in reported,
+            labels_only=not submission,
+        )
+        revision.create_time.FromMicroseconds(int(create_time * 1e6))
+    if cap := read_revision(connection, key.at(run.revision)).spec.suite.max_spend:
+        listed.max_spend = cap
+    return listed
+
+
+def _outline(connection: Connection, key: RevisionKey) -> Report | None:
+    body = connection.scalar(select(reports.c.body).where(key.owns(reports)))
+    if body is None:
+        return None
+    report = Report.FromString(body)
+    for rubric in report.rubrics:
+        rubric.ClearField("tags")
+    return report

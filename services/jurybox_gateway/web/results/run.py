@@ -1,0 +1,111 @@
+"""One run: its progress, its report and its judges."""
+
+from contextlib import aclosing
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Response
+
+from jurybox.errors import ConflictError, InputError
+from jurybox_gateway.pages.answer import answer
+from jurybox_gateway.pages.stages import STAGES
+from jurybox_gateway.web.results.reading import RevisionNumber, read
+from jurybox_gateway.web.visit import AsEditor, AsViewer, Visit
+from jurybox_proto import run_pb2
+from jurybox_proto.browsing_pb2 import ListRevisionsRequest, ResumeRunRequest
+from jurybox_proto.generation_pb2 import Generation
+from jurybox_proto.service_pb2 import CancelRunRequest, GetRunRequest, StreamGenerationRequest
+
+router = APIRouter(prefix="/runs/{run_id}")
+
+_GENERATOR_KINDS = (run_pb2.RUN_KIND_GENERATION, run_pb2.RUN_KIND_PLANTING, run_pb2.RUN_KIND_AUGMENTATION)
+_STEPS = {
+    "Collect responses": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_COLLECTING),
+    "Draw the sample": (run_pb2.STAGE_SAMPLING, run_pb2.STAGE_SCREENING),
+    "Test the judges": (run_pb2.STAGE_CALIBRATING, run_pb2.STAGE_GATING, run_pb2.STAGE_PROBING),
+    "Judge": (run_pb2.STAGE_SCORING,),
+    "Report": (run_pb2.STAGE_REPORTING,),
+}
+_GENERATOR_STEPS = {
+    "Plan": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_PLANNING),
+    "Write": (run_pb2.STAGE_WRITING,),
+    "Check the drafts": (run_pb2.STAGE_SIFTING,),
+}
+
+
+@router.get("")
+async def overview(visit: AsViewer, run_id: str, revision: RevisionNumber = 0) -> Response:
+    return await _overview(visit, run_id, revision)
+
+
+@router.get("/progress/{part}")
+async def progress(visit: AsViewer, run_id: str, part: Literal["stage", "bar"]) -> Response:
+    """In two parts, so that a screen reader announces each stage and not each count."""
+    run = (await visit.api.get_run(GetRunRequest(run_id=run_id))).run
+    return visit.page("results/progress_part.html", run=run, part=part, steps=_steps(run), stages=STAGES)
+
+
+@router.get("/judges")
+async def judges(visit: AsViewer, run_id: str, revision: RevisionNumber = 0) -> Response:
+    return visit.page("results/judges.html", reading=await read(visit, run_id, revision))
+
+
+@router.post("/cancel")
+async def cancel(visit: AsEditor, run_id: str) -> Response:
+    run = (await visit.api.cancel_run(CancelRunRequest(run_id=run_id))).run
+    stopping = run.state == run_pb2.RUN_STATE_RUNNING
+    notice = (
+        "The run stops once the calls in flight are saved." if stopping else "The run had already stopped."
+    )
+    return visit.redirect(f"/runs/{run.id}", notice)
+
+
+@router.post("/resume")
+async def resume(visit: AsEditor, run_id: str, max_spend: Annotated[str, Form()] = "") -> Response:
+    try:
+        request = ResumeRunRequest(run_id=run_id, max_spend=_amount(max_spend))
+        run = (await visit.api.resume_run(request)).run
+    except ConflictError:  # someone else resumed it first
+        return visit.redirect(f"/runs/{run_id}", "The run had already gone on.")
+    except InputError as error:
+        return await _overview(visit, run_id, 0, refusal=str(error), typed=max_spend)
+    return visit.redirect(f"/runs/{run.id}")
+
+
+async def _overview(visit: Visit, run_id: str, revision: int, refusal: str = "", typed: str = "") -> Response:
+    reading = await read(visit, run_id, revision)
+    run = reading.run
+    if run.kind == run_pb2.RUN_KIND_RELEASE and not refusal:
+        return visit.redirect(f"/releases/{run.id}")
+    generates = run.kind in _GENERATOR_KINDS
+    return visit.page(
+        "results/generation.html" if generates else "results/run.html",
+        400 if refusal else 200,
+        reading=reading,
+        run=run,
+        history=await visit.api.list_revisions(ListRevisionsRequest(run_id=run.id)),
+        answer=reading.report and answer(reading.report),
+        generation=await _generation(visit, run.id) if generates else None,
+        steps=_steps(run),
+        stages=STAGES,
+        refusal=refusal,
+        typed=typed,
+    )
+
+
+async def _generation(visit: Visit, run_id: str) -> Generation:
+    async with aclosing(visit.api.stream_generation(StreamGenerationRequest(run_id=run_id))) as parts:  # type: ignore[type-var]
+        return (await anext(parts)).generation
+
+
+def _steps(run: run_pb2.Run) -> dict[str, tuple[int, ...]]:
+    return dict(_GENERATOR_STEPS if run.kind in _GENERATOR_KINDS else _STEPS)
+
+
+def _amount(typed: str) -> float | None:
+    try:
+        amount = float(typed) if typed.strip() else None
+        if amount is None or 0 < amount < float("inf"):
+            return amount
+    except ValueError:
+        pass
+    raise InputError("The spending cap must be a number of US dollars above 0, such as 25 or 2.50.")
