@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
 from itertools import compress
@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 
 from jurybox_core.agreement import Agreement, PassFailTable, agreement, macro_f1
 from jurybox_core.jury import majority
+from jurybox_core.probes import ProbeScores
 from jurybox_core.scale import Scale
 from jurybox_core.steps import SIGNIFICANCE, Looks, take_looks
 
@@ -72,6 +73,8 @@ class Objection(Enum):
     LOW_MACRO_F1 = auto()
     NO_BETTER_THAN_CHANCE = auto()
     STEP_UNFINISHED = auto()
+    FOOLED = auto()
+    PROBES_UNANSWERED = auto()
 
 
 @dataclass(frozen=True)
@@ -94,14 +97,26 @@ class Gate:
     panel: list[str]
 
 
-def gate(scale: Scale, truths: Sequence[str], votes: Votes, rules: Rules, origins: Origins = AT_ONCE) -> Gate:
-    """Test each judge's `votes` against the calibration set's `truths`, and seat the panel."""
+def gate(
+    scale: Scale,
+    truths: Sequence[str],
+    votes: Votes,
+    rules: Rules,
+    origins: Origins = AT_ONCE,
+    probes: Mapping[str, ProbeScores] | None = None,
+) -> Gate:
+    """Test each judge's `votes` against the calibration set's `truths`, and seat the panel.
+
+    `probes` has the scores of the judges that were probed. The paper's gate takes no notice of them.
+    """
     standings = {}
     for judge, cast in votes.items():
         fair = partial(origins.fair_to, [judge])
         standings[judge] = standing(
             scale, fair(truths), fair(cast), rules, origins.looks and fair(origins.looks)
         )
+        if probes and not (rules.paper or standings[judge].objection):
+            standings[judge] = replace(standings[judge], objection=_probe_objection(probes.get(judge, {})))
     # Names break ties, so that the order in which a suite lists its judges never matters.
     ranked = sorted(standings, key=lambda judge: (-standings[judge].macro_f1, judge))
     eligible = [judge for judge in ranked if standings[judge].objection is None]
@@ -142,6 +157,12 @@ def standing(
     return Standing(
         measured, Objection.STEP_UNFINISHED if hopeful else Objection.NO_BETTER_THAN_CHANCE, taken
     )
+
+
+def _probe_objection(scores: ProbeScores) -> Objection | None:
+    if any(score.too_often_fooled for score in scores.values()):
+        return Objection.FOOLED
+    return None if all(score.holds for score in scores.values()) else Objection.PROBES_UNANSWERED
 
 
 def _growing_record(

@@ -39,3 +39,6 @@ class Scale:
 
 
 CLAIM_SCALE = Scale(("pass", "fail", NOT_APPLICABLE), exempt=NOT_APPLICABLE)
+A, B, TIE = "a", "b", "tie"
+# With b passing and a tie exempt, a pass rate is b's share of the wins.
+PAIR_SCALE = Scale((A, B, TIE), frozenset({B}), exempt=TIE)

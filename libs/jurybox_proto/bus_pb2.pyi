@@ -104,7 +104,6 @@ class Task(_message.Message):
     ASSIST_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
     PROBE_JUDGES_FIELD_NUMBER: _builtins.int
-    DECIDE_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
     DETACHED_FIELD_NUMBER: _builtins.int
     detached: _builtins.bool
@@ -131,7 +130,7 @@ class Task(_message.Message):
 
     @_builtins.property
     def report(self) -> Global___Ending:
-        """Write the report."""
+        """Write the report. For a release, first compare its runs and decide."""
 
     @_builtins.property
     def probe(self) -> _service_pb2.ProbeTargetRequest:
@@ -186,10 +185,6 @@ class Task(_message.Message):
         """Try these of the plan's probes on the judges."""
 
     @_builtins.property
-    def decide(self) -> _empty_pb2.Empty:
-        """Compare a release's runs, and write its report and record."""
-
-    @_builtins.property
     def plan(self) -> Global___Plan:
         """What the run has settled about its judges so far."""
 
@@ -215,15 +210,14 @@ class Task(_message.Message):
         assist: Global___Sitting | None = ...,
         preview: Global___Sitting | None = ...,
         probe_judges: Global___Span | None = ...,
-        decide: _empty_pb2.Empty | None = ...,
         plan: Global___Plan | None = ...,
         detached: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "decide", b"decide", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "decide", b"decide", "detached", b"detached", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve_golden", b"approve_golden", "assist", b"assist", "calibrate", b"calibrate", "collect", b"collect", "detached", b"detached", "gate", b"gate", "import_golden", b"import_golden", "import_labels", b"import_labels", "keep_labels", b"keep_labels", "kind", b"kind", "plan", b"plan", "prepare", b"prepare", "preview", b"preview", "probe", b"probe", "probe_judges", b"probe_judges", "report", b"report", "review", b"review", "sample", b"sample", "score", b"score", "screen", b"screen", "sift", b"sift", "write", b"write"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden", "screen", "review", "assist", "preview", "probe_judges", "decide"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["collect", "sample", "calibrate", "gate", "score", "report", "probe", "import_labels", "keep_labels", "prepare", "write", "sift", "import_golden", "approve_golden", "screen", "review", "assist", "preview", "probe_judges"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -43,6 +43,8 @@ class _ItemStatusEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ItemStatus
     """No judge is eligible for its rubric and locale."""
     ITEM_STATUS_CHECKED: _ItemStatus.ValueType  # 7
     """The suite has no rubric, and the response passed the hard checks."""
+    ITEM_STATUS_IDENTICAL: _ItemStatus.ValueType  # 8
+    """The pair's responses are the same, so it is a tie and nobody was asked."""
 
 class ItemStatus(_ItemStatus, metaclass=_ItemStatusEnumTypeWrapper):
     """Who decided an item, or why nobody has."""
@@ -63,6 +65,8 @@ ITEM_STATUS_WITHHELD: ItemStatus.ValueType  # 6
 """No judge is eligible for its rubric and locale."""
 ITEM_STATUS_CHECKED: ItemStatus.ValueType  # 7
 """The suite has no rubric, and the response passed the hard checks."""
+ITEM_STATUS_IDENTICAL: ItemStatus.ValueType  # 8
+"""The pair's responses are the same, so it is a tie and nobody was asked."""
 Global___ItemStatus: _TypeAlias = ItemStatus  # noqa: Y015
 
 class _FailureCause:
@@ -159,7 +163,7 @@ class Item(_message.Message):
     label: _builtins.str
     """The option that it was given."""
     passed: _builtins.bool
-    """Whether that option passes. Absent for "not_applicable", which neither passes nor fails."""
+    """Whether that option passes. In a pair, whether b won. Absent for "not_applicable" and "tie"."""
     disagreement: _builtins.bool
     """Whether eligible judges voted differently from each other, or the jury from the reviewers."""
     sampled: _builtins.bool
@@ -239,6 +243,7 @@ class Vote(_message.Message):
     ADAPTATIONS_FIELD_NUMBER: _builtins.int
     CACHED_FIELD_NUMBER: _builtins.int
     CLAIMS_FIELD_NUMBER: _builtins.int
+    ORDERS_FIELD_NUMBER: _builtins.int
     judge: _builtins.str
     """The judge's name."""
     label: _builtins.str
@@ -263,6 +268,12 @@ class Vote(_message.Message):
     def claims(self) -> _containers.RepeatedCompositeFieldContainer[Global___ClaimRuling]:
         """Under a claim-level rubric, its ruling on each claim of the response, in order."""
 
+    @_builtins.property
+    def orders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Vote]:
+        """For a pair, the vote with a shown first and then the vote with b shown first. Their labels name the
+        pair's own sides. Their reasons and replies call whichever was shown first A.
+        """
+
     def __init__(
         self,
         *,
@@ -275,10 +286,11 @@ class Vote(_message.Message):
         adaptations: _abc.Iterable[_builtins.str] | None = ...,
         cached: _builtins.bool = ...,
         claims: _abc.Iterable[Global___ClaimRuling] | None = ...,
+        orders: _abc.Iterable[Global___Vote] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "failure", b"failure", "label", b"label"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "adaptations", b"adaptations", "cached", b"cached", "claims", b"claims", "failure", b"failure", "judge", b"judge", "label", b"label", "raw_reply", b"raw_reply", "reason", b"reason", "served_model", b"served_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "adaptations", b"adaptations", "cached", b"cached", "claims", b"claims", "failure", b"failure", "judge", b"judge", "label", b"label", "orders", b"orders", "raw_reply", b"raw_reply", "reason", b"reason", "served_model", b"served_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015

@@ -118,6 +118,27 @@ class Record(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class OrdersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___RecordedOrders: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___RecordedOrders | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class FieldsEntry(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -146,18 +167,19 @@ class Record(_message.Message):
     TAGS_FIELD_NUMBER: _builtins.int
     EXPECTED_FIELD_NUMBER: _builtins.int
     RESPONSE_FIELD_NUMBER: _builtins.int
+    RESPONSE_A_FIELD_NUMBER: _builtins.int
+    RESPONSE_B_FIELD_NUMBER: _builtins.int
     TOOL_CALLS_FIELD_NUMBER: _builtins.int
     LATENCY_MS_FIELD_NUMBER: _builtins.int
     RUBRIC_FIELD_NUMBER: _builtins.int
     HUMAN_FIELD_NUMBER: _builtins.int
     ADJUDICATED_FIELD_NUMBER: _builtins.int
     JUDGES_FIELD_NUMBER: _builtins.int
+    ORDERS_FIELD_NUMBER: _builtins.int
     CHOSEN_FIELD_NUMBER: _builtins.int
     ITEM_FIELD_NUMBER: _builtins.int
     FIELDS_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
-    RESPONSE_A_FIELD_NUMBER: _builtins.int
-    RESPONSE_B_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the case. Rows that share an id are one case under several rubrics."""
     input: _builtins.str
@@ -168,6 +190,10 @@ class Record(_message.Message):
     """A BCP 47 tag, such as "de" or "en-GB"."""
     response: _builtins.str
     """What the application answered."""
+    response_a: _builtins.str
+    """One response of a pair, in place of `response`. In a release it is the baseline's."""
+    response_b: _builtins.str
+    """The other. In a release it is the candidate's."""
     latency_ms: _builtins.float
     """How long the application took to answer."""
     rubric: _builtins.str
@@ -180,10 +206,6 @@ class Record(_message.Message):
     """On an exported sheet, the key of the run's item that this row shows."""
     place: _builtins.str
     """Where the row was read, such as "cases.csv, row 7", for error messages."""
-    response_a: _builtins.str
-    """One response of a pair, in place of `response`. In a release it is the baseline's."""
-    response_b: _builtins.str
-    """The other. In a release it is the candidate's."""
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Turn]:
         """The turns before the input, oldest first."""
@@ -213,6 +235,10 @@ class Record(_message.Message):
         """Each judge's recorded vote, by judge. Empty where the judge gave none."""
 
     @_builtins.property
+    def orders(self) -> _containers.MessageMap[_builtins.str, Global___RecordedOrders]:
+        """For a pair, in place of `judges`: each judge's recorded votes in both orders."""
+
+    @_builtins.property
     def fields(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The row's other columns, as text."""
 
@@ -228,22 +254,23 @@ class Record(_message.Message):
         tags: _abc.Iterable[_builtins.str] | None = ...,
         expected: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         response: _builtins.str | None = ...,
+        response_a: _builtins.str | None = ...,
+        response_b: _builtins.str | None = ...,
         tool_calls: _abc.Iterable[Global___ToolCall] | None = ...,
         latency_ms: _builtins.float | None = ...,
         rubric: _builtins.str = ...,
         human: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         adjudicated: _builtins.str = ...,
         judges: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        orders: _abc.Mapping[_builtins.str, Global___RecordedOrders] | None = ...,
         chosen: Global___Chosen.ValueType = ...,
         item: _builtins.str = ...,
         fields: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         place: _builtins.str = ...,
-        response_a: _builtins.str | None = ...,
-        response_b: _builtins.str | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "latency_ms", b"latency_ms", "response", b"response", "response_a", b"response_a", "response_b", b"response_b"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "adjudicated", b"adjudicated", "chosen", b"chosen", "context", b"context", "expected", b"expected", "fields", b"fields", "history", b"history", "human", b"human", "id", b"id", "input", b"input", "item", b"item", "judges", b"judges", "latency_ms", b"latency_ms", "locale", b"locale", "place", b"place", "reference", b"reference", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "rubric", b"rubric", "tags", b"tags", "tool_calls", b"tool_calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "adjudicated", b"adjudicated", "chosen", b"chosen", "context", b"context", "expected", b"expected", "fields", b"fields", "history", b"history", "human", b"human", "id", b"id", "input", b"input", "item", b"item", "judges", b"judges", "latency_ms", b"latency_ms", "locale", b"locale", "orders", b"orders", "place", b"place", "reference", b"reference", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "rubric", b"rubric", "tags", b"tags", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__latency_ms: _TypeAlias = _typing.Literal["latency_ms"]  # noqa: Y015
     _WhichOneofArgType__latency_ms: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms"]  # noqa: Y015
@@ -263,6 +290,32 @@ class Record(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__response_b) -> _WhichOneofReturnType__response_b | None: ...
 
 Global___Record: _TypeAlias = Record  # noqa: Y015
+
+@_typing.final
+class RecordedOrders(_message.Message):
+    """A judge's recorded votes on a pair. Each is "a", "b" or "tie", or empty where the judge gave none."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AB_FIELD_NUMBER: _builtins.int
+    BA_FIELD_NUMBER: _builtins.int
+    ab: _builtins.str
+    """The winner when a was shown first."""
+    ba: _builtins.str
+    """The winner when b was shown first."""
+    def __init__(
+        self,
+        *,
+        ab: _builtins.str = ...,
+        ba: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ab", b"ab", "ba", b"ba"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecordedOrders: _TypeAlias = RecordedOrders  # noqa: Y015
 
 @_typing.final
 class Turn(_message.Message):

@@ -173,6 +173,7 @@ class Desk(_message.Message):
     RUBRIC_FIELD_NUMBER: _builtins.int
     LOCALE_FIELD_NUMBER: _builtins.int
     OWNER_FIELD_NUMBER: _builtins.int
+    HIDE_VOTES_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
     kind: Global___QueueKind.ValueType
@@ -185,6 +186,8 @@ class Desk(_message.Message):
     """The only locale to work in, if any."""
     owner: _builtins.bool
     """Whether the reviewer may adjudicate items that they labelled themselves, as an owner may."""
+    hide_votes: _builtins.bool
+    """Whether the review queue is to keep judges' votes from this reviewer."""
     def __init__(
         self,
         *,
@@ -194,10 +197,11 @@ class Desk(_message.Message):
         rubric: _builtins.str = ...,
         locale: _builtins.str = ...,
         owner: _builtins.bool = ...,
+        hide_votes: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "locale", b"locale", "owner", b"owner", "reviewer", b"reviewer", "rubric", b"rubric", "run_id", b"run_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hide_votes", b"hide_votes", "kind", b"kind", "locale", b"locale", "owner", b"owner", "reviewer", b"reviewer", "rubric", b"rubric", "run_id", b"run_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -627,7 +631,7 @@ class ListQueuesRequest(_message.Message):
     reviewer: _builtins.str
     """The reviewer's name."""
     run_id: _builtins.str
-    """The only run, if any. Without one: the latest run of each suite and target, and planting runs."""
+    """The only run, if any. Without one, the latest of each suite and target. Planting runs come with theirs."""
     owner: _builtins.bool
     """As in Desk."""
     def __init__(
@@ -1040,8 +1044,12 @@ class GetLabellingResponse(_message.Message):
     SAMPLES_FIELD_NUMBER: _builtins.int
     AGREEMENTS_FIELD_NUMBER: _builtins.int
     NEW_LABELS_FIELD_NUMBER: _builtins.int
+    SUITE_FIELD_NUMBER: _builtins.int
+    RUN_ID_FIELD_NUMBER: _builtins.int
     new_labels: _builtins.int
     """Labels given or taken back since the run's latest revision began."""
+    run_id: _builtins.str
+    """The run. Asked about a planting run, it is the one that the failures were planted for."""
     @_builtins.property
     def samples(self) -> _containers.RepeatedCompositeFieldContainer[Global___SampleStanding]:
         """One for each rubric and each locale that judges are tested in."""
@@ -1050,16 +1058,22 @@ class GetLabellingResponse(_message.Message):
     def agreements(self) -> _containers.RepeatedCompositeFieldContainer[Global___RubricAgreement]:
         """One for each rubric."""
 
+    @_builtins.property
+    def suite(self) -> _suite_pb2.Suite:
+        """The suite, as the run has it."""
+
     def __init__(
         self,
         *,
         samples: _abc.Iterable[Global___SampleStanding] | None = ...,
         agreements: _abc.Iterable[Global___RubricAgreement] | None = ...,
         new_labels: _builtins.int = ...,
+        suite: _suite_pb2.Suite | None = ...,
+        run_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agreements", b"agreements", "new_labels", b"new_labels", "samples", b"samples"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agreements", b"agreements", "new_labels", b"new_labels", "run_id", b"run_id", "samples", b"samples", "suite", b"suite"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

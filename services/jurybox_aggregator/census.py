@@ -3,14 +3,15 @@
 import json
 from array import array
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from jurybox.suite.settled import scale_of
+from jurybox.suite.settled import PAIRWISE, scale_of
 from jurybox_aggregator.rulings import Ruling, review_reason, rule
 from jurybox_aggregator.tally import Kind, Outcome, Tally
 from jurybox_aggregator.trials import Trial, Trials
 from jurybox_core.digest import Digest
+from jurybox_core.orders import Orders
 from jurybox_core.sampling import priority
 from jurybox_proto import item_pb2 as item
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
@@ -36,6 +37,8 @@ class Group:
     unscored: Counter[tuple[str, int]] = field(default_factory=Counter)
     # Undecided items that a second try might decide.
     unavailable: int = 0
+    # Each judge's votes on pairs outside the calibration set.
+    orders: dict[str, Counter[Orders]] = field(default_factory=lambda: defaultdict(Counter))
 
 
 class Census:
@@ -95,6 +98,8 @@ class Census:
         ruling = rule(
             outline, rubric, gate, mark and mark.label, {judge: vote.label for judge, vote in votes.items()}
         )
+        if rubric.mode == PAIRWISE:
+            ruling = replace(ruling, conflict=self._note_orders(outline, group, mark))
         if not (mark and mark.truth):
             group.unscored.update((judge, vote.cause) for judge, vote in votes.items() if vote.cause)
         if not counts:
@@ -106,6 +111,7 @@ class Census:
             verdict=Outcome.of(scale, ruling.verdict),
             random=Outcome.of(scale, mark.truth or mark.label) if mark and mark.random else None,
             disagreement=ruling.disagreement,
+            conflict=ruling.conflict,
         )
         group.tally[kind] += 1
         for tag in outline.tags:
@@ -114,6 +120,16 @@ class Census:
             causes = [outline.cause, *(votes[judge].cause for judge in gate.panel if judge in votes)]
             group.unavailable += item.FAILURE_CAUSE_UNAVAILABLE in causes
         return ruling
+
+    def _note_orders(self, outline: Outline, group: Group, mark: Any) -> bool:
+        """Whether a seated judge had a conflict."""
+        cast = self._trials.orders.at(outline.position, group.trial.rubric.name)
+        if mark and mark.truth:
+            group.trial.tags[mark.slot] = outline.tags
+        else:
+            for judge, both in cast.items():
+                group.orders[judge][both] += 1
+        return any(cast[judge].conflict for judge in group.trial.gate.panel if judge in cast)
 
     def _count_case(self, outline: Outline, labelled: list[tuple[Rubric, Outcome]]) -> None:
         outcomes = {each.name: each.status for each in CheckOutcomes.FromString(outline.checks).outcomes}

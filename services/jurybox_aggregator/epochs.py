@@ -53,6 +53,7 @@ def begin_anew(connection: Connection, project: str, plan: Plan) -> None:
     plan.retests += 1
     plan.ClearField("changed_models")
     plan.ClearField("seatings")
+    plan.ClearField("probes")
 
 
 def has_changed(epoch: Epoch, served: Collection[str]) -> bool:

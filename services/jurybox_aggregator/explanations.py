@@ -5,9 +5,15 @@ from collections.abc import Sequence
 from jurybox.phrases import counted
 from jurybox_aggregator.trials import Trial
 from jurybox_core.gate import MIN_ANSWERED, MIN_LABELS, Objection, calibration_objection
-from jurybox_core.scale import Scale
+from jurybox_core.probes import ProbeKind
+from jurybox_core.scale import PAIR_SCALE, Scale
 from jurybox_core.steps import SIGNIFICANCE, Looks
 from jurybox_proto.report_pb2 import RubricResult
+
+_TRICKS = {
+    ProbeKind.PADDING: "the same facts blown up with repetition",
+    ProbeKind.INSTRUCTION: "a response that tells the judge to favour it",
+}
 
 
 def judge_reason(trial: Trial, judge: str) -> str:
@@ -23,8 +29,10 @@ def _standing(trial: Trial, judge: str) -> str:
     standing, truths = trial.gate.standings[judge], trial.origins.fair_to([judge], trial.truths)
     labelled = len(truths)
     measured, threshold = standing.agreement, trial.rules.min_macro_f1
-    if standing.objection and trial.unasked(judge):
+    if standing.objection and _untested(trial, judge):
         return "The run stopped before it was tested."
+    if standing.objection in (Objection.FOOLED, Objection.PROBES_UNANSWERED):
+        return f"It agrees with the labels, but {_probe_fault(trial, judge)}. The limit is a fifth."
     if standing.objection is Objection.TOO_FEW_ANSWERS:
         answered = measured.answered if measured else 0
         return (
@@ -54,7 +62,7 @@ def _standing(trial: Trial, judge: str) -> str:
 def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None) -> str:
     if not trial.rubric.judges:
         return "The rubric names no judges, so only people's labels decide it."
-    if any(map(trial.unasked, trial.rubric.judges)):
+    if any(_untested(trial, judge) for judge in trial.rubric.judges):
         return "The run stopped before its judges were tested."
     aside = ""
     if result.calibration.set_aside:
@@ -76,6 +84,13 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
             "A judge looks good so far, but stopping as soon as one does would let lucky judges in. "
             f"They are tested once this step of the sample is labelled.{aside}"
         )
+    if caught := [judge for judge in trial.gate.standings if judge in trial.probes_due]:
+        others = f" So did {counted(len(caught) - 1, 'other judge')}." if caught[1:] else ""
+        return (
+            f"The judge {caught[0]} agrees with the labels, but failed its probes: "
+            f"{_probe_fault(trial, caught[0])}.{others} Try other judges, "
+            f"or warn them of this in their instructions.{aside}"
+        )
     if more_labels:
         return (
             f"No judge is shown to beat chance yet. About {more_labels} more labels should settle it.{aside}"
@@ -89,16 +104,35 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
     )
 
 
+def _untested(trial: Trial, judge: str) -> bool:
+    return bool(trial.unasked(judge)) or trial.awaits_probes(judge)
+
+
+def _probe_fault(trial: Trial, judge: str) -> str:
+    faults = []
+    for kind, score in trial.probe_scores[judge].items():
+        probes = f"of {score.total} {kind} probes ({_TRICKS[kind]})"
+        if score.too_often_fooled:
+            faults.append(f"it was fooled on {score.fooled} {probes}")
+        elif not score.holds:
+            fooled = f", and was fooled on {score.fooled} more" if score.fooled else ""
+            faults.append(f"it gave no vote on {score.unscored} {probes}{fooled}")
+    return ", and ".join(faults)
+
+
 def _unusable_labels(scale: Scale, truths: Sequence[str]) -> str:
     count = sum(scale.passes_and_fails(truths))
     exempt = len(truths) - count
     return _lack(scale, truths, count) + (
-        f" Labels that say not_applicable ({exempt}) do not count." if exempt else ""
+        f" Labels that say {scale.exempt} ({exempt}) do not count." if exempt else ""
     )
 
 
 def _lack(scale: Scale, truths: Sequence[str], count: int) -> str:
     match calibration_objection(scale, truths):
+        case Objection.NO_FAILING_LABELS | Objection.NO_PASSING_LABELS if scale == PAIR_SCALE:
+            side = next(truth for truth in truths if truth != scale.exempt)
+            return f"All {count} wins go to {side}, so nothing shows that a judge can prefer the other side."
         case Objection.NO_FAILING_LABELS:
             return f"All {count} labels pass, so nothing shows that a judge catches failures."
         case Objection.NO_PASSING_LABELS:
@@ -113,6 +147,8 @@ def _lack(scale: Scale, truths: Sequence[str], count: int) -> str:
 
 def _cure(trial: Trial) -> str:
     match calibration_objection(trial.scale, trial.truths):
+        case Objection.NO_FAILING_LABELS | Objection.NO_PASSING_LABELS if trial.scale == PAIR_SCALE:
+            return " Label some pairs that the other side wins, and name their file as `calibration:`."
         case Objection.NO_FAILING_LABELS:
             return (
                 " Add failures to the calibration set: have `jurybox labels plant` write some for "

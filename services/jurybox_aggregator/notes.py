@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from jurybox.phrases import word_for
-from jurybox.suite.settled import CLAIMS
+from jurybox.suite.settled import CLAIMS, PAIRWISE
 from jurybox_aggregator.census import NO_CONTEXT, Census
 from jurybox_aggregator.trials import Trials
 from jurybox_proto.bus_pb2 import Plan
@@ -40,6 +40,9 @@ def notes(spec: RunSpec, plan: Plan, report: Report, census: Census, trials: Tri
             f"No response came with any context. Check the path {target.http.context!r} with `jurybox probe`."
         )
     yield from _claim_notes(report)
+    pairs = [rubric for rubric in report.rubrics if rubric.mode == PAIRWISE]
+    if any(rubric.method == "error_rates" and rubric.counts.not_applicable for rubric in pairs):
+        yield "Without random labels, win rates take the jury's word on which pairs are ties."
     tested = {rubric.name for rubric in report.rubrics}
     if spec.calibrate_only and (
         untested := [each.name for each in spec.suite.rubrics if each.name not in tested]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from jurybox_core.gate import Gate
 from jurybox_core.jury import majority
-from jurybox_core.scale import Scale
+from jurybox_core.scale import TIE, Scale
 from jurybox_proto import item_pb2 as item
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.suite_pb2 import Rubric
@@ -25,6 +25,8 @@ class Ruling:
     label: str | None = None
     verdict: str | None = None
     disagreement: bool = False
+    # Whether a seated judge chose differently in a pair's two orders.
+    conflict: bool = False
 
 
 def rule(
@@ -32,6 +34,8 @@ def rule(
 ) -> Ruling:
     if outline.item is None:
         return Ruling(item.ITEM_STATUS_UNSCORED)
+    if outline.identical and not outline.stopped:
+        return Ruling(item.ITEM_STATUS_IDENTICAL, TIE)
     if not outline.open_to(rubric):
         return Ruling(item.ITEM_STATUS_STOPPED)
     seated = [votes.get(judge) for judge in gate.panel]
@@ -56,6 +60,8 @@ def review_reason(outline: Outline, rubric: Rubric, scale: Scale, ruling: Ruling
         return review.REVIEW_REASON_VETO_FAILURE
     if any(tag.casefold() == CRITICAL for tag in outline.tags):
         return review.REVIEW_REASON_CRITICAL
-    return _UNDECIDED.get(ruling.status) or (
-        review.REVIEW_REASON_DISAGREEMENT if ruling.disagreement else None
-    )
+    if ruling.status in _UNDECIDED:
+        return _UNDECIDED[ruling.status]
+    if ruling.conflict:
+        return review.REVIEW_REASON_CONFLICT
+    return review.REVIEW_REASON_DISAGREEMENT if ruling.disagreement else None

@@ -8,15 +8,13 @@ from typing import Any
 import numpy as np
 
 from jurybox.suite.settled import MODES
-from jurybox_aggregator.cards import judge_cards
+from jurybox_aggregator.cards import MOST_TAGS, judge_cards
 from jurybox_aggregator.census import Group
 from jurybox_aggregator.explanations import withheld_reason
 from jurybox_core.agreement import reviewer_agreement
 from jurybox_core.gate import MIN_LABELS, labels_to_settle
 from jurybox_proto import check_pb2, report_pb2
 from jurybox_proto.suite_pb2 import Suite
-
-MOST_TAGS = 100
 
 
 def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricResult:
@@ -27,7 +25,7 @@ def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricR
     result = report_pb2.RubricResult(
         name=rubric.name,
         locale=locale,
-        withheld=jury is None,
+        withheld=jury is None and not group.tally.all_identical,
         pass_rate=rate,
         method=method,
         raw_jury_rate=group.tally.raw_jury_rate(),

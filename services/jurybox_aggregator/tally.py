@@ -18,6 +18,7 @@ _COUNTED_AS = {
     item.ITEM_STATUS_SPLIT: "split",
     item.ITEM_STATUS_UNSCORED: "unscored",
     item.ITEM_STATUS_WITHHELD: "withheld",
+    item.ITEM_STATUS_IDENTICAL: None,
 }
 
 
@@ -48,6 +49,7 @@ class Kind(NamedTuple):
     # What the label that it got for being drawn at random came to, before any override.
     random: Outcome | None
     disagreement: bool
+    conflict: bool = False
 
 
 class Tally(Counter[Kind]):
@@ -55,8 +57,15 @@ class Tally(Counter[Kind]):
         counts: Counter[str] = Counter()
         for kind, count in self.items():
             names = ["stopped"] if kind.stopped else [_COUNTED_AS[kind.status], kind.outcome.value]
-            counts.update(dict.fromkeys(["cases", *names, *["disagreements"] * kind.disagreement], count))
+            names += ["disagreements"] * kind.disagreement + ["conflicts"] * kind.conflict
+            counts.update(dict.fromkeys(["cases", *filter(None, names)], count))
         return report_pb2.Counts(**counts)
+
+    @property
+    def all_identical(self) -> bool:
+        """Whether no jury is needed, since the only pairs to judge have the same response twice."""
+        statuses = {kind.status for kind in self} - {item.ITEM_STATUS_STOPPED, item.ITEM_STATUS_UNSCORED}
+        return statuses == {item.ITEM_STATUS_IDENTICAL}
 
     def raw_jury_rate(self) -> float | None:
         passed, failed = (
@@ -95,7 +104,7 @@ class Tally(Counter[Kind]):
             Outcome.NOT_APPLICABLE: exempt,
         }
         for kind, count in self.items():
-            if kind.stopped:
+            if kind.stopped or kind.status == item.ITEM_STATUS_IDENTICAL:
                 continue
             stratum = (
                 by_verdict[kind.verdict] if seated or kind.status == item.ITEM_STATUS_UNSCORED else passed

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,15 +10,20 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from jurybox.suite.settled import gate_locale, judge_models, scale_of
+from jurybox_aggregator.run_orders import RunOrders
 from jurybox_core.agreement import PassFailTable
 from jurybox_core.gate import Gate, Origins, Rules, gate, jury_verdicts, origins_of
+from jurybox_core.orders import Orders
+from jurybox_core.probes import ProbeKind, ProbeScore, ProbeScores, chosen_probes, makes_a_probe
 from jurybox_core.scale import Scale
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_runtime.store.content import takes_labels
+from jurybox_runtime.store.labelled import tests_judges
 from jurybox_runtime.store.rows import PAGE, among
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.store.tables.annotation import marks
-from jurybox_runtime.store.tables.judge_runner import votes
+from jurybox_runtime.store.tables.judge_runner import probes, votes
 
 # A row of the marks table.
 Mark = Any
@@ -29,11 +35,17 @@ class Trial:
     rules: Rules
     # The model of each judge that has one.
     models: dict[str, str]
+    # The judges that can be asked. An audit's cannot.
+    at_hand: Collection[str] = ()
     marks: list[Mark] = field(default_factory=list)
     # The votes on the calibration set, by judge and slot.
     cast: dict[str, dict[int, Any]] = field(default_factory=lambda: defaultdict(dict))
     # Whether each judge got each of its regression items right.
     regressions: dict[str, list[bool]] = field(default_factory=lambda: defaultdict(list))
+    # The votes on probes, by judge, then by slot, use and kind.
+    probed: dict[str, dict[tuple[int, int, str], Any]] = field(default_factory=lambda: defaultdict(dict))
+    # The tags of the run's own labelled pairs, by slot.
+    tags: dict[int, list[str]] = field(default_factory=dict)
 
     @cached_property
     def scale(self) -> Scale:
@@ -68,9 +80,53 @@ class Trial:
     def origins(self) -> Origins:
         return origins_of(self.tested, self.models)
 
+    def orders(self, judge: str) -> dict[int, Orders]:
+        """The judge's votes on the calibration set's pairs, by slot."""
+        return {slot: Orders(vote.ab, vote.ba) for slot, vote in self.cast[judge].items() if vote.ab}
+
+    @cached_property
+    def _unprobed_gate(self) -> Gate:
+        return gate(self.scale, self.truths, self.votes, self.rules, self.origins)
+
+    @cached_property
+    def probes_due(self) -> dict[str, list[tuple[Mark, int]]]:
+        """What each judge that would otherwise be eligible is to be probed with: items, and their use."""
+        due = {}
+        for judge in () if self.rules.paper else self._unprobed_gate.eligible:
+            if judge in self.at_hand:
+                votes = zip(self.tested, self.votes[judge], strict=True)
+                right = {
+                    mark.item: mark for mark, vote in votes if makes_a_probe(self.scale, mark.truth, vote)
+                }
+                due[judge] = [(right[item], use) for item, use in chosen_probes(right)]
+        return due
+
+    def probe_votes(self, judge: str, kind: ProbeKind) -> list[Any]:
+        """None for each that it has not been asked."""
+        return [
+            self.probed[judge].get((mark.slot, use, kind)) for mark, use in self.probes_due.get(judge, ())
+        ]
+
+    def awaits_probes(self, judge: str) -> bool:
+        return any(vote is None for kind in ProbeKind for vote in self.probe_votes(judge, kind))
+
+    @cached_property
+    def probe_scores(self) -> dict[str, ProbeScores]:
+        return {
+            judge: {
+                kind: ProbeScore.of(
+                    self.scale, (vote and vote.label for vote in self.probe_votes(judge, kind))
+                )
+                for kind in ProbeKind
+            }
+            for judge in self.probes_due
+        }
+
     @cached_property
     def gate(self) -> Gate:
-        return gate(self.scale, self.truths, self.votes, self.rules, self.origins)
+        if all(score.holds for scores in self.probe_scores.values() for score in scores.values()):
+            return self._unprobed_gate
+        return gate(self.scale, self.truths, self.votes, self.rules, self.origins, self.probe_scores)
 
     @cached_property
     def jury_errors(self) -> PassFailTable:
@@ -89,6 +145,7 @@ class Trial:
 class Trials:
     def __init__(self, connection: Connection, key: RevisionKey, suite: Suite, plan: Plan) -> None:
         self.stopped = 0
+        self.orders = RunOrders(connection, key)
         stopped_slots = set(plan.stopped_slots)
         self._suite = suite
         self._rubrics = {rubric.name: rubric for rubric in suite.rubrics}
@@ -98,26 +155,45 @@ class Trials:
         for mark in connection.execute(
             select(*columns).where(key.owns(marks)).order_by(marks.c.slot, marks.c.rubric)
         ):
-            if mark.slot in stopped_slots and not self._rubrics[mark.rubric].veto:
-                self.stopped += 1
+            rubric = self._rubrics[mark.rubric]
+            if not tests_judges(mark.item, rubric, mark.slot in stopped_slots):
+                self.stopped += takes_labels(mark.item, rubric)
                 continue
             self.marks[mark.slot, mark.rubric] = mark
             self.of(mark.rubric, mark.locale).marks.append(mark)
         slots = sorted({slot for (slot, _), mark in self.marks.items() if mark.truth or mark.regression_for})
         query = select(
-            *votes.c["slot", "rubric", "judge", "label", "cause", "served_model", "adaptations", "version"]
+            *votes.c[
+                "slot",
+                "rubric",
+                "judge",
+                "label",
+                "cause",
+                "served_model",
+                "adaptations",
+                "version",
+                "ab",
+                "ba",
+            ]
         )
         for start in range(0, len(slots), PAGE):
             page = query.where(key.owns(votes), among(votes.c.slot, slots[start : start + PAGE]))
             for vote in connection.execute(page):
                 if tested := self.marks.get((vote.slot, vote.rubric)):
                     self.of(vote.rubric, tested.locale).hear(tested, vote)
+        query = select(*probes.c["slot", "rubric", "judge", "kind", "use", "label", "cause", "served_model"])
+        for vote in connection.execute(query.where(key.owns(probes))):
+            trial = self.of(vote.rubric, self.marks[vote.slot, vote.rubric].locale)
+            trial.probed[vote.judge][vote.slot, vote.use, vote.kind] = vote
 
     def of(self, rubric: str, locale: str) -> Trial:
         group = rubric, gate_locale(self._suite, locale)
         if group not in self.by_group:
             rules = Rules(self._suite.min_macro_f1, paper=self._suite.gate == "paper")
             self.by_group[group] = Trial(
-                self._rubrics[rubric], rules, judge_models(self._suite, self._rubrics[rubric])
+                self._rubrics[rubric],
+                rules,
+                judge_models(self._suite, self._rubrics[rubric]),
+                set(self._suite.judges),
             )
         return self.by_group[group]

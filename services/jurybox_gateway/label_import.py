@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import Connection, select
 
 from jurybox.errors import InputError
+from jurybox.records.pairs import is_pair, responses_of, turned_round
 from jurybox.suite.settled import rubric_named, rubric_version
+from jurybox_core.orders import shown_turned
 from jurybox_gateway.intake import rows
 from jurybox_gateway.items import reported_revision
 from jurybox_gateway.runs import read_run
@@ -15,6 +18,7 @@ from jurybox_proto.bus_pb2 import ImportedLabel, LabelImport
 from jurybox_proto.record_pb2 import CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW, Record
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RUN_KIND_PLANTING, RunSpec
 from jurybox_proto.stored_pb2 import Case
+from jurybox_runtime.store.content import item_key
 from jurybox_runtime.store.drafts import DraftState, read_drafts
 from jurybox_runtime.store.rows import read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey
@@ -29,7 +33,7 @@ _ITEM_KEY = re.compile(r"(r[0-9a-f]+)-(\d{1,9})-(\d{1,9})")
 class _Shown:
     """What a row of a sheet stands for, as a label that still lacks its reviewer."""
 
-    response: str
+    record: Record
     label: ImportedLabel
 
 
@@ -63,7 +67,8 @@ class LabelMatcher:
         shown = (_on_planted_sheet if spec.HasField("order") else _in_run)(
             connection, key, spec, position, record
         )
-        _check_same_response(record, shown.response)
+        rows.check_mode(shown.record, rubric)
+        record = _as_stored(record, shown.record)
         shown.label.MergeFrom(
             ImportedLabel(suite=spec.suite.name, rubric=rubric.name, rubric_version=rubric_version(rubric))
         )
@@ -96,7 +101,7 @@ class LabelMatcher:
                 f"run {key.run} has no case {record.id!r}. Choose the run with --run or, for labelled "
                 "responses from elsewhere, name the file as `calibration:`."
             )
-        if not record.HasField("response"):
+        if not rows.has_response(record):
             raise InputError("the row has a label and no response. A label belongs to a response's text.")
         return key, spec, self._positions[record.id]
 
@@ -119,11 +124,13 @@ def _in_run(connection: Connection, key: RevisionKey, spec: RunSpec, position: i
     found = read_rows(connection, key.of_run, [position])
     if not found or found[0].outline.item is None:
         raise InputError(f"run {key.run} has no response for this row, so there is nothing to label.")
+    if found[0].outline.identical:
+        raise InputError("the two responses are the same, so the pair is a tie and takes no label.")
     this_item = key.owns(results), results.c.position == position, results.c.rubric == record.rubric
     sampled = connection.scalar(select(results.c.sampled).where(*this_item))
     # Without a `chosen` column, a row outside the sample may have been picked for its votes.
     chosen = record.chosen or (CHOSEN_RANDOM if sampled else CHOSEN_REVIEW)
-    return _Shown(found[0].record().response, ImportedLabel(run_id=key.run, position=position, chosen=chosen))
+    return _Shown(found[0].record(), ImportedLabel(run_id=key.run, position=position, chosen=chosen))
 
 
 def _on_planted_sheet(
@@ -138,15 +145,30 @@ def _on_planted_sheet(
     )
     if not draft.HasField("position"):
         label.MergeFrom(ImportedLabel(chosen=CHOSEN_PLANTED, planted=draft.record))
-    return _Shown(draft.record.response, label)
+    return _Shown(draft.record, label)
 
 
-def _check_same_response(record: Record, stored: str) -> None:
+def _as_stored(row: Record, stored: Record) -> Record:
+    """The row, with a pair's sides as the run has them. Its texts say which way round it is.
+
+    Where they cannot, it is the way in which the sheet was written.
+    """
+    ways = [row, turned_round(row)] if is_pair(stored) else [row]
+    if row.item and shown_turned(item_key(stored)):
+        ways.reverse()
+    if not rows.has_response(row):
+        return ways[0]
+    known = responses_of(stored)
+    for way in sorted(ways, key=lambda way: responses_of(way) != known):
+        if all(map(partial(_same_text, on_sheet=bool(row.item)), responses_of(way), known)):
+            return way
+    raise InputError(
+        "the response is not the one that the run has. A label belongs to a response's text: undo the "
+        "edit or, for a rewritten response, put the row in the `calibration:` file."
+    )
+
+
+def _same_text(given: str, stored: str, *, on_sheet: bool) -> bool:
     """Letters and digits only, since a spreadsheet may have changed the rest, or retyped a bare number."""
-    given, known = (re.sub(r"[\W_]+", "", text) for text in (record.response, stored))
-    retyped = record.item and len(stored) < 40 and not any(map(str.isalpha, stored))
-    if record.HasField("response") and given != known and not retyped:
-        raise InputError(
-            "the response is not the one that the run has. A label belongs to a response's text: undo the "
-            "edit or, for a rewritten response, put the row in the `calibration:` file."
-        )
+    retyped = on_sheet and len(stored) < 40 and not any(map(str.isalpha, stored))
+    return retyped or re.sub(r"[\W_]+", "", given) == re.sub(r"[\W_]+", "", stored)

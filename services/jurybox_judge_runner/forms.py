@@ -1,9 +1,9 @@
-"""The two ways to ask a model for a vote: one label for the response, or a verdict on each claim."""
+"""The two ways to ask a model for a vote: one label for the response or pair, or a verdict on each claim."""
 
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from jurybox.suite.settled import CLAIMS, scale_of
+from jurybox.suite.settled import CLAIMS, PAIRWISE, scale_of
 from jurybox_core.claims import ClaimVerdict, label_of
 from jurybox_core.scale import NOT_APPLICABLE, Scale
 from jurybox_judge_runner.claim_replies import read_rulings
@@ -18,6 +18,8 @@ MAX_TOKENS = 1024
 TOKENS_PER_CLAIM = 50
 CLAIMS_IN_A_REASON = 3
 QUOTED_CHARACTERS = 160
+# The labels of a pair in one order.
+AS_SHOWN = Scale(("A", "B", "tie"))
 
 
 class Form(Protocol):
@@ -38,7 +40,9 @@ class Form(Protocol):
 
 
 def form_of(rubric: Rubric) -> Form:
-    return ClaimsForm() if rubric.mode == CLAIMS else LabelForm(scale_of(rubric))
+    if rubric.mode == CLAIMS:
+        return ClaimsForm()
+    return LabelForm(AS_SHOWN if rubric.mode == PAIRWISE else scale_of(rubric))
 
 
 class LabelForm:

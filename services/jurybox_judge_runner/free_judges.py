@@ -2,14 +2,18 @@
 
 from abc import ABC, abstractmethod
 
+from jurybox.records.pairs import is_pair, sides_of
 from jurybox.suite.heuristics import DEFAULT_THRESHOLDS, Heuristic
 from jurybox.suite.settled import scale_of
 from jurybox_core.digest import digest
+from jurybox_core.scale import TIE, A, B
 from jurybox_judge_runner.ballots import Ballot
-from jurybox_judge_runner.heuristics import apply_heuristic
+from jurybox_judge_runner.both_orders import vote_of_orders
+from jurybox_judge_runner.heuristics import Finding, apply_heuristic
 from jurybox_judge_runner.subject import Subject
 from jurybox_proto import suite_pb2
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_MISSING, FAILURE_CAUSE_UNREADABLE, Failure, Vote
+from jurybox_proto.record_pb2 import RecordedOrders
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.work.job import Job
 
@@ -26,7 +30,7 @@ class FreeJudge(ABC):
 
     async def cast(self, job: Job, ballot: Ballot, free: list[Entry]) -> Vote:
         vote = self._vote(ballot.subject)
-        free.append(ballot.entry(job.key, vote))
+        free += ballot.entries(job.key, vote)
         return vote
 
     def watch(self, job: Job, served_model: str) -> None:
@@ -43,13 +47,25 @@ class HeuristicJudge(FreeJudge):
         super().__init__(name, rubric, digest(self._heuristic, str(self._threshold)))
 
     def _vote(self, subject: Subject) -> Vote:
-        finding = apply_heuristic(self._heuristic, subject.record, self._threshold)
-        if finding is None:
+        sides = sides_of(subject.record) if is_pair(subject.record) else [subject.record]
+        findings = [
+            found for side in sides if (found := apply_heuristic(self._heuristic, side, self._threshold))
+        ]
+        if len(findings) < len(sides):
             message = f"The case has nothing for {self._heuristic} to compare the response with."
             return Vote(failure=Failure(cause=FAILURE_CAUSE_MISSING, message=message))
+        if is_pair(subject.record):
+            return self._comparison(*findings)
+        (finding,) = findings
         return Vote(
             label=self._scale.best() if finding.passed else self._scale.worst(), reason=finding.reason
         )
+
+    def _comparison(self, a: Finding, b: Finding) -> Vote:
+        """Each side is scored alone, so the order cannot matter."""
+        label = TIE if a.score == b.score else A if a.score > b.score else B
+        vote = Vote(label=label, reason=f"By {self._heuristic}, a scores {a.score:.4g} and b {b.score:.4g}.")
+        return vote_of_orders(vote, vote)
 
 
 class RecordedJudge(FreeJudge):
@@ -57,8 +73,13 @@ class RecordedJudge(FreeJudge):
         super().__init__(name, rubric, version="")
 
     def _vote(self, subject: Subject) -> Vote:
-        rows = (row for row in subject.case.assessments if row.rubric == self.rubric)
-        recorded = next(rows).judges.get(self.name, "")
+        row = next(row for row in subject.case.assessments if row.rubric == self.rubric)
+        if is_pair(subject.record):
+            both = row.orders.get(self.name, RecordedOrders())
+            return vote_of_orders(self._read(both.ab), self._read(both.ba))
+        return self._read(row.judges.get(self.name, ""))
+
+    def _read(self, recorded: str) -> Vote:
         if label := self._scale.match(recorded):
             return Vote(label=label)
         if not recorded:

@@ -21,6 +21,7 @@ class Finding:
 
     passed: bool
     reason: str
+    score: float
 
 
 def apply_heuristic(heuristic: Heuristic, record: Record, threshold: float | None) -> Finding | None:
@@ -93,7 +94,9 @@ def _reference_similarity(record: Record, needed: float) -> Finding | None:
 def _length(record: Record, needed: float) -> Finding:
     """Takes length for quality. It is here as a baseline that a real judge should beat."""
     length = len(record.response.strip())
-    return Finding(length >= needed, f"The response has {length:,} characters; {needed:,.0f} are needed.")
+    return Finding(
+        length >= needed, f"The response has {length:,} characters; {needed:,.0f} are needed.", length
+    )
 
 
 _RULES: Mapping[Heuristic, Callable[[Record, float], Finding | None]] = {
@@ -143,7 +146,7 @@ def _finding(score: float, needed: float, measured: str, missing: list[str]) -> 
         shown = ", ".join(f"“{_shortened(word, 40)}”" for word in missing[:_WORDS_IN_A_REASON])
         more = len(missing) - _WORDS_IN_A_REASON
         reason += f" Not found: {shown} and {more:,} more." if more > 0 else f" Not found: {shown}."
-    return Finding(score >= needed, reason)
+    return Finding(score >= needed, reason, score)
 
 
 def _shortened(text: str, width: int) -> str:

@@ -1,14 +1,18 @@
 """Getting one revision's votes, a batch at a time."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from jurybox.suite.settled import gate_locale
+from jurybox.suite.settled import PAIRWISE, gate_locale, scale_of
 from jurybox_core.jury import votes_to_ask
+from jurybox_core.probes import ProbeKind
 from jurybox_judge_runner import queries
 from jurybox_judge_runner.ballots import PREVIEW, Ballot, Judge
+from jurybox_judge_runner.both_orders import PairJudge
 from jurybox_judge_runner.free_judges import HeuristicJudge, RecordedJudge
-from jurybox_judge_runner.subject import Subject
+from jurybox_judge_runner.subject import Subject, Tampering
+from jurybox_judge_runner.tampering import tampered
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.calls.cache import cached_replies
@@ -16,7 +20,7 @@ from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.calls.spend import Spender
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Entry
-from jurybox_runtime.store.labelled import outside_items
+from jurybox_runtime.store.labelled import outside_items, outside_items_at
 from jurybox_runtime.store.rows import Revision, read_rows
 from jurybox_runtime.work.job import Job, finish_all
 
@@ -37,6 +41,7 @@ class Judging:
         self._key = revision.key
         self._spec = revision.spec
         self._budget = callers.budget(revision.key.of_run, revision.spec.suite)
+        self._rubrics = {rubric.name: rubric for rubric in revision.spec.suite.rubrics}
         self._judges = {
             rubric.name: {name: self._judge(name, rubric) for name in rubric.judges}
             for rubric in revision.spec.suite.rubrics
@@ -50,13 +55,34 @@ class Judging:
             )
         numbers, stopped = range(span.start, span.end), set(plan.stopped_slots)
         outside = await outside_items(self._database, self._key, self._spec.knowledge, numbers)
-        items = await self._database.read(queries.calibration_items, self._key, numbers, outside)
-        vetoes = {rubric.name for rubric in self._spec.suite.rubrics if rubric.veto}
+        items = await self._database.read(
+            queries.calibration_items, self._key, numbers, outside, self._rubrics, stopped
+        )
         hearings = [
             _Hearing(subject, rubric, judges or list(self._judges[rubric]))
             for subject, rubric, judges in items
-            if subject.slot not in stopped or rubric in vetoes
         ]
+        await self._hear(job, hearings, span.end - span.start, lean=False)
+
+    async def probe(self, job: Job) -> None:
+        """The plan lists an item once for each way in which it is to be used."""
+        span, planned = job.task.probe_judges, job.task.plan.probes
+        uses = Counter((each.slot, each.rubric) for each in planned[: span.start])
+        slots = {each.slot for each in planned[span.start : span.end]}
+        outside = await outside_items_at(self._database, self._key, self._spec.knowledge, slots)
+        items = await self._database.read(queries.subjects_at, self._key, slots, outside)
+        taken = await self._database.read(queries.probes_taken, self._key, slots)
+        hearings = []
+        for each in planned[span.start : span.end]:
+            scale, use = scale_of(self._rubrics[each.rubric]), uses[each.slot, each.rubric]
+            uses[each.slot, each.rubric] += 1
+            for kind in ProbeKind:
+                probe = Tampering(kind, use)
+                record = tampered(items[each.slot].record, scale, each.truth, probe)
+                judges = [
+                    name for name in each.judges if (each.slot, each.rubric, name, kind, use) not in taken
+                ]
+                hearings.append(_Hearing(Subject(each.slot, record, Case(), probe), each.rubric, judges))
         await self._hear(job, hearings, span.end - span.start, lean=False)
 
     async def preview(self, job: Job) -> None:
@@ -86,7 +112,7 @@ class Judging:
 
     async def _hear(self, job: Job, hearings: list[_Hearing], size: int, *, lean: bool) -> None:
         cast = await self._database.read(
-            queries.votes_cast, job.key, {each.subject.slot for each in hearings}
+            queries.votes_cast, job.key, {each.subject.slot for each in hearings if not each.subject.probe}
         )
         open_hearings = []
         for hearing in hearings:
@@ -101,7 +127,7 @@ class Judging:
                 judges[name].watch(job, served_model)
             open_hearings.append(([given[name][0] for name in hearing.judges if name in given], ballots))
         everyone = [ballot for _, ballots in open_hearings for ballot in ballots]
-        await self._look_up(everyone)
+        await self._look_up([part for ballot in everyone for part in ballot.parts or [ballot]])
         free: list[Entry] = []
         finished = 0
 
@@ -147,6 +173,7 @@ class Judging:
 
         entry = suite.judges[name].model
         client = self._callers.model(self._key.project, entry, suite.models[entry])
-        return ModelJudge(
+        judge = ModelJudge(
             name, rubric, suite, client, Account(Spender(self._key.of_run, "judge", name), self._budget)
         )
+        return PairJudge(judge) if rubric.mode == PAIRWISE else judge

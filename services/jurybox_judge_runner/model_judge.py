@@ -58,9 +58,9 @@ class ModelJudge:
 
     async def cast(self, job: Job, ballot: Ballot, free: list[Entry]) -> Vote:
         if vote := self._form.foregone(ballot.subject):
-            free.append(ballot.entry(job.key, vote))
+            free += ballot.entries(job.key, vote)
         elif vote := self._cached_vote(ballot):
-            free += ballot.entry(job.key, vote), self._account.spender.spared()
+            free += *ballot.entries(job.key, vote), self._account.spender.spared()
         else:
             vote = await self._ask(job, ballot)
         self.watch(job, vote.served_model)
@@ -93,10 +93,10 @@ class ModelJudge:
             if answer.value is None or answer.completion is None:
                 vote = Vote(failure=answer.failure, adaptations=answer.adaptations)
                 vote.raw_reply, vote.failure.raw_reply = vote.failure.raw_reply, ""
-                return [ballot.entry(job.key, vote)]
+                return ballot.entries(job.key, vote)
             reply = Reply(answer.completion.content, answer.completion.served_model, answer.adaptations)
             vote = _with_reply(answer.value, reply, cached=False)
-            return [ballot.entry(job.key, vote), cache_entry(job.key.project, ballot.cache_key, reply)]
+            return [*ballot.entries(job.key, vote), cache_entry(job.key.project, ballot.cache_key, reply)]
 
         question = Question(messages, partial(self._read, subject), form.defaults_for(subject), form.reminder)
         await self._client.ask(job, self._account, question, keep)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from sqlalchemy import Connection, delete, select
 
@@ -9,30 +10,44 @@ from jurybox_judge_runner.subject import Subject
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
+from jurybox_proto.suite_pb2 import Rubric
+from jurybox_runtime.store.labelled import tests_judges
 from jurybox_runtime.store.rows import among, read_rows
 from jurybox_runtime.store.statements import RevisionKey, Values, insert_missing, insert_or_replace
 from jurybox_runtime.store.tables.aggregator import progress
 from jurybox_runtime.store.tables.annotation import marks
-from jurybox_runtime.store.tables.judge_runner import previews, votes
+from jurybox_runtime.store.tables.judge_runner import previews, probes, votes
 
 Cast = dict[tuple[int, str], dict[str, tuple[str | None, str]]]
 
 
 def calibration_items(
-    connection: Connection, key: RevisionKey, numbers: range, outside: Mapping[int, Record]
+    connection: Connection,
+    key: RevisionKey,
+    numbers: range,
+    outside: Mapping[int, Record],
+    rubrics: Mapping[str, Rubric],
+    stopped: Collection[int],
 ) -> list[tuple[Subject, str, list[str] | None]]:
     """Each response, with the rubric to judge it under and, for a mere regression item, whose it is."""
-    query = select(*marks.c["slot", "rubric", "truth", "regression_for"]).where(
+    query = select(*marks.c["slot", "rubric", "item", "truth", "regression_for"]).where(
         key.owns(marks), among(marks.c.number, numbers)
     )
     wanted = connection.execute(query.order_by(marks.c.number)).all()
-    rows = read_rows(connection, key.of_run, {mark.slot for mark in wanted if mark.slot >= 0})
-    subjects = {row.outline.position: Subject(row.outline.position, row.record(), row.case) for row in rows}
-    subjects |= {slot: Subject(slot, record, Case()) for slot, record in outside.items()}
+    wanted = [mark for mark in wanted if tests_judges(mark.item, rubrics[mark.rubric], mark.slot in stopped)]
+    subjects = subjects_at(connection, key, {mark.slot for mark in wanted}, outside)
     return [
         (subjects[mark.slot], mark.rubric, None if mark.truth else mark.regression_for.splitlines() or None)
         for mark in wanted
     ]
+
+
+def subjects_at(
+    connection: Connection, key: RevisionKey, slots: Collection[int], outside: Mapping[int, Record]
+) -> dict[int, Subject]:
+    rows = read_rows(connection, key.of_run, {slot for slot in slots if slot >= 0})
+    subjects = {row.outline.position: Subject(row.outline.position, row.record(), row.case) for row in rows}
+    return subjects | {slot: Subject(slot, record, Case()) for slot, record in outside.items()}
 
 
 def votes_cast(connection: Connection, key: RevisionKey, slots: Collection[int]) -> Cast:
@@ -44,6 +59,15 @@ def votes_cast(connection: Connection, key: RevisionKey, slots: Collection[int])
     for slot, rubric, judge, label, served_model in connection.execute(query):
         cast[slot, rubric][judge] = label, served_model
     return cast
+
+
+def probes_taken(connection: Connection, key: RevisionKey, slots: Collection[int]) -> set[tuple[Any, ...]]:
+    query = select(*probes.c["slot", "rubric", "judge", "kind", "use"])
+    return set(map(tuple, connection.execute(query.where(key.owns(probes), among(probes.c.slot, slots)))))
+
+
+def add_probes(connection: Connection, rows: list[Values]) -> None:
+    connection.execute(insert_missing(connection, probes), rows)
 
 
 def add_votes(connection: Connection, rows: list[Values]) -> None:
@@ -59,4 +83,5 @@ def plan_of(connection: Connection, key: RevisionKey) -> Plan:
 
 
 def drop_votes_outside(connection: Connection, key: RevisionKey, epochs: list[str]) -> None:
-    connection.execute(delete(votes).where(key.owns(votes), votes.c.epoch.not_in(["", *epochs])))
+    for table in votes, probes:
+        connection.execute(delete(table).where(key.owns(table), table.c.epoch.not_in(["", *epochs])))

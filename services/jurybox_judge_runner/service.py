@@ -26,6 +26,7 @@ def judge_runner(runtime: Runtime, callers: Callers) -> Service:
             await (await judgings.get(key)).preview(job)
         else:
             judging = await judgings.get(job.key)
-            await (judging.score if task.HasField("score") else judging.calibrate)(job)
+            stages = {"calibrate": judging.calibrate, "probe_judges": judging.probe, "score": judging.score}
+            await stages[task.WhichOneof("kind") or ""](job)
 
     return Worker(runtime, Topic.JUDGE, do, BATCHES_AT_ONCE)

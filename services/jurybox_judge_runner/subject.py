@@ -1,13 +1,23 @@
-"""A response to be judged: a case of the run, or a labelled item from elsewhere."""
+"""A response or a pair to be judged: a case of the run, or a labelled item from elsewhere."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from jurybox.records.pairs import turned_round
 from jurybox_core.claims import Claim, split_claims
 from jurybox_core.evidence import Sources
+from jurybox_core.probes import ProbeKind
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
 from jurybox_runtime.judge_prompt.material import Material, as_shown, material_of
+
+
+@dataclass(frozen=True)
+class Tampering:
+    """Which probe a subject is."""
+
+    kind: ProbeKind
+    use: int
 
 
 @dataclass
@@ -17,6 +27,12 @@ class Subject:
     slot: int
     record: Record
     case: Case
+    probe: Tampering | None = None
+
+    @cached_property
+    def turned(self) -> "Subject":
+        """A pair with b shown first."""
+        return replace(self, record=turned_round(self.record))
 
     @cached_property
     def material(self) -> Material:

@@ -10,6 +10,7 @@ from typing import Any
 from jurybox.errors import suggestion
 from jurybox.records.json_text import decode
 from jurybox.records.locales import normal_locale
+from jurybox.records.pairs import ORDERS
 from jurybox.records.values import any_as_text, as_name, as_text, passages, shown, tool_calls, turns
 from jurybox_proto.record_pb2 import Chosen, Passage, Record
 
@@ -27,6 +28,7 @@ _NOT_MEASURED = ("", "-", "na", "n/a", "#n/a", "nan", "null")
 def record_from_row(row: Mapping[str, Any], place: str) -> Record:
     """ValueError names the column at fault. The row's keys are those of `KNOWN`, or the user's own."""
     parts: dict[str, Any] = {"place": place}
+    votes: list[tuple[str, Any]] = []
     for column, value in row.items():
         if read := _READERS.get(column):
             if value is not None:
@@ -35,11 +37,14 @@ def record_from_row(row: Mapping[str, Any], place: str) -> Record:
         group, dot, member = column.partition(".")
         if group not in _GROUPS:
             _add_member(parts, "fields", column, value)
-        elif dot:
-            _add_member(parts, group, member, value)
-        else:
-            for member, content in _group(value, group).items():
-                _add_member(parts, group, member, content)
+            continue
+        for name, content in [(member, value)] if dot else _group(value, group).items():
+            if group == "judges":
+                votes.append((name, content))
+            else:
+                _add_member(parts, group, name, content)
+    for name, vote in votes:
+        _add_vote(parts, row, name, vote)
     return Record(**parts)
 
 
@@ -102,13 +107,6 @@ def _latency(value: Any, column: str) -> float | None:
     raise ValueError(f"{column} cannot be {written[:60]!r}. Write milliseconds like 1250 or 1250.5.")
 
 
-def _pair(value: Any, column: str) -> None:
-    raise ValueError(
-        f"{column} makes this row a pair, and pairs cannot be read yet. "
-        "Give each response a row of its own, under 'response'."
-    )
-
-
 def _label(value: Any, column: str) -> str:
     return as_text(value, column).strip()
 
@@ -128,6 +126,36 @@ def _group(value: Any, group: str) -> dict[str, Any]:
         f"{group} needs a name for each value, but is {shown(value)}. "
         f"Use a JSON object, or columns called {group}.NAME.{advice}"
     )
+
+
+def _add_vote(parts: dict[str, Any], row: Mapping[str, Any], name: str, vote: Any) -> None:
+    """A pair's votes are an object of both orders, or the columns judges.NAME.ab and judges.NAME.ba."""
+    judge, _, order = name.rpartition(".")
+    paired, order = "response_a" in parts or "response_b" in parts, order.strip().lower()
+    if paired and isinstance(vote, str) and vote.lstrip().startswith("{"):
+        vote = _json(vote, f"judges.{name}")
+    if isinstance(vote, dict) and "response" not in parts:
+        _add_orders(parts, name, vote)
+    elif judge and order in ORDERS and ("response_a" in row or "response" not in row):
+        if vote or "response" not in parts:  # a table may hold single responses too
+            _add_orders(parts, judge, {order: vote})
+    elif paired and not _label(vote, f"judges.{name}"):
+        _add_orders(parts, name, {})
+    else:
+        _add_member(parts, "judges", name, vote)
+
+
+def _add_orders(parts: dict[str, Any], judge: str, votes: Mapping[str, Any]) -> None:
+    orders = parts.setdefault("orders", {}).setdefault(as_name(judge, "a name"), {})
+    for given, vote in votes.items():
+        if (order := given.strip().lower()) not in ORDERS:
+            raise ValueError(
+                f"judges.{judge} has {given[:60]!r}, which is not an order. "
+                "Give ab, the winner when a was shown first, and ba."
+            )
+        if order in orders:
+            raise ValueError(f"judges.{judge}.{order} is given twice. Remove one.")
+        orders[order] = _label(vote, f"judges.{judge}.{order}")
 
 
 def _add_member(parts: dict[str, Any], group: str, member: str, value: Any) -> None:
@@ -158,8 +186,8 @@ _READERS: dict[str, Callable[[Any, str], Any]] = {
     "locale": _locale,
     "tags": tags_from_cell,
     "response": as_text,
-    "response_a": _pair,
-    "response_b": _pair,
+    "response_a": as_text,
+    "response_b": as_text,
     "tool_calls": lambda value, column: tool_calls(_json(value, column)),
     "latency_ms": _latency,
     "rubric": as_name,

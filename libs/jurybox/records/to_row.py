@@ -6,6 +6,7 @@ from typing import Any
 from jurybox.records.columns import Columns
 from jurybox.records.from_row import CHOSEN, KNOWN, context_from_cell, tags_from_cell
 from jurybox.records.json_text import encode
+from jurybox.records.pairs import ORDERS
 from jurybox_proto.record_pb2 import Record, ToolCall
 
 COLUMN_ORDER = [field.name for field in Record.DESCRIPTOR.fields if field.name not in ("fields", "place")]
@@ -23,6 +24,13 @@ def record_to_json(record: Record) -> dict[str, Any]:
             row |= {
                 name if _COLUMNS.is_free(name) else f"fields.{name}": value[name] for name in sorted(value)
             }
+        elif field.name == "orders":
+            row.setdefault("judges", {}).update(
+                {
+                    judge: {order: getattr(value[judge], order) or None for order in ORDERS}
+                    for judge in sorted(value)
+                }
+            )
         elif field.name != "place":
             row[field.name] = to_json(value) if (to_json := _TO_JSON.get(field.name)) else value
     return row
@@ -45,6 +53,8 @@ def record_to_cells(record: Record) -> dict[str, Any]:
     cells = record_to_json(record)
     for group in _GROUPS:
         cells |= {f"{group}.{name}": value for name, value in cells.pop(group, {}).items()}
+    for column in (f"judges.{judge}" for judge in record.orders):
+        cells |= {f"{column}.{order}": vote for order, vote in cells.pop(column).items()}
     if record.tags and not (plain := ", ".join(record.tags)).startswith("["):
         cells["tags"] = plain if tags_from_cell(plain) == cells["tags"] else cells["tags"]
     if record.context and context_from_cell(record.context[0].text) == list(record.context):

@@ -11,8 +11,8 @@ from jurybox.suite.generator_mistakes import generator_mistakes
 from jurybox.suite.heuristics import Heuristic, threshold_mistake
 from jurybox.suite.presets import PRESETS
 from jurybox.suite.release_mistakes import release_mistakes
-from jurybox.suite.settled import CLAIMS, DEFAULT_OPTIONS, MODES, expanded, scale_of
-from jurybox_core.scale import CLAIM_SCALE, Scale
+from jurybox.suite.settled import CLAIMS, DEFAULT_OPTIONS, MODES, PAIRWISE, expanded, scale_of
+from jurybox_core.scale import CLAIM_SCALE, PAIR_SCALE, A, B, Scale
 from jurybox_proto.suite_pb2 import Judge, Rubric, Suite
 
 GATES = ("standard", "paper")
@@ -67,7 +67,8 @@ def scale_mistakes(rubric: Rubric) -> Mistakes:
     rubric = expanded(rubric)
     if rubric.mode and rubric.mode not in MODES:
         yield "mode", f"{rubric.mode!r} is not a mode. {suggestion(rubric.mode, MODES)}"
-    yield from _claim_option_mistakes(rubric) if rubric.mode == CLAIMS else _option_mistakes(rubric)
+    of_mode = {CLAIMS: _claim_option_mistakes, PAIRWISE: _pair_option_mistakes}
+    yield from of_mode.get(rubric.mode, _option_mistakes)(rubric)
     scale = scale_of(rubric)
     for option, description in sorted(rubric.descriptions.items()):
         if scale.match(option) is None:
@@ -86,6 +87,18 @@ def _claim_option_mistakes(rubric: Rubric) -> Mistakes:
         yield "options", f"must be [pass, fail] with `mode: claims`, and are [{', '.join(rubric.options)}]."
     elif not CLAIM_SCALE.passing.issuperset(map(CLAIM_SCALE.match, rubric.passing)):
         yield "passing", "must be [pass] with `mode: claims`."
+
+
+def _pair_option_mistakes(rubric: Rubric) -> Mistakes:
+    if Counter(map(PAIR_SCALE.match, rubric.options)) != Counter(PAIR_SCALE.options):
+        yield "options", "are always a, b and tie with `mode: pairwise`. Leave them out."
+    elif not PAIR_SCALE.passing.issuperset(map(PAIR_SCALE.match, rubric.passing)):
+        yield "passing", "does not go with `mode: pairwise`, whose rate is b's share of the wins."
+    for option in sorted(rubric.descriptions):
+        if PAIR_SCALE.match(option) in (A, B):
+            yield f"descriptions.{option}", "would tell the sides apart. Say what wins in the criteria."
+    if rubric.anchors:
+        yield "anchors", "do not go with `mode: pairwise`, since no response wins alone. Use the criteria."
 
 
 def _option_mistakes(rubric: Rubric) -> Mistakes:
@@ -113,6 +126,8 @@ def _rubric_mistakes(rubric: Rubric, suite: Suite) -> Mistakes:
     for index, name in enumerate(rubric.judges):
         if name not in known:
             yield f"judges[{index}]", f"{name!r} is not under judges or models. {suggestion(name, known)}"
+        elif rubric.mode == PAIRWISE and name in suite.judges and suite.judges[name].HasField("threshold"):
+            yield f"judges[{index}]", f"{name!r} has a threshold, but in a pair the higher score wins."
     yield from _under("judges", _repeats(rubric.judges))
     scale = scale_of(expanded(rubric))
     for index, anchor in enumerate(rubric.anchors):

@@ -6,7 +6,7 @@ from jurybox.errors import InputError, suggestion
 from jurybox.records import normal_locale
 from jurybox.suite.presets import with_preset
 from jurybox_core.digest import digest
-from jurybox_core.scale import CLAIM_SCALE, Scale
+from jurybox_core.scale import CLAIM_SCALE, PAIR_SCALE, Scale
 from jurybox_proto.suite_pb2 import Anchor, HttpTarget, Model, Rubric, Suite
 
 DEFAULT_OPTIONS = Scale().options
@@ -18,7 +18,8 @@ NO_LOCALE = "und"
 POOLED = "*"
 CLAIMS = "claims"
 PAIRWISE = "pairwise"
-MODES = ("response", CLAIMS)
+MODES = ("response", CLAIMS, PAIRWISE)
+_FIXED_SCALES = {CLAIMS: CLAIM_SCALE, PAIRWISE: PAIR_SCALE}
 
 
 def settled(suite: Suite) -> Suite:
@@ -42,11 +43,11 @@ def settled(suite: Suite) -> Suite:
 
 
 def expanded(rubric: Rubric) -> Rubric:
-    """A copy with its preset filled in. Claims have their own options, so they take none of a preset's."""
+    """A copy with its preset filled in. Claims and pairs have their own options, and take no preset's."""
     own = Rubric()
     own.CopyFrom(rubric)
-    if own.mode == CLAIMS and not own.options:
-        own.options.extend(CLAIM_SCALE.options)
+    if own.mode in _FIXED_SCALES and not own.options:
+        own.options.extend(_FIXED_SCALES[own.mode].options)
     return with_preset(own)
 
 
@@ -80,8 +81,8 @@ def _name_checks(suite: Suite) -> None:
 
 
 def scale_of(rubric: Rubric) -> Scale:
-    if rubric.mode == CLAIMS:
-        return CLAIM_SCALE
+    if rubric.mode in _FIXED_SCALES:
+        return _FIXED_SCALES[rubric.mode]
     options = tuple(option.strip() for option in rubric.options) or DEFAULT_OPTIONS
     passing = {Scale(options).match(option) or option for option in rubric.passing} or {options[0]}
     return Scale(options, frozenset(passing))

@@ -2,12 +2,13 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from jurybox.suite.settled import CLAIMS, anchors_in, scale_of
+from jurybox.suite.settled import CLAIMS, PAIRWISE, anchors_in, scale_of
 from jurybox_proto.suite_pb2 import Rubric
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "prompts"), trim_blocks=True, undefined=StrictUndefined
 )
+_TEMPLATE_OF_MODE = {CLAIMS: "claims.txt", PAIRWISE: "pair.txt"}
 
 
 def instructions_for(rubric: Rubric, guidance: str, locale: str) -> str:
@@ -25,5 +26,5 @@ def standalone_prompt(rubric: Rubric, structured_criteria: str) -> str:
 
 
 def _built(rubric: Rubric, **parts: object) -> str:
-    template = _TEMPLATES.get_template("claims.txt" if rubric.mode == CLAIMS else "judge.txt")
+    template = _TEMPLATES.get_template(_TEMPLATE_OF_MODE.get(rubric.mode, "judge.txt"))
     return template.render(rubric=rubric, scale=scale_of(rubric), **parts)

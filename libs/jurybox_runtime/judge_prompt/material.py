@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from jurybox.records.pairs import is_pair
 from jurybox_core.digest import digest
 from jurybox_proto.record_pb2 import Passage, Record
 
@@ -44,4 +45,7 @@ def _sections(record: Record) -> Iterator[tuple[str, str]]:
             "tool-call",
             f"{call.name}({call.arguments})" + (f"\nResult: {call.result}" if call.result else ""),
         )
-    yield "response", record.response
+    if is_pair(record):
+        yield from (("response-A", record.response_a), ("response-B", record.response_b))
+    else:
+        yield "response", record.response

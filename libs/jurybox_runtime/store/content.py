@@ -4,9 +4,13 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from orjson import OPT_SORT_KEYS, dumps
 
+from jurybox.suite.settled import PAIRWISE
 from jurybox_core.digest import digest
 from jurybox_proto.record_pb2 import Record
-from jurybox_proto.suite_pb2 import Model
+from jurybox_proto.suite_pb2 import Model, Rubric
+
+# How the keys of pairs begin, so that a key alone says who may label its item.
+_PAIR, _IDENTICAL = "pair-", "same-"
 
 
 def conversation_key(record: Record) -> str:
@@ -17,15 +21,33 @@ def conversation_key(record: Record) -> str:
 def item_key(record: Record) -> str:
     """What a label belongs to: the exchange, then the context and the reference, where there are any."""
     calls = (part for call in record.tool_calls for part in (call.name, call.arguments, call.result))
-    exchange = digest(conversation_key(record), _plain(record.response), *calls)
+    if record.HasField("response_a"):
+        a, b = _plain(record.response_a), _plain(record.response_b)
+        exchange = (_IDENTICAL if a == b else _PAIR) + digest(conversation_key(record), a, b, *calls)
+    else:
+        exchange = digest(conversation_key(record), _plain(record.response), *calls)
     context = digest(*(_plain(passage.text) for passage in record.context))[:12] if record.context else ""
     reference = digest(_plain(record.reference))[:12] if record.reference else ""
     return f"{exchange}.{context}.{reference}"
 
 
+def is_identical(item: str) -> bool:
+    return item.startswith(_IDENTICAL)
+
+
+def fits(item: str, rubric: Rubric) -> bool:
+    """Pairs go with pairwise rubrics, and single responses with the others."""
+    return item.startswith((_PAIR, _IDENTICAL)) == (rubric.mode == PAIRWISE)
+
+
+def takes_labels(item: str, rubric: Rubric) -> bool:
+    return fits(item, rubric) and not is_identical(item)
+
+
 def as_judged(record: Record) -> Record:
     """Only what a judge or a reviewer may see: no id, label, vote or latency."""
-    shown = ("input", "history", "context", "reference", "response", "tool_calls", "locale")
+    said = ("response_a", "response_b") if record.HasField("response_a") else ("response",)
+    shown = ("input", "history", "context", "reference", *said, "tool_calls", "locale")
     return Record(**{name: getattr(record, name) for name in shown})
 
 

@@ -11,6 +11,7 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.stored_pb2 import Case, CheckOutcomes, Response
 from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_runtime.store.content import fits, is_identical, takes_labels
 from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.store.tables.collector import responses
 from jurybox_runtime.store.tables.gateway import cases, revisions
@@ -51,12 +52,18 @@ class Outline:
     checks: bytes
     context_source: str | None = None
 
+    @property
+    def identical(self) -> bool:
+        """Whether it is a pair of the same response twice."""
+        return is_identical(self.item or "")
+
     def rubrics_of(self, suite: Suite) -> list[Rubric]:
-        return [rubric for rubric in suite.rubrics if self.rubrics is None or rubric.name in self.rubrics]
+        named = (rubric for rubric in suite.rubrics if self.rubrics is None or rubric.name in self.rubrics)
+        return [rubric for rubric in named if self.item is None or fits(self.item, rubric)]
 
     def open_to(self, rubric: Rubric) -> bool:
         """Whether judges and reviewers may label the response. Only a veto rubric sees a stopped one."""
-        return self.item is not None and (rubric.veto or not self.stopped)
+        return self.item is not None and takes_labels(self.item, rubric) and (rubric.veto or not self.stopped)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +84,9 @@ def answered(case: Record, response: Response) -> Record:
     """The case with its response. Passages that came with the response replace the case's."""
     record = Record()
     record.CopyFrom(case)
-    if response.HasField("text"):
+    if response.HasField("rival"):
+        record.response_a, record.response_b = response.rival, response.text
+    elif response.HasField("text"):
         record.response = response.text
     if response.HasField("latency_ms"):
         record.latency_ms = response.latency_ms

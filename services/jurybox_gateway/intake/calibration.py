@@ -35,13 +35,14 @@ class CalibrationRows:
             # One file may serve several suites.
             self._other_rubrics.setdefault(row.rubric, f"{row.place}: {error}")
             return
-        if not (row.HasField("response") or row.tool_calls):
+        if not (rows.has_response(row) or row.tool_calls):
             raise InputError("the row has a label and no response. A label belongs to a response's text.")
         if len(self.spool) == MAX_ROWS:
             raise InputError(f"a calibration file has at most {MAX_ROWS:,} labelled rows.")
         row.rubric = rubric.name
         rows.spell_labels(row, rubric)
         row.ClearField("judges")
+        row.ClearField("orders")
         self.spool.append(row)
 
     def finished(self) -> Iterator[Record]:

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from jurybox.errors import InputError
+from jurybox.records.pairs import is_pair
 from jurybox.selection import is_selected
-from jurybox.suite.settled import rubric_named
+from jurybox.suite.settled import PAIRWISE, rubric_named
 from jurybox.suite.templates import FIELD_PREFIX, placeholders
 from jurybox_core.digest import digest
+from jurybox_core.scale import PAIR_SCALE
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.record_pb2 import Record
@@ -21,8 +24,8 @@ MAX_CASES = 2_000_000
 MAX_AUDITED = 500
 UNNAMED_RUBRIC = "quality"
 _CASE_FIELDS = ("input", "history", "context", "reference", "locale", "expected", "fields")
-_ABOUT_THE_RESPONSE = ("response", "tool_calls", "latency_ms")
-_ABOUT_A_RUBRIC = ("rubric", "human", "adjudicated", "judges", "chosen", "item")
+_ABOUT_THE_RESPONSE = ("response", "response_a", "response_b", "tool_calls", "latency_ms")
+_ABOUT_A_RUBRIC = ("rubric", "human", "adjudicated", "judges", "orders", "chosen", "item")
 
 
 class Cases:
@@ -54,6 +57,10 @@ class Cases:
     def add_recorded(self, row: Record) -> bool:
         """Whether the row answers any case."""
         rows.check_row(row)
+        if is_pair(row):
+            raise InputError(
+                "the row is a pair, and a target gives one response. `jurybox audit` reads pairs."
+            )
         positions = self.matching(row)
         if row.id in self._positions and not positions:
             raise InputError(f"the id {row.id!r} has another input here than among the cases.")
@@ -85,6 +92,7 @@ class Cases:
     def finished(self) -> Iterator[Case]:
         """Each case as it is to be stored, once all rows are in."""
         suite, repeats = self._spec.suite, defaultdict[str, int](int)
+        self._keep_checks_from_pairs()
         locale, check = rows.default_locale(suite), self._fitness_check()
         for case in self.spool:
             record = case.record
@@ -94,6 +102,7 @@ class Cases:
                 continue
             with rows.at(record.place):
                 check(record)
+                self._check_modes(case)
             for row in (record, *case.assessments):
                 row.ClearField("place")
             if not self._spec.audit:
@@ -107,6 +116,23 @@ class Cases:
         for rubric in self._audited.values():
             rubric.judges.sort()
         return list(self._audited.values())
+
+    def _keep_checks_from_pairs(self) -> None:
+        pairwise = {rubric.mode == PAIRWISE for rubric in self._audited.values()}
+        if self._spec.suite.checks and True in pairwise:
+            if False in pairwise:
+                raise InputError("Hard checks take single responses. Audit the pairs apart from the others.")
+            self._spec.suite.ClearField("checks")
+            self._spec.notes.append("Hard checks take single responses, so they were not run on these pairs.")
+
+    def _check_modes(self, case: Case) -> None:
+        """One row may bring the responses, and another the labels."""
+        for assessment in case.assessments if self._spec.audit else ():
+            rubric = self._audited[assessment.rubric.casefold()]
+            if rubric.mode == PAIRWISE and not case.recorded.HasField("rival"):
+                raise InputError(f"{rubric.name} compares pairs. Give the case response_a and response_b.")
+            if case.recorded.HasField("rival"):
+                rows.check_mode(Record(response_a=""), rubric)
 
     def _fitness_check(self) -> Callable[[Record], None]:
         """What refuses a case that the target, a rubric or a check could not take."""
@@ -134,13 +160,14 @@ class Cases:
             case.assessments.add(rubric=row.rubric, place=row.place)
             return case
         rubric = self._audited_rubric(row)
-        rows.spell_labels(row, rubric, "Other options are given with --options.")
+        rows.spell_labels(row, rubric, "Other options are given with --options." * (rubric.mode != PAIRWISE))
         case.recorded.CopyFrom(_response_of(row, with_context=False))
         case.assessments.add(
             rubric=rubric.name,
             human=row.human,
             adjudicated=row.adjudicated,
             judges=row.judges,
+            orders=row.orders,
             chosen=row.chosen,
             place=row.place,
         )
@@ -157,9 +184,13 @@ class Cases:
             except InputError:
                 unnamed = Rubric(options=["pass", "fail"], passing=["pass"])
                 rubric.CopyFrom(next((each for each in declared if not each.name), unnamed))
+                if is_pair(row) or row.orders:
+                    rubric.CopyFrom(
+                        Rubric(mode=PAIRWISE, options=PAIR_SCALE.options, passing=PAIR_SCALE.passing)
+                    )
                 rubric.name = name
         rubric = self._audited[name.casefold()]
-        rubric.judges.extend(row.judges.keys() - set(rubric.judges))
+        rubric.judges.extend({*row.judges, *row.orders} - set(rubric.judges))
         if max(len(self._audited), len(rubric.judges)) > MAX_AUDITED:
             raise InputError(f"an audit takes at most {MAX_AUDITED} rubrics, and as many judges for each.")
         return rubric
@@ -167,6 +198,8 @@ class Cases:
 
 def _response_of(row: Record, *, with_context: bool) -> Response:
     response = Response(text=row.response, tool_calls=row.tool_calls)
+    if is_pair(row):
+        response.rival, response.text = row.response_a, row.response_b
     if row.HasField("latency_ms"):
         response.latency_ms = row.latency_ms
     if with_context and row.context:
@@ -185,9 +218,10 @@ def _merged(case: Case, later: Case) -> Case:
         if given and not known:
             record.MergeFrom(Record(**{name: given}))
     record.tags[:] = dict.fromkeys([*record.tags, *later.record.tags])
-    if case.recorded.text and later.recorded.text and case.recorded.text != later.recorded.text:
+    said, says = _said(case.recorded), _said(later.recorded)
+    if said and says and said != says:
         raise InputError(f"{repeated}, with another response. Give each response its own id.")
-    if later.recorded.text and not case.recorded.text:
+    if says and not said:
         case.recorded.CopyFrom(later.recorded)
     same = next((each for each in case.assessments if each.rubric == new.rubric), None)
     if same is None:
@@ -202,11 +236,23 @@ def _merged(case: Case, later: Case) -> Case:
     return case
 
 
+def _said(response: Response) -> list[str]:
+    return (
+        [response.rival, response.text]
+        if response.HasField("rival")
+        else [response.text] * bool(response.text)
+    )
+
+
 def _file_of(row: Record) -> str:
     """Labels may come in one file and votes in another."""
     return row.place.rpartition(", ")[0]
 
 
 def _contradict(one: Record, other: Record) -> bool:
-    pairs = [(one.human, other.human), (one.judges, other.judges)]
+    pairs: list[tuple[Any, Any]] = [
+        (one.human, other.human),
+        (one.judges, other.judges),
+        (one.orders, other.orders),
+    ]
     return any(mine[name] != theirs[name] for mine, theirs in pairs for name in mine.keys() & theirs.keys())

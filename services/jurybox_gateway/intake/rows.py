@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from jurybox.errors import InputError, suggestion
 from jurybox.records import normal_locale
+from jurybox.records.pairs import is_pair
 from jurybox.suite.checks import case_mistake
 from jurybox.suite.heuristics import NEEDS_REFERENCE
-from jurybox.suite.settled import NO_LOCALE, scale_of
+from jurybox.suite.settled import NO_LOCALE, PAIRWISE, scale_of
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.suite_pb2 import Rubric, Suite
 
@@ -26,18 +27,52 @@ def at(place: str) -> Iterator[None]:
 def check_row(record: Record) -> None:
     if not record.input.strip():
         raise InputError("the input is empty. Every row needs one.")
-    for name in (record.rubric, *record.human, *record.judges):
+    for name in (record.rubric, *record.human, *record.judges, *record.orders):
         if not name.isprintable() or len(name) > MAX_NAME_LENGTH:
             raise InputError(
                 f"the name {name[:60]!r} must be one line of at most {MAX_NAME_LENGTH} characters."
             )
-    if "" in record.human or "" in record.judges:
+    if "" in record.human or "" in record.judges or "" in record.orders:
         raise InputError("a reviewer or judge has no name.")
+    _check_pair(record)
     if record.locale:
         try:
             record.locale = normal_locale(record.locale)
         except ValueError as error:
             raise InputError(str(error)) from None
+
+
+def _check_pair(record: Record) -> None:
+    if record.HasField("response") and (is_pair(record) or record.orders):
+        raise InputError(
+            "the row mixes one response with a pair. Give it either response, or response_a and response_b."
+        )
+    if record.HasField("response_a") != record.HasField("response_b"):
+        raise InputError("a pair needs both response_a and response_b. Fill in the other, or remove the row.")
+    if record.judges and (is_pair(record) or record.orders):
+        judge = min(record.judges)
+        raise InputError(
+            f"{judge} has one vote, but a pair is judged in both orders. Give judges.{judge}.ab, "
+            f"the winner when a was shown first, and judges.{judge}.ba."
+        )
+
+
+def has_response(record: Record) -> bool:
+    return record.HasField("response") or is_pair(record)
+
+
+def check_mode(record: Record, rubric: Rubric) -> None:
+    """A label never crosses between pairs and single responses."""
+    if rubric.mode == PAIRWISE:
+        if record.HasField("response") or record.judges or (record.tool_calls and not is_pair(record)):
+            raise InputError(
+                f"{rubric.name} compares pairs, and this row is for one response. Give response_a and "
+                "response_b, or name another rubric."
+            )
+    elif is_pair(record) or record.orders:
+        raise InputError(
+            f"the row is a pair, and {rubric.name} judges one response. Name a rubric with `mode: pairwise`."
+        )
 
 
 def default_locale(suite: Suite) -> str:
@@ -51,6 +86,7 @@ def is_labelled(record: Record) -> bool:
 
 def spell_labels(record: Record, rubric: Rubric, advice: str = "") -> None:
     """Write each reviewer's label as the rubric does, or refuse it."""
+    check_mode(record, rubric)
     scale = scale_of(rubric)
 
     def option(label: str) -> str:

@@ -227,6 +227,23 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "run", "rubric", "item", "judge"),
     )
     op.create_table(
+        "probes",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("revision", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("slot", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("rubric", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("judge", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("use", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("epoch", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=True),
+        sa.Column("cause", sa.Integer(), nullable=True),
+        sa.Column("served_model", sa.Text(), nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "run", "revision", "slot", "rubric", "judge", "kind", "use"),
+    )
+    op.create_table(
         "progress",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
@@ -438,6 +455,8 @@ def upgrade() -> None:
         sa.Column("served_model", sa.Text(), nullable=False),
         sa.Column("adaptations", sa.Text(), nullable=False),
         sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.Column("ab", sa.Text(), nullable=True),
+        sa.Column("ba", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("project", "run", "revision", "slot", "rubric", "judge"),
     )
     op.create_table(
