@@ -70,8 +70,7 @@ class Room:
         return self.call("list_label_history", api.ListLabelHistoryRequest(name=name)).labels
 
     def queues(self, reviewer):
-        found = self.call("list_queues", api.ListQueuesRequest(reviewer=reviewer, run_id=self.run_id)).queues
-        return found
+        return self.call("list_queues", api.ListQueuesRequest(reviewer=reviewer, run_id=self.run_id)).queues
 
 
 class Reviewer:

@@ -1,7 +1,7 @@
 """Which runs want reviewers, and which of their queues most."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from sqlalchemy import func, select
@@ -44,10 +44,10 @@ def queues(call: Call, request: ListQueuesRequest) -> list[Queue]:
         seat = Seat(call, Desk(run_id=run, reviewer=request.reviewer, owner=request.owner))
         return [queue for line in lines_by_need(seat) if (queue := line.progress()).total]
 
-    found = of_run(request.run_id) if request.run_id else []
-    evaluations = [request.run_id] if request.run_id else _latest_runs(call)
-    for run in [*_planting_runs(call, evaluations), *(() if request.run_id else evaluations)]:
-        with suppress(InputError):  # it has nothing to label yet
+    homes = [request.run_id] if request.run_id else _latest_runs(call)
+    found = []
+    for run in [*_planting_runs(call, homes), *homes]:
+        with nullcontext() if run == request.run_id else suppress(InputError):  # it has nothing to label yet
             found += of_run(run)
     return sorted(found, key=lambda queue: not (queue.open or queue.skipped))
 
