@@ -10,6 +10,7 @@ import nats as nats_client
 import psycopg
 
 from jurybox_proto.bus_pb2 import Ready
+from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import error, fair_judge, truth_of, vote
 from tests.support.team import cases, fill_sheet, wait_until
 
@@ -65,7 +66,7 @@ def test_a_judge_that_outlasts_the_ack_wait_is_paid_once(team, stand_in, hosted)
     hosted.serve(OTHERS, "judge-runner", "judge-runner")
     team.environment |= hosted.client_settings
     assert team.run().status == 0
-    assert len(stand_in.calls_to("a")) == 40
+    assert len(stand_in.calls_to("a")) == 40 + PROBE_CALLS
 
 
 def test_a_run_outlives_a_killed_judge_runner_and_the_loss_of_every_message(team, stand_in, hosted, nats):
@@ -88,7 +89,7 @@ def test_a_run_outlives_a_killed_judge_runner_and_the_loss_of_every_message(team
     assert team.reporting("report").labels == {
         (case["id"], "quality"): truth_of(case["input"]) for case in cases(400)
     }
-    assert len(stand_in.judge_calls()) <= 420 + 4
+    assert len(stand_in.judge_calls()) <= 420 + PROBE_CALLS + 4
 
 
 async def test_messages_carry_ids_and_one_trace_and_no_secret_is_kept(team, stand_in, hosted, nats):

@@ -48,7 +48,7 @@ def test_values_are_tidied_and_never_retyped(read, given, kept):
         ({"respones": "a"}, "Did you mean 'response'?"),
         ({"refrence": "a"}, "Did you mean 'reference'?"),
         ({"humans.x": "a"}, "Did you mean 'human.x'?"),
-        ({"response_a": "a", "response_b": "b"}, "pairs cannot be read yet"),
+        ({"response_a": "a", "response_b": "b", "judges": {"j": {"first": "a"}}}, "is not an order"),
         ({"input": ["a"]}, "input must be text"),
         ({"id": "a\0"}, "control character"),
         ({"tags": ["a\x1b"]}, "control character"),

@@ -2,6 +2,7 @@
 
 import time
 
+from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import completion, fair_judge, vote
 from tests.support.team import cases
 
@@ -14,7 +15,7 @@ def test_a_second_run_asks_the_target_again_and_judges_only_what_changed(team, s
     assert "Resuming" not in second.output
     assert len(stand_in.calls_to("bot")) == 20
     assert [call.section("response") for call in stand_in.judge_calls()] == ["On something new"] * 3
-    assert second.report["cost"]["spends"][1]["cached"] == 39
+    assert second.report["cost"]["spends"][1]["cached"] == 39 + PROBE_CALLS
 
 
 def test_judges_that_differ_only_in_base_url_share_nothing(team, stand_in):
@@ -42,7 +43,7 @@ def test_a_changed_setting_is_a_new_judge_that_is_tested_again(team, stand_in):
     stand_in.calls.clear()
     team.suite["models"]["a"]["temperature"] = 0.7
     after = team.run()
-    assert [call.model for call in stand_in.judge_calls()] == ["a"] * 40
+    assert [call.model for call in stand_in.judge_calls()] == ["a"] * (40 + PROBE_CALLS)
     assert after.judges["a"]["version"] != before.judges["a"]["version"]
     assert after.judges["b"]["version"] == before.judges["b"]["version"]
 
@@ -74,7 +75,7 @@ def test_a_provider_that_alternates_between_two_models_is_not_tested_for_ever(te
 def test_votes_expire_with_a_test_that_is_thirty_days_old(team, stand_in, monkeypatch):
     now = time.time
     team.run()
-    for days, calls in (29, 0), (31, 120):
+    for days, calls in (29, 0), (31, 3 * (40 + PROBE_CALLS)):
         stand_in.calls.clear()
         monkeypatch.setattr(time, "time", lambda days=days: now() + days * 86400)
         assert team.run().status == 0

@@ -11,6 +11,7 @@ from jurybox_cli.progress import follow
 from jurybox_cli.summary import show_summary
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_runtime.settings import Settings
+from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import vote
 from tests.support.team import RUBRIC, Result, labelled
 
@@ -41,7 +42,7 @@ async def test_every_locales_labels_test_the_judges_and_nothing_is_scored(team, 
         ]
         for rubric in result.report["rubrics"]
     } == {("quality", "de"): [(5, False)] * 3, ("quality", "en"): [(20, True), (20, True), (20, False)]}
-    assert (len(stand_in.calls), len(stand_in.judge_calls())) == (75, 75)
+    assert len(stand_in.calls) == len(stand_in.judge_calls()) == 75 + 2 * PROBE_CALLS
     assert "no labels for tone" in result.output
     page = re.sub(
         r"<(style|script)>.*?</\1>|<[^>]*>", " ", (result.out / "report.html").read_text(), flags=re.DOTALL

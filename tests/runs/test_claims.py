@@ -44,7 +44,9 @@ def test_three_claims_with_one_verdict_are_asked_again_and_then_unscored(team, s
     team.write("cases.jsonl", cases(1))
     team.rubric["judges"] = ["a"]
     stand_in.models["bot"] = lambda call: ANSWER
-    stand_in.models["a"] = lambda call: json.dumps({"claims": json.loads(claim_judge(call))["claims"][:1]})
+    stand_in.models["a"] = lambda call: json.dumps(
+        {"claims": json.loads(claim_judge(call))["claims"][: 1 if ANSWER in call.prompt else None]}
+    )
     result = team.run()
     assert (result.status, result.item("1")["status"]) == (3, "unscored")
     assert "one to one" in result.item("1")["unscored"]["a"]["message"]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import error, fair_judge, on_cases, truth_of, vote
 from tests.support.team import cases, fill_sheet, labelled, read_sheet, write_sheet
 
@@ -47,7 +48,7 @@ def test_once_labels_are_in_the_same_command_finishes_without_asking_the_target_
     finished = team.run()
     assert finished.status == 0, finished.output
     assert f"Resuming run {waiting.report['run_id']}. Its responses are up to" in finished.output
-    assert (len(stand_in.calls_to("bot")), len(stand_in.judge_calls())) == (120, 360)
+    assert (len(stand_in.calls_to("bot")), len(stand_in.judge_calls())) == (120, 3 * (120 + PROBE_CALLS))
     assert (finished.rubric["method"], finished.rubric["pass_rate"]["value"]) == ("stratified", 0.75)
     assert (finished.rubric["counts"]["human"], finished.rubric["counts"]["jury"]) == (50, 70)
 

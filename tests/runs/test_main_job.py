@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import error, fair_judge, on_cases, truth_of, vote
 from tests.support.team import RUBRIC, cases, labelled
 
@@ -126,7 +127,7 @@ def test_lean_gives_the_same_labels_and_rate_for_fewer_calls(team, stand_in):
 
     stand_in.models["a"] = contrary_on_one
     lean = team.run("--lean")
-    assert len(stand_in.judge_calls()) == 3 * 20 + 2 * 20 + 1
+    assert len(stand_in.judge_calls()) == 3 * (20 + PROBE_CALLS) + 2 * 20 + 1
     full = team.run()
     assert (lean.labels, lean.rubric["pass_rate"]) == (full.labels, full.rubric["pass_rate"])
     assert [item["id"] for item in full.items if item["disagreement"]] == ["7"]
@@ -212,7 +213,7 @@ def test_one_model_gives_three_judges_through_prompt_variants(team, stand_in):
     }
     team.rubric["judges"] = list(team.suite["judges"])
     result = team.run()
-    assert sum("Be strict." in call.prompt for call in stand_in.calls_to("a")) == 40
+    assert sum("Be strict." in call.prompt for call in stand_in.calls_to("a")) == 40 + PROBE_CALLS
     assert len({judge["version"] for judge in result.judges.values() if judge["seated"]}) == 3
 
 

@@ -9,6 +9,7 @@ from email.utils import formatdate
 import pytest
 from aiohttp import web
 
+from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import completion, error, fair_judge, on_cases, vote
 from tests.support.team import cases
 
@@ -211,7 +212,8 @@ def test_an_unknown_price_is_unknown_and_not_zero(one_judge):
     one_judge.suite["models"]["bot"]["price"] = {"input": 10, "output": 100}
     result = one_judge.run()
     target, judge = result.report["cost"]["spends"]
-    assert (target["usd"], target["input_tokens"], judge["calls"]) == (pytest.approx(0.04), "2000", 40)
+    assert (target["usd"], target["input_tokens"]) == (pytest.approx(0.04), "2000")
+    assert judge["calls"] == 40 + PROBE_CALLS
     assert "usd" not in judge
     assert "usd" not in result.report["cost"]
     assert "Cost: unknown" in result.output
@@ -225,8 +227,8 @@ def test_the_spending_cap_pauses_the_run_and_a_higher_one_finishes_it(one_judge,
     assert "spending cap of $3" in paused.output
     assert 30 <= len(stand_in.calls) <= 32
     finished = one_judge.run("--max-spend", 10)
-    assert (finished.status, len(stand_in.calls)) == (0, 60)
-    assert finished.report["cost"]["usd_per_case"] == pytest.approx(0.3)
+    assert (finished.status, len(stand_in.calls)) == (0, 60 + PROBE_CALLS)
+    assert finished.report["cost"]["usd_per_case"] == pytest.approx(0.4)
 
 
 def test_a_cap_that_cannot_be_kept_is_refused(team, stand_in):

@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import echo_bot, fair_judge, truth_of
 from tests.support.team import cases, wait_until
 
@@ -65,7 +66,7 @@ def test_a_second_command_waits_for_the_first_instead_of_taking_over(slow_team, 
     first.communicate()
     assert (first.returncode, second.status) == (0, 0)
     assert "Another command is running this suite" in second.output
-    assert len(stand_in.judge_calls()) == 3 * 220
+    assert len(stand_in.judge_calls()) == 3 * (220 + PROBE_CALLS)
 
 
 def change_commit(team):
