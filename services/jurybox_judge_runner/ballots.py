@@ -8,7 +8,7 @@ from jurybox_judge_runner.subject import Subject
 from jurybox_proto.item_pb2 import Vote
 from jurybox_runtime.calls.cache import Reply
 from jurybox_runtime.store.journal import Entry
-from jurybox_runtime.store.statements import RevisionKey, Values
+from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.work.job import Job
 
 # In place of a revision, for votes that are asked ahead of the next one.
@@ -48,7 +48,7 @@ class Ballot:
         if self.is_part:
             return []
         vote.judge = self.judge.name
-        cast: Values = {
+        cast: dict[str, object] = {
             "project": key.project,
             "run": key.run,
             "rubric": self.judge.rubric,
