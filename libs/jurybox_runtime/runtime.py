@@ -25,6 +25,8 @@ class Runtime:
     lease_seconds: float
     # Told when the database or the bus is out of reach. A server waits for them; a command gives up.
     on_outage: Callable[[UnavailableError], None]
+    # How long a service that is stopping waits for its calls in flight. A command waits for them all.
+    drain_seconds: float | None = None
 
 
 class Service(Protocol):

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
 
@@ -30,27 +31,35 @@ Handler = Callable[[Ready], Awaitable[bool]]
 
 class Delivery(ABC):
     message: Ready
+    count: int  # how many times the message has come
 
     @abstractmethod
     async def settle(self, handling: Awaitable[bool]) -> None:
         """Keep the message from others while it is handled, then acknowledge it or hand it back."""
 
 
+Receiver = Callable[[], Awaitable[Delivery]]
+
+
 class Subscription:
     """Handles up to `limit` messages at once, and takes another only when it has room."""
 
-    def __init__(self, receive: Callable[[], Awaitable[Delivery]], handler: Handler, limit: int) -> None:
+    def __init__(self, receive: Receiver, handler: Handler, limit: int) -> None:
         self._handler = handler
         self._room = asyncio.Semaphore(limit)
         self._handling: set[asyncio.Task[None]] = set()
         self._receiver = asyncio.create_task(self._receive_all(receive))
+
+    @property
+    def is_broken(self) -> bool:
+        return self._receiver.done() and not self._receiver.cancelled()
 
     async def close(self) -> None:
         """Take no more messages, and wait for those in hand."""
         self._receiver.cancel()
         await asyncio.gather(self._receiver, *self._handling, return_exceptions=True)
 
-    async def _receive_all(self, receive: Callable[[], Awaitable[Delivery]]) -> None:
+    async def _receive_all(self, receive: Receiver) -> None:
         while True:
             await self._room.acquire()
             delivery = await receive()
@@ -71,11 +80,35 @@ class Subscription:
 
 
 class Bus(ABC):
+    def __init__(self) -> None:
+        self.redeliveries: Counter[Topic] = Counter()
+        self._subscriptions: list[Subscription] = []
+
+    @property
+    def is_reachable(self) -> bool:
+        return True
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether this process will take no more messages until it is restarted."""
+        return any(subscription.is_broken for subscription in self._subscriptions)
+
+    async def subscribe(self, topic: Topic, handler: Handler, limit: int) -> Subscription:
+        next_delivery = await self._receiver(topic)
+
+        async def receive() -> Delivery:
+            delivery = await next_delivery()
+            self.redeliveries[topic] += delivery.count > 1
+            return delivery
+
+        self._subscriptions.append(Subscription(receive, handler, limit))
+        return self._subscriptions[-1]
+
     @abstractmethod
     async def publish(self, topic: Topic, message: Ready) -> None: ...
 
     @abstractmethod
-    async def subscribe(self, topic: Topic, handler: Handler, limit: int) -> Subscription: ...
+    async def close(self) -> None: ...
 
     @abstractmethod
-    async def close(self) -> None: ...
+    async def _receiver(self, topic: Topic) -> Receiver: ...

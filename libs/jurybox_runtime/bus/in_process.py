@@ -5,15 +5,7 @@ from collections.abc import Awaitable
 from dataclasses import dataclass, replace
 
 from jurybox_proto.bus_pb2 import Ready
-from jurybox_runtime.bus.base import (
-    MAX_DELIVERIES,
-    REDELIVERY_SECONDS,
-    Bus,
-    Delivery,
-    Handler,
-    Subscription,
-    Topic,
-)
+from jurybox_runtime.bus.base import MAX_DELIVERIES, REDELIVERY_SECONDS, Bus, Delivery, Receiver, Topic
 
 
 @dataclass
@@ -30,13 +22,14 @@ class _QueuedDelivery(Delivery):
 
 class InProcessBus(Bus):
     def __init__(self) -> None:
+        super().__init__()
         self._queues: dict[Topic, asyncio.Queue[Delivery]] = {topic: asyncio.Queue() for topic in Topic}
 
     async def publish(self, topic: Topic, message: Ready) -> None:
         self._queues[topic].put_nowait(_QueuedDelivery(message, self._queues[topic]))
 
-    async def subscribe(self, topic: Topic, handler: Handler, limit: int) -> Subscription:
-        return Subscription(self._queues[topic].get, handler, limit)
-
     async def close(self) -> None:
         self._queues.clear()
+
+    async def _receiver(self, topic: Topic) -> Receiver:
+        return self._queues[topic].get

@@ -15,19 +15,14 @@ from nats.js.errors import NotFoundError
 
 from jurybox.errors import UnavailableError
 from jurybox_proto.bus_pb2 import Ready
-from jurybox_runtime.bus.base import (
-    MAX_DELIVERIES,
-    REDELIVERY_SECONDS,
-    Bus,
-    Delivery,
-    Handler,
-    Subscription,
-    Topic,
-)
+from jurybox_runtime.bus.base import MAX_DELIVERIES, REDELIVERY_SECONDS, Bus, Delivery, Receiver, Topic
+from jurybox_runtime.bus.options import NatsOptions
 
 STREAM = "JURYBOX"
 CONNECT_SECONDS = 5
 FETCH_SECONDS = 5
+# A server that has gone silent is noticed after three of these.
+PING_SECONDS = 10
 # The database holds the work, so old messages and idle consumers can go.
 EXPIRY_SECONDS = 3600
 
@@ -37,6 +32,7 @@ logger = logging.getLogger(__name__)
 class _JetStreamDelivery(Delivery):
     def __init__(self, received: Msg, ack_seconds: float) -> None:
         self.message = Ready.FromString(received.data)
+        self.count = received.metadata.num_delivered
         self._received = received
         self._ack_seconds = ack_seconds
 
@@ -57,21 +53,34 @@ class _JetStreamDelivery(Delivery):
 
 
 class JetStreamBus(Bus):
-    def __init__(self, client: Client, namespace: str, ack_seconds: float) -> None:
+    def __init__(self, client: Client, namespace: str, ack_seconds: float, replicas: int) -> None:
+        super().__init__()
         self._client = client
+        self._replicas = replicas
         self._stream = client.jetstream()
         self._namespace = namespace
         self._ack_seconds = ack_seconds
 
     @classmethod
-    async def connect(cls, url: str, namespace: str, ack_seconds: float) -> "JetStreamBus":
-        client = Client()
+    async def connect(
+        cls, url: str, namespace: str, ack_seconds: float, options: NatsOptions | None = None
+    ) -> "JetStreamBus":
+        client, options = Client(), options or NatsOptions()
+        security = options.security()
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 servers = [server.strip() for server in url.split(",")]
-                await client.connect(servers, error_cb=_log, max_reconnect_attempts=-1, reconnect_time_wait=1)
-            bus = cls(client, namespace, ack_seconds)
+                await client.connect(
+                    servers,
+                    error_cb=_log,
+                    max_reconnect_attempts=-1,
+                    reconnect_time_wait=1,
+                    ping_interval=PING_SECONDS,
+                    **security,
+                )
+            bus = cls(client, namespace, ack_seconds, options.replicas)
             await bus._create_stream()
+            await bus._grow_stream()
         except (NatsError, OSError) as error:
             cause = client.last_error or error
             if client.is_connected:
@@ -81,19 +90,28 @@ class JetStreamBus(Bus):
             ) from None
         return bus
 
+    @property
+    def is_reachable(self) -> bool:
+        return self._client.is_connected
+
+    @property
+    def is_stuck(self) -> bool:
+        return self._client.is_closed or super().is_stuck  # a closed client never reconnects
+
     async def publish(self, topic: Topic, message: Ready) -> None:
         try:
             await self._stream.publish(self._subject(topic), message.SerializeToString())
         except (NatsError, TimeoutError) as error:
             raise UnavailableError(f"Cannot publish to NATS: {error}") from error
 
-    async def subscribe(self, topic: Topic, handler: Handler, limit: int) -> Subscription:
-        await self._create_consumer(topic)
-        consumer = await self._stream.pull_subscribe_bind(self._consumer_name(topic), STREAM)
-        return Subscription(lambda: self._receive(topic, consumer), handler, limit)
-
     async def close(self) -> None:
         await self._client.close()
+
+    async def _receiver(self, topic: Topic) -> Receiver:
+        with suppress(NatsError, TimeoutError):  # receiving tries again
+            await self._create_consumer(topic)
+        consumer = await self._stream.pull_subscribe_bind(self._consumer_name(topic), STREAM)
+        return lambda: self._receive(topic, consumer)
 
     async def _receive(self, topic: Topic, consumer: JetStreamContext.PullSubscription) -> Delivery:
         while True:
@@ -123,7 +141,14 @@ class JetStreamBus(Bus):
                 subjects=["jurybox.>"],
                 retention=RetentionPolicy.WORK_QUEUE,
                 max_age=EXPIRY_SECONDS,
+                num_replicas=self._replicas,
             )
+
+    async def _grow_stream(self) -> None:
+        """Never shrunk, since a command that shares the server may have no setting for it."""
+        config = (await self._stream.stream_info(STREAM)).config
+        if (config.num_replicas or 1) < self._replicas:
+            await self._stream.update_stream(config.evolve(num_replicas=self._replicas))
 
     async def _create_consumer(self, topic: Topic) -> None:
         try:

@@ -1,5 +1,6 @@
 """A process's connections to the outside, shared by its services and runs."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
@@ -10,15 +11,17 @@ from jurybox_proto.suite_pb2 import HttpTarget, Model, Suite
 from jurybox_runtime.calls.access import Access
 from jurybox_runtime.calls.endpoint import Endpoint
 from jurybox_runtime.calls.limits import Hold, Pace
-from jurybox_runtime.calls.spend import Budget
+from jurybox_runtime.calls.spend import Budget, count_spend
 from jurybox_runtime.store.content import message_digest
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Journal
 from jurybox_runtime.store.statements import RunKey
+from jurybox_runtime.telemetry.calls import Peer
 
 if TYPE_CHECKING:
     from jurybox_runtime.calls.http import Http
     from jurybox_runtime.calls.model import ModelClient
+    from jurybox_runtime.telemetry.metrics import Metrics
 
 # Statuses that say the key or the model's name is wrong, so that every other call would fail too.
 FATAL_FOR_A_MODEL = (401, 403, 404)
@@ -28,9 +31,9 @@ FATAL_FOR_AN_APPLICATION = (401,)
 class Callers:
     """Each thing lives as long as some run holds it. The HTTP libraries load only for runs that call out."""
 
-    def __init__(self, database: Database, access: Access) -> None:
+    def __init__(self, database: Database, access: Access, metrics: "Metrics | None" = None) -> None:
         self.access = access
-        self.journal = Journal(database)
+        self.journal = Journal(database, partial(count_spend, metrics) if metrics else None)
         self._database = database
         self._http: Http | None = None
         self._holds: WeakValueDictionary[tuple[str, str], Hold] = WeakValueDictionary()
@@ -80,6 +83,7 @@ class Callers:
         fatal: tuple[int, ...],
     ) -> Endpoint:
         key, host = (project, name, message_digest(entry)), url.host or ""
+        peer = Peer(host, getattr(entry, "model", ""))
         hold = self._holds.setdefault((project, provider), Hold(self._database, project, provider, host))
         pace = None
         if entry.requests_per_minute:
@@ -87,6 +91,7 @@ class Callers:
             pace = Pace(self._database, project, paced, entry.requests_per_minute)
 
         def hold_for(run: str) -> Hold:
-            return Hold(self._database, project, digest(provider, getattr(entry, "model", ""), run), host)
+            return Hold(self._database, project, digest(provider, peer.model, run), host)
 
-        return self._endpoints.setdefault(key, Endpoint(name, entry.concurrency, hold, hold_for, pace, fatal))
+        endpoint = Endpoint(name, peer, entry.concurrency, hold, hold_for, pace, fatal)
+        return self._endpoints.setdefault(key, endpoint)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from jurybox_runtime.calls.limits import Hold, Pace
 from jurybox_runtime.store.statements import RevisionKey
+from jurybox_runtime.telemetry.calls import Peer
 
 # The first call goes alone for this long, so that a wrong key or parameter is met once.
 FIRST_CALL_SECONDS = 1
@@ -38,6 +39,7 @@ class Endpoint:
     def __init__(
         self,
         name: str,
+        peer: Peer,
         concurrency: int,
         hold: Hold,
         hold_for: Callable[[str], Hold],
@@ -45,6 +47,7 @@ class Endpoint:
         fatal: tuple[int, ...],
     ) -> None:
         self.name = name
+        self.peer = peer
         self.slots = asyncio.Semaphore(concurrency)
         self.hold = hold
         self.pace = pace

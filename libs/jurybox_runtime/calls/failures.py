@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from email.utils import parsedate_to_datetime
 from urllib.parse import quote
 
+from jurybox.phrases import word_for
 from jurybox_proto import item_pb2
 from jurybox_proto.item_pb2 import Failure, FailureCause
 
@@ -40,6 +41,12 @@ class StatusError(CallError):
         elif 300 <= status < 400:
             self.detail = "a redirect, which is never followed. Use the address that it points to."
         super().__init__(cause, f"HTTP {status}: {self.detail}".removesuffix(": "), body)
+
+
+def failure_word(error: CallError) -> str:
+    """How a request ended, for traces and metrics."""
+    limited = isinstance(error, StatusError) and error.status == 429 and not error.out_of_credit
+    return "rate_limited" if limited else word_for(FailureCause, error.failure.cause)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

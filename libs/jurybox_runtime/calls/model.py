@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import orjson
 
+from jurybox.phrases import word_for
 from jurybox.suite.json_values import json_value
-from jurybox_proto.item_pb2 import FAILURE_CAUSE_TRUNCATED, FAILURE_CAUSE_UNREADABLE, Failure
+from jurybox_proto.item_pb2 import FAILURE_CAUSE_TRUNCATED, FAILURE_CAUSE_UNREADABLE, Failure, FailureCause
 from jurybox_proto.suite_pb2 import Model
 from jurybox_runtime.calls.access import Access
 from jurybox_runtime.calls.completions import (
@@ -21,6 +23,7 @@ from jurybox_runtime.calls.completions import (
 )
 from jurybox_runtime.calls.endpoint import Endpoint
 from jurybox_runtime.calls.failures import CallError, StatusError
+from jurybox_runtime.calls.gen_ai import chat_attributes
 from jurybox_runtime.calls.http import Http
 from jurybox_runtime.calls.prices import cost
 from jurybox_runtime.calls.spend import Budget, Spender
@@ -88,7 +91,11 @@ class ModelClient:
         """Ask, and commit what `keep` makes of the answer together with what it cost."""
         answer: Answer[T] = Answer()
         entries: list[Entry] = []
+        paid: list[Completion] = []
+        body = {**question.defaults, **self._settings, "messages": question.messages}
         async with Turn(self._endpoint, job) as turn:
+            if turn.call:
+                turn.call.describe = partial(chat_attributes, body, paid)
 
             async def send(body: Mapping[str, Any]) -> Completion:
                 await account.budget.check(job)
@@ -96,18 +103,22 @@ class ModelClient:
                 usd = cost(self._model, completion.usage) if completion.usage else None
                 account.budget.add(self._endpoint.name, usd)
                 entries.append(account.spender.paid(completion.usage, usd))
+                paid.append(completion)
                 return completion
 
             try:
-                await self._ask_until_read(send, question, answer)
+                await self._ask_until_read(send, body, question, answer)
+                if turn.call and answer.failure and not turn.call.failure:  # a reply came, but is of no use
+                    turn.call.failure = word_for(FailureCause, answer.failure.cause)
                 entries += keep(answer)
             finally:
                 if entries:
                     await self._journal.save(entries)
         return answer
 
-    async def _ask_until_read(self, send: Any, question: Question[T], answer: Answer[T]) -> None:
-        body = {**question.defaults, **self._settings, "messages": question.messages}
+    async def _ask_until_read(
+        self, send: Any, body: dict[str, Any], question: Question[T], answer: Answer[T]
+    ) -> None:
         if "max_completion_tokens" in body:
             body.pop("max_tokens", None)
         may_grow = not question.exact

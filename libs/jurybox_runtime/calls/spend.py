@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Executable, func, select
 
@@ -13,6 +14,9 @@ from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.statements import RunKey, Values, upsert
 from jurybox_runtime.store.tables.runtime import spend
 from jurybox_runtime.work.job import Job
+
+if TYPE_CHECKING:
+    from jurybox_runtime.telemetry.metrics import Metrics
 
 REFRESH_SECONDS = 0.25
 _KEY = ("project", "run", "role", "name")
@@ -39,14 +43,22 @@ class Spender:
 
 
 def add_spend(connection: Connection, entries: list[Values]) -> None:
+    connection.execute(_adding(connection.dialect.name), _totals(entries))
+
+
+def count_spend(metrics: "Metrics", saved: list[Entry]) -> None:
+    for row in _totals([values for writer, values in saved if writer is add_spend]):
+        metrics.spent(row, row["role"])
+
+
+def _totals(entries: list[Values]) -> list[dict[str, Any]]:
     groups = defaultdict(list)
     for entry in entries:
         groups[entry["key"]].append(entry["amounts"])
-    rows = [
+    return [
         dict(zip(_KEY + _AMOUNTS, (*key, *map(sum, zip(*amounts, strict=True))), strict=True))
         for key, amounts in sorted(groups.items())
     ]
-    connection.execute(_adding(connection.dialect.name), rows)
 
 
 @cache

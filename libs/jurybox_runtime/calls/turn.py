@@ -1,14 +1,16 @@
 """Taking a turn at an endpoint, and asking again when it fails."""
 
 import random
+import time
 from collections.abc import Awaitable, Callable
 from typing import Self, TypeVar
 
 from jurybox.errors import InputError
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_FILTERED, FAILURE_CAUSE_UNAVAILABLE
 from jurybox_runtime.calls.endpoint import Endpoint
-from jurybox_runtime.calls.failures import CallError, StatusError
+from jurybox_runtime.calls.failures import CallError, StatusError, failure_word
 from jurybox_runtime.calls.limits import LONGEST_WAIT_SECONDS
+from jurybox_runtime.telemetry.calls import OK, Call, CallWatch
 from jurybox_runtime.work.job import Job
 
 T = TypeVar("T")
@@ -28,24 +30,29 @@ class Turn:
         self._job = job
         self._holds_slot = False
         self._first = False
+        self.call: Call | None = None  # unless the job's calls are watched
 
     async def __aenter__(self) -> Self:
         self._first = await self._endpoint.follow_first_call()
         await self._take_slot()
+        if self._job.calls:
+            self.call = Call(self._endpoint.peer)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._give_up_slot()
+        if self._job.calls and self.call:
+            self._job.calls.ended(self.call)
 
     async def persist(self, call: Callable[[], Awaitable[T]]) -> T:
         """Make the call until it works, is turned down for good, or has used up its tries."""
         endpoint = self._endpoint
         backoffs, rate_limits = iter(BACKOFF_SECONDS), iter(RATE_LIMIT_SECONDS)
-        successes, first_try = endpoint.successes, True
+        successes, first_try, watch = endpoint.successes, True, self._job.calls
         while True:
             await self._wait_for_limits()
             try:
-                result = await call()
+                result = await (_watched(watch, self.call, call) if watch and self.call else call())
             except InputError as error:
                 self._job.pause(str(error))
             except CallError as error:
@@ -107,3 +114,14 @@ class Turn:
             self._holds_slot = False
             self._endpoint.slots.release()
             self._lane.queue.release()
+
+
+async def _watched(watch: CallWatch, call: Call, request: Callable[[], Awaitable[T]]) -> T:
+    start = time.perf_counter()
+    try:
+        result = await request()
+    except CallError as error:
+        watch.requested(call, failure_word(error), time.perf_counter() - start)
+        raise
+    watch.requested(call, OK, time.perf_counter() - start)
+    return result

@@ -15,13 +15,14 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, Operationa
 
 from jurybox.errors import InputError, UnavailableError
 from jurybox_runtime.settings import Settings
-from jurybox_runtime.store.schema import migrate
+from jurybox_runtime.store.schema import migrate, require_current
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 THREADS = 4
 SQLITE_BUSY_SECONDS = 60
+CONNECT_SECONDS = 10
 DEADLOCK_TRIES = 3
 _DEADLOCK_STATE = "40P01"
 
@@ -36,7 +37,9 @@ def database_url(settings: Settings) -> URL:
     try:
         url = make_url(settings.database_url)
         if url.get_backend_name() in ("postgres", "postgresql"):
-            return url.set(drivername="postgresql+psycopg")
+            return url.set(
+                drivername="postgresql+psycopg", query={"connect_timeout": str(CONNECT_SECONDS), **url.query}
+            )
     except (ArgumentError, ValueError):
         pass
     raise InputError("JURYBOX_DATABASE_URL must be like postgresql://user:password@host/database.")
@@ -45,14 +48,16 @@ def database_url(settings: Settings) -> URL:
 class Database:
     """Connects and migrates on first use, so a command that is refused leaves nothing behind."""
 
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, *, migrates: bool = True) -> None:
         self._url = url
+        self._settle_schema = migrate if migrates else require_current
         self._sqlite = url.get_backend_name() == "sqlite"
         self._engine = create_engine(
             url, pool_size=2 * THREADS, max_overflow=4 * THREADS, hide_parameters=True
         )
         self._readers = ThreadPoolExecutor(THREADS, "read")
         self._writers = ThreadPoolExecutor(1 if self._sqlite else THREADS, "write")
+        self._pinger = ThreadPoolExecutor(1, "ping")
         # SQLite's writers would otherwise find each other out by sleeping and retrying.
         self._write_lock: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
         self._migration_lock = threading.Lock()
@@ -89,6 +94,12 @@ class Database:
             with self._write_lock, self._transaction("BEGIN IMMEDIATE") as connection:
                 yield connection
 
+    async def ping(self) -> None:
+        """On a thread of its own, so that a busy database does not look like one that is down."""
+        await self._run(
+            self._pinger, self.reading, lambda connection: connection.exec_driver_sql("SELECT 1").scalar()
+        )
+
     @property
     def is_blank(self) -> bool:
         """Whether the embedded database has yet to be made, so that there is nothing to read."""
@@ -97,6 +108,7 @@ class Database:
     def close(self) -> None:
         self._readers.shutdown()
         self._writers.shutdown()
+        self._pinger.shutdown()
         self._engine.dispose()
 
     async def _run(
@@ -130,7 +142,7 @@ class Database:
             if self._sqlite:
                 Path(self._url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with self._transaction("BEGIN IMMEDIATE") as connection:
-                migrate(connection)
+                self._settle_schema(connection)
             self._migrated = True
 
     @contextmanager

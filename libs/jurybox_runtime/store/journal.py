@@ -19,8 +19,9 @@ RETRY_SECONDS = (0.5, 1, 2, 4, 8)
 
 
 class Journal:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, on_saved: Callable[[list[Entry]], None] | None = None) -> None:
         self._database = database
+        self._on_saved = on_saved
         self._entries: list[Entry] = []
         self._waiting: list[asyncio.Future[None]] = []
         self._committer: asyncio.Task[None] | None = None
@@ -41,6 +42,8 @@ class Journal:
             failure: Exception | None = None
             try:
                 await self._commit(entries)
+                if self._on_saved:
+                    self._on_saved(entries)
             except Exception as error:
                 failure = error
             for saved in waiting:

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from alembic.util import CommandError
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import Connection
 
-from jurybox.errors import InputError
+from jurybox.errors import InputError, UnavailableError
 from jurybox_runtime.store.statements import lock
 
 
@@ -19,9 +20,24 @@ def alembic_config(connection: Connection) -> Config:
 
 def migrate(connection: Connection) -> None:
     lock(connection, "migrations")
-    try:
+    if not _is_current(connection):
         command.upgrade(alembic_config(connection), "head")
-    except CommandError as error:
+
+
+def require_current(connection: Connection) -> None:
+    if not _is_current(connection):
+        raise UnavailableError(
+            "The database is not migrated, and JURYBOX_MIGRATE is false. Run `jurybox migrate`."
+        )
+
+
+def _is_current(connection: Connection) -> bool:
+    stored = MigrationContext.configure(connection).get_current_revision()
+    known = [
+        script.revision for script in ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
+    ]
+    if stored and stored not in known:
         raise InputError(
-            f"The database was written by a later Jurybox. Upgrade this one. ({error})"
-        ) from None
+            f"The database was written by a later Jurybox, in format {stored}. Upgrade this one."
+        )
+    return stored == known[0]

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from jurybox_proto.bus_pb2 import Ending, Outcome, Task
 from jurybox_proto.run_pb2 import RUN_STATE_PAUSED
 from jurybox_runtime.store.statements import RevisionKey
+from jurybox_runtime.telemetry.calls import CallWatch
 
 
 class HaltedError(Exception):
@@ -22,6 +23,7 @@ class Job:
         self.outcome = Outcome()
         self.done = 0
         self.notice = ""
+        self.calls: CallWatch | None = None  # unless traces or metrics are wanted
         self._held = held
         self._halted = asyncio.Event()
 

@@ -10,6 +10,7 @@ from jurybox_proto.bus_pb2 import Ending, Outcome, Ready
 from jurybox_proto.run_pb2 import RUN_STATE_FAILED
 from jurybox_runtime.bus.base import Subscription, Topic
 from jurybox_runtime.runtime import Runtime
+from jurybox_runtime.telemetry.service import TaskRecord
 from jurybox_runtime.work import ledger
 from jurybox_runtime.work.job import HaltedError, Job
 
@@ -31,6 +32,7 @@ class Worker:
         self._limit = limit
         self._owner = secrets.token_hex(8)
         self._held: dict[str, Job] = {}
+        self._deadlines: set[asyncio.Timeout] = set()
         self._draining = False
         self._running: tuple[Subscription, asyncio.Task[None]] | None = None
 
@@ -42,6 +44,9 @@ class Worker:
         self._draining = True
         for job in self._held.values():
             job.halt()
+        if (seconds := self._runtime.drain_seconds) is not None:
+            for deadline in self._deadlines:
+                deadline.reschedule(asyncio.get_running_loop().time() + seconds)
         if self._running:
             subscription, renewer = self._running
             await subscription.close()
@@ -51,20 +56,27 @@ class Worker:
         if ready.work_id in self._held:
             return True
         try:
-            with self._runtime.telemetry.span(self._topic, ready.trace_context):
-                return await self._take(ready)
+            return await self._take(ready)
         except UnavailableError as error:
             self._runtime.on_outage(error)
             return False
 
     async def _take(self, ready: Ready) -> bool:
-        database = self._runtime.database
-        claim = await database.write(ledger.claim, ready, self._owner, self._runtime.lease_seconds)
+        runtime = self._runtime
+        claim = await runtime.database.write(ledger.claim, ready, self._owner, runtime.lease_seconds)
         if claim is None:
             return True
+        with runtime.telemetry.task(self._topic, ready, claim.task, claim.attempt) as record:
+            return await self._work(ready, claim, record)
+
+    async def _work(self, ready: Ready, claim: ledger.Claim, record: TaskRecord) -> bool:
+        database = self._runtime.database
         job = self._held[ready.work_id] = Job(ready.work_id, claim.key, claim.task, self._held)
+        job.calls = record.calls
         try:
             outcome = await self._attempt(job, claim.attempt)
+            if outcome is None or outcome.ending.state == RUN_STATE_FAILED:
+                record.outcome = "handed_back" if self._draining else "failed"
             if outcome is None:
                 await database.write(ledger.release, ready, self._owner, failed=not self._draining)
                 return False
@@ -85,7 +97,7 @@ class Worker:
         if self._draining:
             return None
         try:
-            await self._do(job)
+            await self._do_until_drained(job)
         except HaltedError:
             if self._draining:
                 return None
@@ -95,6 +107,20 @@ class Worker:
             logger.exception("Task %s of run %s failed", job.id, job.key.run)
             return _failure(job, type(error).__name__) if attempt == MAX_ATTEMPTS else None
         return job.outcome
+
+    async def _do_until_drained(self, job: Job) -> None:
+        deadline = asyncio.timeout(None)
+        try:
+            async with deadline:
+                self._deadlines.add(deadline)
+                await self._do(job)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            logger.warning("Task %s outlasted JURYBOX_DRAIN_SECONDS, and is handed back", job.id)
+            raise HaltedError from None
+        finally:
+            self._deadlines.discard(deadline)
 
     async def _renew_leases(self) -> None:
         lease = self._runtime.lease_seconds
@@ -106,6 +132,9 @@ class Worker:
                     going_on = await self._runtime.database.write(ledger.renew, self._owner, lease, states)
                 except UnavailableError as error:
                     self._runtime.on_outage(error)
+                    continue
+                except Exception:
+                    logger.exception("Leases could not be renewed")
                     continue
                 for job in jobs:
                     if job.id not in going_on:
