@@ -17,6 +17,9 @@ install: .venv/installed
 
 demo: install
 	JURYBOX_HOME=out/demo/home $(BIN)/jurybox run examples/hr-bot/suite.yaml --out out/demo
+	@echo; echo "Version 2 has better averages. May it go out?"; echo
+	@JURYBOX_HOME=out/demo/home $(BIN)/jurybox release examples/hr-bot/suite.yaml --out out/demo/release \
+		--change retrieval --note "Knows synonyms, declines more readily, and offers a call." ; test $$? -eq 1
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2

@@ -398,7 +398,7 @@ class ListItemsResponse(_message.Message):
     total_cases: _builtins.int
     """How many cases those items are of."""
     left_out: _builtins.int
-    """Of those items, how many `blind` left out."""
+    """How many items `blind` left out, whatever their text."""
     cases_read: _builtins.int
     """How many of the run's cases have been read through, on this page and those before."""
     @_builtins.property
@@ -468,22 +468,26 @@ class JudgePrompt(_message.Message):
     JUDGE_FIELD_NUMBER: _builtins.int
     INSTRUCTIONS_FIELD_NUMBER: _builtins.int
     MATERIAL_FIELD_NUMBER: _builtins.int
+    TURNED_MATERIAL_FIELD_NUMBER: _builtins.int
     judge: _builtins.str
     """The judge's name."""
     instructions: _builtins.str
     """The system message."""
     material: _builtins.str
     """The user message."""
+    turned_material: _builtins.str
+    """For a pair, the user message of the second call, which shows b first."""
     def __init__(
         self,
         *,
         judge: _builtins.str = ...,
         instructions: _builtins.str = ...,
         material: _builtins.str = ...,
+        turned_material: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["instructions", b"instructions", "judge", b"judge", "material", b"material"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["instructions", b"instructions", "judge", b"judge", "material", b"material", "turned_material", b"turned_material"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -12,6 +12,8 @@ SERVICES = [release_pb2.DESCRIPTOR.services_by_name["ReleaseService"], browsing_
 class Api(Protocol):
     """One method for each call of jurybox.v1. Errors are those of `jurybox.errors`."""
 
+    async def start_release(self, request: release_pb2.StartReleaseRequest) -> release_pb2.StartReleaseResponse: ...
+
     def stream_record(self, request: release_pb2.StreamRecordRequest) -> AsyncIterator[release_pb2.StreamRecordResponse]: ...
 
     async def list_run_summaries(self, request: browsing_pb2.ListRunSummariesRequest) -> browsing_pb2.ListRunSummariesResponse: ...
@@ -143,6 +145,9 @@ class Calls(ABC):
 
     @abstractmethod
     def _replies(self, method: str, request: Any) -> AsyncIterator[Any]: ...
+
+    async def start_release(self, request: release_pb2.StartReleaseRequest) -> release_pb2.StartReleaseResponse:
+        return await self._reply("jurybox.v1.ReleaseService.StartRelease", request)
 
     def stream_record(self, request: release_pb2.StreamRecordRequest) -> AsyncIterator[release_pb2.StreamRecordResponse]:
         return self._replies("jurybox.v1.ReleaseService.StreamRecord", request)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from jurybox_proto import golden_pb2 as _golden_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -17,6 +18,74 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+@_typing.final
+class StartReleaseRequest(_message.Message):
+    """What to release."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUITE_ID_FIELD_NUMBER: _builtins.int
+    CANDIDATE_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
+    SELECT_FIELD_NUMBER: _builtins.int
+    FRESH_FIELD_NUMBER: _builtins.int
+    suite_id: _builtins.str
+    """The kept suite's id."""
+    candidate: _builtins.str
+    """The target that would go out. Defaults to the suite's `release.candidate`."""
+    fresh: _builtins.bool
+    """Whether to start anew even if an unfinished release could be resumed."""
+    @_builtins.property
+    def order(self) -> Global___ReleaseOrder:
+        """The baseline and the change."""
+
+    @_builtins.property
+    def select(self) -> _golden_pb2.CaseFilter:
+        """Which of the cases to run. Defaults to all."""
+
+    def __init__(
+        self,
+        *,
+        suite_id: _builtins.str = ...,
+        candidate: _builtins.str = ...,
+        order: Global___ReleaseOrder | None = ...,
+        select: _golden_pb2.CaseFilter | None = ...,
+        fresh: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "select", b"select"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidate", b"candidate", "fresh", b"fresh", "order", b"order", "select", b"select", "suite_id", b"suite_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartReleaseRequest: _TypeAlias = StartReleaseRequest  # noqa: Y015
+
+@_typing.final
+class StartReleaseResponse(_message.Message):
+    """The release that was started or resumed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    RESUMED_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    """Its run."""
+    resumed: _builtins.bool
+    """Whether it already existed."""
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        resumed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["resumed", b"resumed", "run_id", b"run_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartReleaseResponse: _TypeAlias = StartReleaseResponse  # noqa: Y015
 
 @_typing.final
 class StreamRecordRequest(_message.Message):
@@ -240,6 +309,8 @@ class ReleasePart(_message.Message):
     RUN_ID_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     USD_PER_CASE_FIELD_NUMBER: _builtins.int
+    TO_REVIEW_FIELD_NUMBER: _builtins.int
+    TO_LABEL_FIELD_NUMBER: _builtins.int
     role: _builtins.str
     """"baseline", "candidate" or "pairs"."""
     run_id: _builtins.str
@@ -248,6 +319,10 @@ class ReleasePart(_message.Message):
     """The target's name."""
     usd_per_case: _builtins.float
     """What the target cost for each case, in US dollars. Absent when that is unknown."""
+    to_review: _builtins.int
+    """The items in its review queue."""
+    to_label: _builtins.int
+    """The items of its random sample that have no label."""
     def __init__(
         self,
         *,
@@ -255,10 +330,12 @@ class ReleasePart(_message.Message):
         run_id: _builtins.str = ...,
         target: _builtins.str = ...,
         usd_per_case: _builtins.float | None = ...,
+        to_review: _builtins.int = ...,
+        to_label: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_usd_per_case", b"_usd_per_case", "usd_per_case", b"usd_per_case"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_usd_per_case", b"_usd_per_case", "role", b"role", "run_id", b"run_id", "target", b"target", "usd_per_case", b"usd_per_case"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_usd_per_case", b"_usd_per_case", "role", b"role", "run_id", b"run_id", "target", b"target", "to_label", b"to_label", "to_review", b"to_review", "usd_per_case", b"usd_per_case"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__usd_per_case: _TypeAlias = _typing.Literal["usd_per_case"]  # noqa: Y015
     _WhichOneofArgType__usd_per_case: _TypeAlias = _typing.Literal["_usd_per_case", b"_usd_per_case"]  # noqa: Y015

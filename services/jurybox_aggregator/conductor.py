@@ -25,6 +25,7 @@ from jurybox_runtime.work import ledger
 
 BATCH = 50
 WINDOW = 16
+_STOPPED_SHORT = (run_.RUN_STATE_PAUSED, run_.RUN_STATE_CANCELLED, run_.RUN_STATE_FAILED)
 _GENERATOR_STAGES = (run_.STAGE_PLANNING, run_.STAGE_WRITING, run_.STAGE_SIFTING)
 
 
@@ -49,16 +50,35 @@ class _Progress:
 
 def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> list[ledger.Notice]:
     """Take in finished tasks and issue the next. It is safe to call at any time, and any number of times."""
-    lock(connection, run.project, run.run)
-    row = connection.execute(
-        select(*runs.c["revision", "cases", "cancelled", "driver"]).where(run.owns(runs))
-    ).first()
+    release = connection.scalar(select(runs.c.parent).where(run.owns(runs)))
+    whole = RunKey(run.project, release or run.run)
+    lock(connection, whole.project, whole.run)
+    row = connection.execute(select(runs).where(whole.owns(runs))).first()
     if row is None or row.driver != driver:
         return []
-    key = run.at(row.revision)
-    state = _read(connection, key) or _begin(connection, key, row.cases)
-    if state.state != run_.RUN_STATE_RUNNING:
-        return []
+    notices: list[ledger.Notice] = []
+    waiting, ending = False, None
+    # A release's runs go one after another, so that the later find the earlier's votes in the cache.
+    for member in [*(row.children or "").split(), whole.run]:
+        key = RevisionKey(whole.project, member, row.revision)
+        stored = _read(connection, key)
+        state = stored or _begin(connection, key, row.cases)
+        working = state.state == run_.RUN_STATE_RUNNING and not waiting
+        if working:
+            state.ending = state.ending or ending
+            notices += _step(connection, key, state, row, lease)
+        if working or stored is None:
+            _write(connection, key, state)
+        waiting |= state.state == run_.RUN_STATE_RUNNING
+        if state.state in _STOPPED_SHORT:
+            ending = ending or Ending(state=state.state, reason=state.reason)
+    return notices
+
+
+def _step(
+    connection: Connection, key: RevisionKey, state: _Progress, row: Any, lease: float
+) -> list[ledger.Notice]:
+    run, driver = key.of_run, row.driver
     tasks = ledger.open_work(connection, run)
     finished = [task for task in tasks if task.outcome is not None]
     ledger.remove(connection, run.project, [task.id for task in finished])
@@ -83,7 +103,6 @@ def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> l
         span = Span(start=state.issued, end=min(state.issued + BATCH, state.total))
         notices.append(ledger.add(connection, key, _task(state, span), span.end - span.start, driver, lease))
         state.issued = span.end
-    _write(connection, key, state)
     return notices
 
 
@@ -111,6 +130,8 @@ def _begin(connection: Connection, key: RevisionKey, cases: int) -> _Progress:
     state, revision = _Progress(), read_revision(connection, key)
     if revision.spec.HasField("order"):
         state.enter(run_.STAGE_PLANNING)
+    elif revision.spec.HasField("release"):
+        state.enter(run_.STAGE_REPORTING)
     else:
         state.enter(run_.STAGE_COLLECTING, cases if revision.collects else 0)
     return state

@@ -9,6 +9,7 @@ from jurybox.phrases import word_for
 from jurybox_aggregator import sections
 from jurybox_aggregator.census import Census, PageVotes
 from jurybox_aggregator.endings import natural_ending, shortfalls
+from jurybox_aggregator.minimums import unmet_minimums
 from jurybox_aggregator.notes import notes
 from jurybox_aggregator.trials import Trials
 from jurybox_aggregator.troubles import find_troubles
@@ -41,7 +42,7 @@ def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:
         )
         owner = columns_of(key)
         for page in outline_pages(connection, key.of_run):
-            cast = _votes(connection, key, range(page[0].position, page[-1].position + 1))
+            cast = page_votes(connection, key, range(page[0].position, page[-1].position + 1))
             rows = [{**owner, **result} for outline in page for result in census.add(outline, cast)]
             with database.writing() as writer:
                 execute_all(writer, insert_missing(writer, results), rows)
@@ -51,6 +52,8 @@ def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:
     report.state = word_for(RunState, ending.state)
     report.state_reason = ending.reason
     report.conclusive = ending.state == RUN_STATE_FINISHED and not shortfalls(report)
+    if report.conclusive and not report.calibrate_only:
+        report.reasons.extend(unmet_minimums(revision.spec.suite, report))
     report.notes.extend(
         [*troubles.notes(ending.reason), *notes(revision.spec, task.plan, report, census, trials)]
     )
@@ -122,7 +125,7 @@ def _settings_digest(suite: Suite) -> str:
     return message_digest(settings)
 
 
-def _votes(connection: Connection, key: RevisionKey, slots: range) -> PageVotes:
+def page_votes(connection: Connection, key: RevisionKey, slots: range) -> PageVotes:
     cast: PageVotes = defaultdict(dict)
     query = select(*votes.c["slot", "rubric", "judge", "label", "cause"]).where(
         key.owns(votes), among(votes.c.slot, slots)

@@ -9,6 +9,7 @@ from jurybox_proto.bus_pb2 import Outcome, Ready, Task
 from jurybox_runtime.bus.base import Subscription, Topic
 from jurybox_runtime.runtime import Runtime
 from jurybox_runtime.store.database import Database
+from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.work.job import Job
 from jurybox_runtime.work.ledger import Notice
@@ -77,6 +78,11 @@ class Aggregator:
 def _measure(database: Database, key: RevisionKey, task: Task) -> Outcome:
     # scikit-learn takes a second to load, so it loads here, off the event loop and only when needed.
     from jurybox_aggregator.gating import seat_judges
+    from jurybox_aggregator.releases.deciding import write_release
     from jurybox_aggregator.reporting import write_report
 
-    return (seat_judges if task.HasField("gate") else write_report)(database, key, task)
+    if task.HasField("gate"):
+        return seat_judges(database, key, task)
+    with database.reading() as connection:
+        is_release = read_revision(connection, key).spec.HasField("release")
+    return (write_release if is_release else write_report)(database, key, task)

@@ -9,6 +9,7 @@ from jurybox.errors import JuryboxError, NotFoundError
 from jurybox.phrases import counted
 from jurybox_cli.outputs import write_outputs
 from jurybox_cli.process import Exit
+from jurybox_cli.release_delivery import deliver_release
 from jurybox_cli.sheets import ANONYMOUS, free_sheet_path, write_run_sheet
 from jurybox_cli.summary import show_summary
 from jurybox_cli.terminal import say
@@ -28,6 +29,8 @@ async def report_of(api: Api, run: Run) -> Report:
 
 async def deliver(api: Api, report: Report, out: Path | None, again: str) -> Exit:
     """`again` is how to go on with an unfinished run, as in "repeat this command"."""
+    if report.decision:
+        return await deliver_release(api, report, out, again)
     if out:
         await write_outputs(api, report, out)
     show_summary(report)
@@ -37,6 +40,8 @@ async def deliver(api: Api, report: Report, out: Path | None, again: str) -> Exi
         if out
         else f"Write the report with: jurybox report {report.run_id} --out out"
     )
+    if report.reasons:
+        return _short_of_minimums(report)
     if report.conclusive:
         say("Next: open it, to see why each judge is in or out, and any failures.")
         return Exit.DONE
@@ -55,10 +60,25 @@ async def deliver(api: Api, report: Report, out: Path | None, again: str) -> Exi
     return Exit.NO_ANSWER_YET
 
 
+def _short_of_minimums(report: Report) -> Exit:
+    fails = report.reasons[0].effect == "block"
+    say(
+        "The policy fails." if fails else "No trustworthy answer yet.", "bold red" if fails else "bold yellow"
+    )
+    for reason in report.reasons:
+        say(f"- {reason.text}")
+    if fails:
+        say("Next: read the failures in the report, mend the application, and run the suite again.")
+        return Exit.POLICY_FAILS
+    say(f"Next: jurybox review {report.run_id}, and then jurybox revise {report.run_id} --out DIR")
+    return Exit.NO_ANSWER_YET
+
+
 async def _ask_for_labels(api: Api, report: Report, out: Path | None, again: str) -> None:
     sheet = free_sheet_path(out or Path())
     quoted = shlex.quote(str(sheet))
     say("No trustworthy answer yet: the run is waiting for people to label its random sample.", "bold yellow")
+    say(f"To label in the browser: jurybox review {report.run_id}")
     if sheet.name != "to-label.csv":
         say(
             f"{sheet.with_name('to-label.csv')} has labels in it, and was left as it is. Import it, "

@@ -10,6 +10,8 @@ from jurybox_cli import golden_apps, label_apps
 from jurybox_cli import options as o
 from jurybox_cli.process import execute, tune_interpreter
 
+Lean = Annotated[bool, typer.Option("--lean", help="Ask only for votes that can still change a verdict.")]
+
 app = typer.Typer(
     help=(
         "Tells you whether an LLM application is good enough to release, "
@@ -55,9 +57,7 @@ def run(
     suite: o.SuitePath,
     out: o.Out,
     target: o.Target = "",
-    lean: Annotated[
-        bool, typer.Option("--lean", help="Ask only for votes that can still change a verdict.")
-    ] = False,
+    lean: Lean = False,
     fresh: o.Fresh = False,
     gate: o.Gate = "",
     max_spend: o.MaxSpend = None,
@@ -72,6 +72,47 @@ def run(
     from jurybox_cli.commands.running import run as command
 
     execute(command, suite, out, target, lean, fresh, gate, max_spend, commit, (tag, locale, where))
+
+
+@app.command()
+def release(
+    suite: o.SuitePath,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the reports and the record.")],
+    baseline: Annotated[str, typer.Option(metavar="NAME", help="Defaults to release.baseline.")] = "",
+    baseline_run: Annotated[
+        str, typer.Option(metavar="RUN", help="Take the baseline's responses from this earlier run.")
+    ] = "",
+    candidate: Annotated[str, typer.Option(metavar="NAME", help="Defaults to release.candidate.")] = "",
+    change: Annotated[
+        list[str] | None, typer.Option(metavar="KIND", help="prompt, model, retrieval, data or tools.")
+    ] = None,
+    note: Annotated[str, typer.Option(metavar="TEXT", help="What changed, and why.")] = "",
+    commit: Annotated[str, typer.Option(help="The candidate's commit. Another is another release.")] = "",
+    lean: Lean = False,
+    fresh: o.Fresh = False,
+    max_spend: o.MaxSpend = None,
+    tag: o.Tags = None,
+    locale: o.Locales = None,
+    where: o.Where = None,
+) -> None:
+    """Compare a candidate with the baseline. Exits 0 for ship, 1 for block and 3 for review."""
+    from jurybox_cli.commands.releasing import release as command
+
+    versions, about = (baseline, baseline_run, candidate), (change, note, commit)
+    execute(command, suite, out, versions, about, lean, fresh, max_spend, (tag, locale, where))
+
+
+@app.command()
+def verify(
+    record: Annotated[Path, typer.Argument(metavar="FILE", help="A release's record.jsonl.")],
+    digest: Annotated[
+        str, typer.Option(metavar="SHA256", help="What the release printed. Defaults to the stored one.")
+    ] = "",
+) -> None:
+    """Work out a release's decision again from its record, and check that the record is unchanged."""
+    from jurybox_cli.commands.verifying import verify as command
+
+    execute(command, record, digest)
 
 
 @app.command()

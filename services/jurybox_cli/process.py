@@ -16,6 +16,7 @@ P = ParamSpec("P")
 
 class Exit(IntEnum):
     DONE = 0
+    POLICY_FAILS = 1
     BAD_INPUT = 2
     NO_ANSWER_YET = 3
     INTERRUPTED = 130

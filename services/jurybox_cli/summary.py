@@ -14,7 +14,7 @@ from jurybox_proto.report_pb2 import Cost, JudgeCard, Report, RubricResult
 
 def show_summary(report: Report) -> None:
     (_show_judges if report.calibrate_only else _show_results)(report)
-    _show_remarks(report)
+    show_remarks(report)
 
 
 def _show_judges(report: Report) -> None:
@@ -66,7 +66,7 @@ def _show_results(report: Report) -> None:
         say(f"Veto: failed by {counted(overall.vetoed, 'case')}.", "bold red")
 
 
-def _show_remarks(report: Report) -> None:
+def show_remarks(report: Report) -> None:
     if report.cost.spends:
         say("Over all revisions: " * (report.revision > 1) + _cost(report.cost))
     reasons: dict[str, list[str]] = {}

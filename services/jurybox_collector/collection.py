@@ -5,6 +5,7 @@ from functools import partial
 
 from jurybox_collector import queries
 from jurybox_collector.checks import Checks
+from jurybox_collector.pairing import store_pairs
 from jurybox_collector.screening import Screen
 from jurybox_collector.targets.base import Target
 from jurybox_collector.targets.recorded import RecordedTarget
@@ -39,6 +40,7 @@ class Collection:
         self._database = database
         self._key = key
         self._knowledge = spec.knowledge
+        self._pairs_of = list(spec.pairs_of)
         self._target = _target(callers, key, spec)
         checks = spec.suite.checks
         self._checks = Checks(checks, lambda: callers.http.session())
@@ -47,6 +49,9 @@ class Collection:
 
     async def collect(self, job: Job) -> None:
         positions = range(job.task.collect.start, job.task.collect.end)
+        if self._pairs_of:
+            await self._database.write(store_pairs, self._key, self._pairs_of, positions)
+            return
         batch = await self._database.read(queries.read_batch, self._key.of_run, positions)
         changes = _Changes()
         try:
@@ -121,7 +126,7 @@ class Collection:
 def _target(callers: Callers, key: RevisionKey, spec: RunSpec) -> Target:
     """The modules that call out are slow to load, so only the one that is needed is."""
     target = spec.suite.targets.get(spec.target)
-    if target is None or target.recorded:
+    if target is None or target.recorded or spec.pairs_of:
         return RecordedTarget(callers.journal)
     if target.HasField("http"):
         from jurybox_collector.targets.http import HttpTarget

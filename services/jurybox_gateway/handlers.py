@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import closing
+from functools import partial
 
 from jurybox.batches import in_batches
 from jurybox.errors import InputError
@@ -10,13 +11,13 @@ from jurybox.suite.settled import rubric_named
 from jurybox_gateway import items, runs, starting, stored_labels
 from jurybox_gateway.browsing.handlers import BrowsingHandlers
 from jurybox_gateway.from_store import golden_cases, settle_planting
-from jurybox_gateway.golden_handlers import GoldenHandlers
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.spec import checked_suite, settled_spec
 from jurybox_gateway.intake.submission import Submission
 from jurybox_gateway.label_import import LabelMatcher
 from jurybox_gateway.people.handlers import PeopleHandlers
-from jurybox_gateway.releases.handlers import ReleaseHandlers
+from jurybox_gateway.releases.handlers import ReleaseHandlers, item_requests
+from jurybox_gateway.releases.submission import ReleaseSubmission
 from jurybox_gateway.requests import whole
 from jurybox_gateway.review.handlers import ReviewHandlers
 from jurybox_gateway.suites.handlers import SuiteHandlers
@@ -30,9 +31,7 @@ SLOWEST_POLL_SECONDS = 0.2
 PROBE_SECONDS = 900
 
 
-class Handlers(
-    BrowsingHandlers, PeopleHandlers, ReleaseHandlers, ReviewHandlers, SuiteHandlers
-):
+class Handlers(BrowsingHandlers, PeopleHandlers, ReleaseHandlers, ReviewHandlers, SuiteHandlers):
     """The API, for one project."""
 
     async def submit_run(self, requests: AsyncIterable[api.SubmitRunRequest]) -> api.SubmitRunResponse:
@@ -41,8 +40,13 @@ class Handlers(
         spec = await asyncio.to_thread(settled_spec, first.spec, self._runtime.access)
         if spec.order.HasField("planting"):
             await self._database.read(settle_planting, self._project, spec)
-        golden = golden_cases(self._database, self._golden(spec.suite.name))
-        with closing(Submission(spec, golden, fresh=first.fresh)) as submission:
+        golden = partial(golden_cases, self._database, self._golden(spec.suite.name))
+        submission = (
+            ReleaseSubmission(spec, golden, self._database, self._project, fresh=first.fresh)
+            if spec.HasField("release")
+            else Submission(spec, golden(), fresh=first.fresh)
+        )
+        with closing(submission):
             await asyncio.to_thread(submission.add, first)
             async for part in parts:
                 await asyncio.to_thread(submission.add, part)
@@ -91,10 +95,11 @@ class Handlers(
         return api.GetReportResponse(report=report)
 
     async def stream_items(self, request: api.StreamItemsRequest) -> AsyncIterator[api.StreamItemsResponse]:
-        listing = await self._database.read(items.list_items, self._project, request)
-        for positions in listing.pages:
-            for batch in in_batches(await self._database.read(items.read_items, listing, positions)):
-                yield api.StreamItemsResponse(items=batch)
+        for part in await self._database.read(item_requests, self._project, request):
+            listing = await self._database.read(items.list_items, self._project, part)
+            for positions in listing.pages:
+                for batch in in_batches(await self._database.read(items.read_items, listing, positions)):
+                    yield api.StreamItemsResponse(items=batch)
 
     async def import_labels(
         self, requests: AsyncIterable[api.ImportLabelsRequest]

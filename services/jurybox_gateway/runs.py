@@ -10,6 +10,7 @@ from jurybox_proto.run_pb2 import (
     RUN_KIND_AUDIT,
     RUN_KIND_CALIBRATION,
     RUN_KIND_EVALUATION,
+    RUN_KIND_RELEASE,
     RUN_STATE_FINISHED,
     RUN_STATE_PAUSED,
     RUN_STATE_RUNNING,
@@ -25,7 +26,7 @@ from jurybox_runtime.store.tables.runtime import work
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 1000
 SILENT_SECONDS = 10
-REPORTING_KINDS = (RUN_KIND_EVALUATION, RUN_KIND_AUDIT, RUN_KIND_CALIBRATION)
+REPORTING_KINDS = (RUN_KIND_EVALUATION, RUN_KIND_AUDIT, RUN_KIND_CALIBRATION, RUN_KIND_RELEASE)
 _EARLIER = progress.alias()
 _FINISHED = select(_EARLIER.c.revision).where(
     _EARLIER.c.project == runs.c.project, _EARLIER.c.run == runs.c.run, _EARLIER.c.state == RUN_STATE_FINISHED
@@ -53,7 +54,8 @@ def list_runs(
     connection: Connection, project: str, driver: str, request: ListRunsRequest
 ) -> ListRunsResponse:
     size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
-    query = RUNS.where(runs.c.project == project).order_by(runs.c.create_time.desc(), runs.c.run.desc())
+    query = RUNS.where(runs.c.project == project, runs.c.parent.is_(None))
+    query = query.order_by(runs.c.create_time.desc(), runs.c.run.desc())
     if request.page_token:
         last = _row(connection, project, request.page_token)
         query = query.where(tuple_(runs.c.create_time, runs.c.run) < (last.create_time, last.run))
@@ -77,11 +79,21 @@ def _live(connection: Connection, driver: str, row: Any) -> Run:
     run = _message(row)
     if run.state != RUN_STATE_RUNNING:
         return run
+    if row.parent or row.children:
+        row = _at_work(connection, row)
+        if run.children:
+            run.role, run.stage, run.done, run.total = (
+                row.role or "",
+                row.stage or 0,
+                row.done or 0,
+                row.total or 0,
+            )
     tasks = select(func.sum(work.c.done), func.max(work.c.notice), func.max(work.c.due_time))
     done, notice, due_time = connection.execute(
         tasks.where(RevisionKey(row.project, row.run, row.revision).owns(work))
     ).one()
-    run.done, run.state_reason = min(run.done + (done or 0), run.total), notice or ""
+    if run.children or run.id == row.run:  # and not a part that is waiting its turn
+        run.done, run.state_reason = min(run.done + (done or 0), run.total), notice or ""
     # A server's runs wait for it to come back. Nothing comes back for a command's.
     if row.driver not in (driver, SERVER) and (due_time or row.update_time) < time.time() - SILENT_SECONDS:
         run.state, run.state_reason = (
@@ -91,11 +103,19 @@ def _live(connection: Connection, driver: str, row: Any) -> Run:
     return run
 
 
+def _at_work(connection: Connection, row: Any) -> Any:
+    """The first of a release's runs that has not ended, or else the release itself."""
+    release = _row(connection, row.project, row.parent) if row.parent else row
+    parts = (_row(connection, row.project, child) for child in release.children.split())
+    return next((part for part in parts if part.state in (None, RUN_STATE_RUNNING)), release)
+
+
 def _message(row: Any) -> Run:
     run = Run(
         id=row.run, kind=row.kind, revision=row.revision, suite=row.suite, target=row.target, cases=row.cases
     )
-    run.has_finished = row.has_finished
+    run.has_finished, run.parent, run.role = row.has_finished, row.parent or "", row.role or ""
+    run.children.extend((row.children or "").split())
     run.state, run.state_reason = row.state or RUN_STATE_RUNNING, row.reason or ""
     run.create_time.FromMicroseconds(int(row.create_time * 1e6))
     if row.state == RUN_STATE_RUNNING:

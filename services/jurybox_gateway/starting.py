@@ -1,15 +1,14 @@
-"""Starting, resuming, revising and cancelling runs."""
+"""Starting, resuming, revising and cancelling runs. What is done to a part of a release is done to all."""
 
-import json
-import secrets
-import time
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, select, update
 
 from jurybox.errors import InputError
-from jurybox.selection import dimension_tags
 from jurybox_gateway.intake.submission import Submission
+from jurybox_gateway.releases.parts import create_parts, resume_others, revise_parts, submit_parts
+from jurybox_gateway.releases.submission import ReleaseSubmission
+from jurybox_gateway.revisions import add_revision, create_run, new_run
 from jurybox_gateway.runs import REPORTING_KINDS, RUNS, read_run
 from jurybox_proto.run_pb2 import (
     RUN_STATE_FINISHED,
@@ -21,16 +20,16 @@ from jurybox_proto.run_pb2 import (
 from jurybox_proto.service_pb2 import SubmitRunResponse
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.store.rows import read_revision
-from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, lock
-from jurybox_runtime.store.tables.gateway import calibration_rows, cases, revisions, runs
-from jurybox_runtime.telemetry import trace_context
+from jurybox_runtime.store.statements import RevisionKey, RunKey, lock
+from jurybox_runtime.store.tables.gateway import revisions, runs
 
 
 def submit(connection: Connection, project: str, driver: str, submission: Submission) -> SubmitRunResponse:
     lock(connection, project, submission.identity)
     submission.knowledge.store(connection, project, submission.spec.knowledge)
     if submission.spec.revises:
-        run, spec = _to_revise(connection, project, submission.spec.revises)
+        revised, spec = _to_revise(connection, project, submission.spec.revises)
+        run = RunKey(project, revised.id)
         _store_revision(connection, run, driver, _judged_anew(spec, submission.spec), submission)
         return SubmitRunResponse(run=read_run(connection, project, run.run), resumed=True)
     earlier = None if submission.fresh else _unfinished(connection, project, submission.identity)
@@ -41,32 +40,56 @@ def submit(connection: Connection, project: str, driver: str, submission: Submis
 
 
 def revise(connection: Connection, project: str, driver: str, run_id: str) -> Run:
-    run, spec = _to_revise(connection, project, run_id)
-    _next_revision(connection, run, driver, spec, submission="")
-    return read_run(connection, project, run.run)
+    """Returns the run that was named, even where its whole release is revised."""
+    named = read_run(connection, project, run_id).id
+    run, spec = _to_revise(connection, project, named)
+    revise_parts(connection, project, driver, run, spec.suite)
+    add_revision(connection, RunKey(project, run.id), driver, spec)
+    return read_run(connection, project, named)
 
 
 def cancel(connection: Connection, project: str, run_id: str) -> Run:
-    run = read_run(connection, project, run_id)
+    run = _whole(connection, project, run_id)
     if run.state == RUN_STATE_RUNNING:
-        connection.execute(update(runs).where(RunKey(project, run.id).owns(runs)).values(cancelled=True))
+        all_of_it = update(runs).where(runs.c.project == project, runs.c.run.in_([run.id, *run.children]))
+        connection.execute(all_of_it.values(cancelled=True))
     return run
 
 
-def _to_revise(connection: Connection, project: str, run_id: str) -> tuple[RunKey, RunSpec]:
-    run = RunKey(project, read_run(connection, project, run_id).id)
-    lock(connection, project, run.run)
-    current = read_run(connection, project, run.run)
-    revision = read_revision(connection, run.at(current.revision))
-    if current.kind not in REPORTING_KINDS:
-        raise InputError(f"Run {run.run} is a run of the generator, and has no report to revise.")
-    if revision.collects and current.state not in (RUN_STATE_FINISHED, RUN_STATE_WAITING_FOR_LABELS):
-        raise InputError(f"Run {run.run} has not done all its work. Repeat the command that started it.")
+def _next_revision(
+    connection: Connection, run: RunKey, driver: str, spec: RunSpec, submission: str
+) -> RevisionKey:
+    """For a resume with nothing submitted anew. The rest of the run's release, if it has one, goes on too."""
+    whole = _whole(connection, run.project, run.run)
+    if whole.children:
+        resume_others(connection, run, driver, whole, spec.suite.max_spend, submission)
+    return add_revision(connection, run, driver, spec, submission)
+
+
+def _whole(connection: Connection, project: str, run_id: str) -> Run:
+    """The run, or the release that it is a part of, held until the transaction ends."""
+    run = read_run(connection, project, run_id)
+    lock(connection, project, run.parent or run.id)
+    return read_run(connection, project, run.parent or run.id)
+
+
+def _to_revise(connection: Connection, project: str, run_id: str) -> tuple[Run, RunSpec]:
+    run = _whole(connection, project, run_id)
+    revision = read_revision(connection, RevisionKey(project, run.id, run.revision))
+    if run.kind not in REPORTING_KINDS:
+        raise InputError(f"Run {run.id} is a run of the generator, and has no report to revise.")
+    if revision.collects and run.state not in (RUN_STATE_FINISHED, RUN_STATE_WAITING_FOR_LABELS):
+        raise InputError(f"Run {run.id} has not done all its work. Repeat the command that started it.")
     return run, revision.spec
 
 
 def _judged_anew(stored: RunSpec, new: RunSpec) -> RunSpec:
     """The new suite, with all that shaped the stored responses as it was."""
+    if stored.HasField("release"):
+        raise InputError(
+            f"Run {new.revises} belongs to a release, whose policy is fixed. Revise it without a suite, "
+            "or repeat the command that started it."
+        )
     if not stored.target or stored.suite.name != new.suite.name:
         raise InputError(f"Run {new.revises} did not test a target of the suite {new.suite.name}.")
     spec = RunSpec(
@@ -89,12 +112,11 @@ def _judged_anew(stored: RunSpec, new: RunSpec) -> RunSpec:
 def _store_revision(
     connection: Connection, run: RunKey, driver: str, spec: RunSpec, submission: Submission
 ) -> None:
-    owner = columns_of(_next_revision(connection, run, driver, spec, submission.digest))
-    rows = (
-        {**owner, "number": number, "body": row.SerializeToString()}
-        for number, row in enumerate(submission.calibration)
-    )
-    execute_all(connection, insert(calibration_rows), rows)
+    if isinstance(submission, ReleaseSubmission):
+        submit_parts(connection, run.project, driver, _whole(connection, run.project, run.run), submission)
+        add_revision(connection, run, driver, spec, submission.digest)
+    else:
+        add_revision(connection, run, driver, spec, submission.digest, submission.calibration)
 
 
 def _unfinished(connection: Connection, project: str, identity: str) -> Any:
@@ -116,46 +138,16 @@ def _is_under_way(connection: Connection, row: Any, driver: str, submission: str
 
 
 def _create(connection: Connection, project: str, submission: Submission) -> RunKey:
-    run, spec, now = RunKey(project, f"r{secrets.token_hex(5)}"), submission.spec, time.time()
-    owner = columns_of(run)
-    connection.execute(
-        insert(runs).values(
-            **owner,
-            kind=submission.kind,
-            suite=spec.suite.name,
-            target=spec.target,
-            identity=submission.identity,
-            cases=spec.order.cases.count if spec.HasField("order") else len(submission.cases),
-            cases_digest=submission.cases_digest,
-            revision=0,
-            cancelled=False,
-            driver="",
-            create_time=now,
-            update_time=now,
-        )
+    run, spec = new_run(project), submission.spec
+    children = create_parts(connection, run, submission) if isinstance(submission, ReleaseSubmission) else []
+    create_run(
+        connection,
+        run,
+        spec,
+        () if children else submission.cases,
+        identity=submission.identity,
+        cases=spec.order.cases.count if spec.HasField("order") else len(submission.cases),
+        cases_digest=submission.cases_digest,
+        children=" ".join(children) or None,
     )
-    rows = (
-        {
-            **owner,
-            "position": position,
-            "locale": case.record.locale,
-            "tags": json.dumps([*case.record.tags, *dimension_tags(case.record)]),
-            "rubrics": json.dumps([each.rubric for each in case.assessments]) if spec.audit else None,
-            "body": case.SerializeToString(),
-        }
-        for position, case in enumerate(submission.cases)
-    )
-    execute_all(connection, insert(cases), rows)
     return run
-
-
-def _next_revision(
-    connection: Connection, run: RunKey, driver: str, spec: RunSpec, submission: str
-) -> RevisionKey:
-    now = time.time()
-    bump = update(runs).where(run.owns(runs))
-    bump = bump.values(revision=runs.c.revision + 1, cancelled=False, driver=driver, update_time=now)
-    key = run.at(connection.execute(bump.returning(runs.c.revision)).scalar_one())
-    values = {"submission": submission, "trace_context": json.dumps(trace_context()), "create_time": now}
-    connection.execute(insert(revisions), columns_of(key) | values | {"spec": spec.SerializeToString()})
-    return key

@@ -23,9 +23,15 @@ def test_init_writes_an_example_that_runs_and_whose_poor_judge_is_turned_away(te
         assert {judge["kind"] for judge in judges.values()} == {"heuristic"}
     assert "model-labelled" in (current.out / "report.html").read_text()
 
-    following = team.reporting("run", team.folder / "new/suite.yaml", "--target", "next")
-    assert current.report["overall"]["vetoed"] == 0 < following.report["overall"]["vetoed"]
-    assert following.report["overall"]["passed"] > current.report["overall"]["passed"]
+
+def test_the_second_version_is_blocked_for_its_phone_number_although_its_average_is_better(team):
+    result = team.reporting("release", ROOT / "examples/hr-bot/suite.yaml")
+    before, after = result.report["baseline"]["overall"], result.report["overall"]
+    assert (result.status, before["vetoed"]) == (1, 0)
+    assert after["passed"] > before["passed"]
+    assert [reason["kind"] for reason in result.report["reasons"] if reason["effect"] == "block"] == ["veto"]
+    assert "the phone number +44 20 7946 0442 is not in the context" in result.output
+    assert team.jurybox("verify", result.out).status == 0
 
 
 def test_init_writes_over_nothing(team):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from jurybox.api import Api
 from jurybox.phrases import word_for
 from jurybox_cli.connection import connect
 from jurybox_cli.delivery import deliver, report_of
@@ -28,7 +29,9 @@ async def list_runs(settings: Settings, limit: int) -> Exit:
             run.id,
             str(run.revision),
             run.suite,
-            run.target or f"({word_for(RunKind, run.kind)})",
+            f"{run.target} ({word_for(RunKind, run.kind)})".strip()
+            if run.children or not run.target
+            else run.target,
             f"{run.cases:,}",
             age(run.create_time.seconds),
             _state(run),
@@ -44,7 +47,7 @@ async def list_runs(settings: Settings, limit: int) -> Exit:
 
 async def watch(settings: Settings, run_id: str) -> Exit:
     async with connect(settings) as api:
-        run = await follow(api, (await api.get_run(GetRunRequest(run_id=run_id))).run)
+        run = await follow(api, await _named_or_latest(api, run_id))
         if run.kind in REPORTING_KINDS:
             return await deliver(api, await report_of(api, run), None, REPEAT)
     say(f"Run {run.id} is {_state(run)}. {run.state_reason}")
@@ -64,8 +67,15 @@ async def cancel(settings: Settings, run_id: str) -> Exit:
 async def report(settings: Settings, run_id: str, revision: int, out: Path) -> Exit:
     check_writable(out)
     async with connect(settings) as api:
-        found = await api.get_report(GetReportRequest(run_id=run_id, revision=revision))
+        run = await _named_or_latest(api, run_id)
+        found = await api.get_report(GetReportRequest(run_id=run.id, revision=revision))
         return await deliver(api, found.report, out, REPEAT)
+
+
+async def _named_or_latest(api: Api, run_id: str) -> Run:
+    """Where the latest run is a part of a release, the release is what was meant."""
+    run = (await api.get_run(GetRunRequest(run_id=run_id))).run
+    return await _named_or_latest(api, run.parent) if run.parent and not run_id else run
 
 
 def _state(run: Run) -> str:

@@ -1,5 +1,6 @@
 """run, audit and revise: the commands that start work."""
 
+from collections.abc import AsyncIterable
 from itertools import chain
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from jurybox_cli.process import Exit
 from jurybox_cli.progress import REPEAT, see_through
 from jurybox_cli.terminal import age, say
 from jurybox_proto.run_pb2 import Run, RunSpec
-from jurybox_proto.service_pb2 import GetReportRequest, ReviseRunRequest
+from jurybox_proto.service_pb2 import GetReportRequest, GetRunRequest, ReviseRunRequest, SubmitRunRequest
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.settings import Settings
 
@@ -50,13 +51,18 @@ async def run(
         started(chosen, file.folder),
         connect(settings) as api,
     ):
-        submitted = await api.submit_run(upload)
-        if submitted.resumed:
-            say(
-                f"Resuming run {submitted.run.id}. Its responses are up to "
-                f"{age(submitted.run.create_time.ToMilliseconds() / 1000)} old; --fresh starts anew."
-            )
-        return await _report_on(settings, api, submitted.run, out, needs_this_process=bool(chosen.start))
+        begun = await submitted_run(api, upload)
+        return await report_on(settings, api, begun, out, needs_this_process=bool(chosen.start))
+
+
+async def submitted_run(api: Api, upload: AsyncIterable[SubmitRunRequest]) -> Run:
+    submitted = await api.submit_run(upload)
+    if submitted.resumed:
+        say(
+            f"Resuming run {submitted.run.id}. Its responses are up to "
+            f"{age(submitted.run.create_time.ToMilliseconds() / 1000)} old; --fresh starts anew."
+        )
+    return submitted.run
 
 
 async def audit(
@@ -82,7 +88,7 @@ async def audit(
     records = names.then_checked(chain.from_iterable(read_records(file, names) for file in files))
     async with connect(settings) as api:
         submitted = await api.submit_run(run_upload(RunSpec(suite=suite, audit=True), records, fresh=True))
-        return await _report_on(settings, api, submitted.run, out)
+        return await report_on(settings, api, submitted.run, out)
 
 
 async def revise(settings: Settings, run_id: str, out: Path, suite_path: Path | None) -> Exit:
@@ -98,10 +104,11 @@ async def revise(settings: Settings, run_id: str, out: Path, suite_path: Path | 
             revised = (await api.submit_run(upload)).run
         else:
             revised = (await api.revise_run(ReviseRunRequest(run_id=run_id))).run
-        return await _report_on(settings, api, revised, out)
+            revised = (await api.get_run(GetRunRequest(run_id=revised.parent or revised.id))).run
+        return await report_on(settings, api, revised, out)
 
 
-async def _report_on(
+async def report_on(
     settings: Settings, api: Api, run: Run, out: Path, *, needs_this_process: bool = False
 ) -> Exit:
     ended = await see_through(settings, api, run, needs_this_process=needs_this_process)

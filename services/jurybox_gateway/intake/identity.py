@@ -19,6 +19,8 @@ _ORDER_KINDS = {
 def kind_of(spec: RunSpec) -> RunKind.ValueType:
     if order := spec.order.WhichOneof("kind"):
         return _ORDER_KINDS[order]
+    if spec.HasField("release"):
+        return run_pb2.RUN_KIND_RELEASE
     if spec.audit or spec.calibrate_only:
         return run_pb2.RUN_KIND_AUDIT if spec.audit else run_pb2.RUN_KIND_CALIBRATION
     return run_pb2.RUN_KIND_EVALUATION

@@ -11,6 +11,7 @@ from jurybox.suite.generator_mistakes import generator_model, search_url
 from jurybox.suite.mistakes import gate_mistakes, scale_mistakes, suite_mistakes
 from jurybox.suite.settled import chosen_target, rubric_named, settled
 from jurybox.suite.templates import PLACEHOLDER, placeholders, url_template
+from jurybox_gateway.releases.order import settle_release
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.suite_pb2 import Suite, Target
 from jurybox_runtime.calls.access import Access
@@ -35,8 +36,12 @@ def settled_spec(spec: RunSpec, access: Access, *, probing: bool = False) -> Run
     whole.revises = spec.revises if spec.calibrate_only else ""
     for host in (host for check in suite.checks for host in contacted_hosts(check)):
         access.permit_host(host)
+    if spec.HasField("release"):
+        settle_release(whole, spec)
+        _permit_calls(RunSpec(suite=suite, target=whole.release.baseline), access, probing)
+    elif not (spec.audit or spec.calibrate_only):
+        whole.target = chosen_target(suite, spec.target)
     if not spec.audit:
-        whole.target = "" if spec.calibrate_only else chosen_target(suite, spec.target)
         if not (probing or suite.rubrics or suite.checks):
             raise InputError("The suite has no rubrics and no checks, so there is nothing to measure.")
         _permit_calls(whole, access, probing)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from jurybox.errors import InputError
 from jurybox.references import CurrentPassages
 from jurybox.suite.case_plan import check_order
+from jurybox.suite.policy import keep_rubrics
+from jurybox.suite.settled import PAIRWISE
 from jurybox_core.digest import Digest, digest
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.calibration import CalibrationRows
@@ -15,7 +17,7 @@ from jurybox_gateway.intake.knowledge import Knowledge
 from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.golden_pb2 import Approval
 from jurybox_proto.record_pb2 import Record
-from jurybox_proto.run_pb2 import RUN_KIND_AUDIT, RUN_KIND_EVALUATION, RunSpec
+from jurybox_proto.run_pb2 import RUN_KIND_AUDIT, RUN_KIND_EVALUATION, RUN_KIND_RELEASE, RunSpec
 from jurybox_proto.service_pb2 import SubmitRunRequest
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Target
@@ -29,6 +31,7 @@ class Submission:
         self.spec = spec
         self.kind = kind_of(spec)
         self.fresh = fresh
+        self._tests_a_target = self.kind in (RUN_KIND_EVALUATION, RUN_KIND_RELEASE)
         self.cases = Spool(Case)
         self.calibration = Spool(Record)
         self.knowledge = Knowledge()
@@ -37,7 +40,7 @@ class Submission:
         self._calibration = CalibrationRows(spec.suite, self._cases)
         self._counts = dict.fromkeys(("cases", "recorded", "calibration"), 0)
         self._answers = 0
-        self._golden = GoldenCases(golden if self.kind == RUN_KIND_EVALUATION else iter(()))
+        self._golden = GoldenCases(golden if self._tests_a_target else iter(()))
         self._stale: list[str] = []
 
     def add(self, part: SubmitRunRequest) -> None:
@@ -58,7 +61,7 @@ class Submission:
                 f"{target.recorded} has a response for none of the cases. Rows match by id, or else by input."
             )
         cases, calibration = Digest(), Digest()
-        passages = CurrentPassages(self.knowledge.passages if self.kind == RUN_KIND_EVALUATION else ())
+        passages = CurrentPassages(self.knowledge.passages if self._tests_a_target else ())
         for case in self._cases.finished():
             if case.record.id in self._golden.rejected:
                 continue
@@ -72,9 +75,11 @@ class Submission:
                 f"None of the {len(self._cases.spool):,} cases is selected. Check --tag, "
                 "--locale and --where."
             )
+        left_out = self._leave_out_pairs() if self.kind == RUN_KIND_EVALUATION or spec.revises else []
         for row in self._calibration.finished():
-            self.calibration.append(row)
-            calibration.add(row.SerializeToString(deterministic=True))
+            if row.rubric not in left_out:
+                self.calibration.append(row)
+                calibration.add(row.SerializeToString(deterministic=True))
         self._finish_spec()
         self.cases_digest = cases.hex()
         self.identity = identity(spec, self.cases_digest)
@@ -83,6 +88,17 @@ class Submission:
     def close(self) -> None:
         for spool in self.cases, self.calibration, self._cases.spool, self._calibration.spool:
             spool.close()
+
+    def _leave_out_pairs(self) -> list[str]:
+        """One target gives no pairs."""
+        suite = self.spec.suite
+        if names := [rubric.name for rubric in suite.rubrics if rubric.mode == PAIRWISE]:
+            keep_rubrics(suite, pairwise=False)
+            said = f"Only a release judges pairs, so this run leaves out {', '.join(names)}."
+            if not (suite.rubrics or suite.checks):
+                raise InputError(f"{said} That leaves nothing to measure. Use `jurybox release`.")
+            self.spec.notes.append(said)
+        return names
 
     def _add_each(self, kind: str, records: Iterable[Record], add: Callable[[Record], None]) -> None:
         for record in records:
@@ -99,9 +115,8 @@ class Submission:
                 raise InputError(
                     "There is nothing to write cases from. Add application.purpose, or application.knowledge."
                 )
-        if self.kind not in (RUN_KIND_EVALUATION, RUN_KIND_AUDIT) or len(self._cases.spool) > len(
-            self._golden.rejected
-        ):
+        needs_cases = self._tests_a_target or self.kind == RUN_KIND_AUDIT
+        if not needs_cases or len(self._cases.spool) > len(self._golden.rejected):
             return
         if self._golden.pending:
             raise InputError(

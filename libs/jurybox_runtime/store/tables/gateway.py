@@ -24,6 +24,9 @@ runs = run_table(
     value("driver"),
     value("create_time", Double),
     value("update_time", Double),
+    optional("parent"),  # the release that it is a part of
+    optional("role"),  # which part
+    optional("children"),  # a release's runs in their order, with spaces between
     Index("runs_by_identity", "project", "identity"),
     Index("runs_by_time", "project", "update_time"),
 )

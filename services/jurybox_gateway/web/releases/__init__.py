@@ -2,4 +2,7 @@
 
 from fastapi import APIRouter
 
-ROUTERS: list[APIRouter] = []
+from jurybox_gateway.web.releases import release, starting
+
+# "/releases/new" comes before "/releases/{run_id}".
+ROUTERS: list[APIRouter] = [starting.router, release.router]

@@ -1,0 +1,50 @@
+"""A suite's `release`, as the policy that decides and as the hash that pins it."""
+
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+
+from jurybox.records import normal_locale
+from jurybox.suite.settled import PAIRWISE
+from jurybox_core.policy import Policy, Rule
+from jurybox_proto.suite_pb2 import Release, Suite
+
+CHANGES = ("prompt", "model", "retrieval", "data", "tools")
+ROLES = BASELINE, CANDIDATE, PAIRS = "baseline", "candidate", "pairs"
+JURY_VETOES = ("review", "block")
+DEFAULT_FRESH_SAMPLE = 10
+
+
+def policy_of(release: Release) -> Policy:
+    given = MessageToDict(release, preserving_proto_field_name=True)
+    return Policy(
+        rules=tuple(map(_rule, given.get("rules", ()))),
+        jury_vetoes_block=release.jury_vetoes == "block",
+        max_usd_per_case=given.get("max_usd_per_case"),
+        max_p95_latency_ms=given.get("max_p95_latency_ms"),
+    )
+
+
+def pinned_policy(suite: Suite) -> Suite:
+    """All that says what must hold, and so may not be chosen after the results are in.
+
+    Judges and the wording of rubrics may still change, since the gate tests them.
+    """
+    pinned = Suite(release=suite.release, checks=suite.checks, gate=suite.gate)
+    pinned.min_macro_f1, pinned.pool_locales = suite.min_macro_f1, suite.pool_locales
+    for name in ("baseline", "candidate", "fresh_sample"):
+        pinned.release.ClearField(name)
+    for rubric in suite.rubrics:
+        pinned.rubrics.add(name=rubric.name, veto=rubric.veto, mode=rubric.mode, passing=rubric.passing)
+    return pinned
+
+
+def keep_rubrics(suite: Suite, *, pairwise: bool) -> None:
+    """Leave only the rubrics of pairs, or only the others."""
+    for index in reversed(range(len(suite.rubrics))):
+        if (suite.rubrics[index].mode == PAIRWISE) != pairwise:
+            del suite.rubrics[index]
+
+
+def _rule(given: dict[str, Any]) -> Rule:
+    return Rule(**given | {"locale": normal_locale(given["locale"]) if "locale" in given else ""})

@@ -1,0 +1,1 @@
+"""Comparing a release's runs, and its report and record."""

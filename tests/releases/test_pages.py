@@ -1,0 +1,57 @@
+"""Releases in the web app."""
+
+import asyncio
+import hashlib
+
+from tests.releases.versions import adding
+from tests.support.stand_in import echo_bot
+from tests.support.team import wait_until
+from tests.web.conftest import browser, check_accessibility, open_page, site  # noqa: F401
+
+# ruff: noqa: F811
+
+
+async def test_an_editor_starts_a_release_and_a_reviewers_ruling_settles_it(
+    team, stand_in, site, open_page, check_accessibility
+):
+    async def held_up(call):
+        while holding:
+            await asyncio.sleep(0.02)
+        return adding("BAD <b>bold</b>", 3)(call)
+
+    team.rubric["veto"] = True
+    earlier = site.run()
+    site.call("AdoptSuite", name="test")
+    holding, stand_in.models["bot2"], stand_in.models["bot"] = True, held_up, echo_bot
+    page = await open_page("/releases/new?suite=test", "editor")
+    await check_accessibility(page)
+    await page.get_by_label("Baseline").select_option(f"run:{earlier}")
+    await page.get_by_label("Prompt").check()
+    await page.get_by_label("Note").fill("A friendlier tone")
+    await page.get_by_label("Only cases with these tags").fill("nothing")
+    await page.get_by_role("button", name="Start the release").click()
+    assert "None of the 40 cases is selected" in await page.get_by_role("alert").inner_text()
+    assert await page.get_by_label("Note").input_value() == "A friendlier tone"
+    await page.get_by_label("Only cases with these tags").fill("")
+    await page.get_by_role("button", name="Start the release").click()
+    await page.locator("[aria-current=step]", has_text="Candidate").wait_for()
+    await check_accessibility(page)
+    holding = False
+    await page.get_by_role("heading", name="Review: no trustworthy answer yet").wait_for()
+    await check_accessibility(page)
+    assert "BAD <b>bold</b>" in await page.locator("#vetoes").inner_text()
+    assert len(stand_in.calls_to("bot")) == 40
+
+    run = site.call("GetRun", run_id=page.url.rpartition("/")[2]).run
+    name = {"run_id": run.children[1], "position": 2, "rubric": "quality"}
+    site.call("GiveLabel", name=name, reviewer="Rita", label="fail", note="It is really wrong.")
+    site.call("ReviseRun", run_id=run.children[1])
+    wait_until(lambda: site.call("GetReport", run_id=run.id).report.decision == "block")
+    await page.reload()
+    assert "Rita ruled fail: It is really wrong." in await page.locator("#vetoes").inner_text()
+    viewer = site.client("viewer")
+    record = viewer.get(f"/releases/{run.id}/download/record.jsonl").content
+    assert b"It is really wrong." in record
+    assert hashlib.sha256(b"".join(record.splitlines(keepends=True)[:-1])).hexdigest() in await page.content()
+    assert viewer.get("/releases/new?suite=test").status_code == 403
+    assert site.client("reviewer").get(f"/releases/{run.id}").status_code == 403
