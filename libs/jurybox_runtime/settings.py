@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from yarl import URL
+
 from jurybox.errors import InputError
+
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Settings:
     server: str = ""
     token: str = field(default="", repr=False)
     host: str = "127.0.0.1"
+    public_url: URL | None = None
     http_port: int = 8470
     grpc_port: int = 8471
     lease_seconds: float = 20
@@ -45,6 +50,13 @@ class Settings:
 
 def _port(text: str) -> int:
     return range(2**16).index(int(text))
+
+
+def _origin(text: str) -> URL:
+    url = URL(text)
+    if url.scheme not in ("http", "https") or url.user or str(url.relative()) not in ("", "/"):
+        raise ValueError(text)
+    return URL(str(url.origin()))
 
 
 def _seconds(text: str) -> float:
@@ -68,6 +80,7 @@ _VARIABLES: dict[str, tuple[Callable[[str], Any], str]] = {
     "server": (str, "a host and port"),
     "token": (str, "text"),
     "host": (str, "an address to listen on"),
+    "public_url": (_origin, "an address with no path, like https://jurybox.example.com"),
     "http_port": (_port, "a port number"),
     "grpc_port": (_port, "a port number"),
     "lease_seconds": (_seconds, "a number of seconds from 0.5 to 3600"),

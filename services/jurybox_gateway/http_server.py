@@ -1,21 +1,43 @@
-"""The HTTP port of every `serve` process."""
+"""The HTTP port of every `serve` process: its health, and the gateway's pages."""
 
 import asyncio
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
 from fastapi import FastAPI
 from fastapi.responses import JSONResponse
 from sqlalchemy import select
+from yarl import URL
 
 from jurybox.errors import InputError, UnavailableError
+from jurybox_gateway.handlers import Handlers
+from jurybox_gateway.web.app import add_pages
+from jurybox_gateway.web.site import Site
 from jurybox_runtime.store.database import Database
 
+GRACE_SECONDS = 2
 
-def application(database: Database) -> FastAPI:
-    app = FastAPI(openapi_url=None)
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose a free JURYBOX_HTTP_PORT."
+        ) from None
+
+
+def local_url(listener: socket.socket) -> URL:
+    """Where a browser on this machine finds the listener."""
+    host, port = listener.getsockname()[:2]
+    return URL.build(scheme="http", host={"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port=port)
+
+
+def health_app(database: Database) -> FastAPI:
+    # Behind a proxy, FastAPI's redirect from "/runs/" would name the wrong scheme and host.
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
 
     @app.get("/healthz")
     async def health() -> JSONResponse:
@@ -28,30 +50,35 @@ def application(database: Database) -> FastAPI:
     return app
 
 
-class HttpServer(uvicorn.Server):
-    def __init__(self, database: Database) -> None:
-        super().__init__(
-            uvicorn.Config(application(database), log_config=None, access_log=False, lifespan="off")
+async def pages_app(database: Database, api: Handlers, url: URL) -> FastAPI:
+    """`url` is the address by which people reach the pages."""
+    app, api.pages_url = health_app(database), str(url)
+    add_pages(app, Site(api, await api.cookie_name(), url))
+    return app
+
+
+@asynccontextmanager
+async def serving(app: FastAPI, listener: socket.socket) -> AsyncIterator[None]:
+    server = _Server(
+        uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,  # it would hold sign-in links
+            lifespan="off",
+            ws="none",
+            server_header=False,
+            timeout_graceful_shutdown=GRACE_SECONDS,
         )
-        self._serving: asyncio.Task[None] | None = None
+    )
+    task = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await task
 
-    async def start(self, host: str, port: int) -> int:
-        try:
-            listener = socket.create_server(
-                (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-            )
-        except OSError as error:
-            raise InputError(
-                f"Cannot listen on {host}:{port}: {error.strerror}. Choose a free JURYBOX_HTTP_PORT."
-            ) from None
-        self._serving = asyncio.create_task(self.serve([listener]))
-        return int(listener.getsockname()[1])
 
-    async def stop(self) -> None:
-        self.should_exit = True
-        if self._serving:
-            await self._serving
-
+class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """The process handles its own signals, since it has work to hand back first."""

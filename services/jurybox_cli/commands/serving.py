@@ -4,22 +4,23 @@ import asyncio
 import logging
 import os
 import secrets
+import socket
 from contextlib import AsyncExitStack, suppress
 
 from jurybox.errors import InputError, UnavailableError, suggestion
 from jurybox_cli.process import Exit
 from jurybox_cli.terminal import say
 from jurybox_cli.wiring import PROJECT, WORKERS, running
+from jurybox_gateway import http_server
 from jurybox_gateway.grpc_server import GrpcServer
 from jurybox_gateway.handlers import Handlers
-from jurybox_gateway.http_server import HttpServer
+from jurybox_proto.people_pb2 import CreateLinkRequest
 from jurybox_runtime.calls.access import OperatorAccess
-from jurybox_runtime.runtime import SERVER
-from jurybox_runtime.settings import Settings
+from jurybox_runtime.runtime import SERVER, Runtime
+from jurybox_runtime.settings import LOOPBACK, Settings
 
 GATEWAY = "gateway"
 SERVICES = (GATEWAY, *WORKERS)
-LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 logger = logging.getLogger(__name__)
 
@@ -37,25 +38,34 @@ async def serve(settings: Settings, named: list[str]) -> Exit:
         workers = [name for name in names if name != GATEWAY]
         runtime = await stack.enter_async_context(running(settings, workers, access, SERVER, _log_outage))
         await runtime.database.read(lambda _: None)  # migrates, or fails now with the cause
-        http = HttpServer(runtime.database)
-        stack.push_async_callback(http.stop)
-        lines = [
-            f"Health: http://{settings.host}:{await http.start(settings.host, settings.http_port)}/healthz"
-        ]
+        listener = stack.enter_context(http_server.listen(settings.host, settings.http_port))
+        lines = [f"Health: {http_server.local_url(listener)}/healthz"]
         if GATEWAY in names:
-            grpc = GrpcServer(
-                Handlers(runtime, PROJECT), runtime.telemetry, settings.token or _kept_token(settings)
+            lines += await _start_gateway(stack, settings, runtime, listener)
+        else:
+            await stack.enter_async_context(
+                http_server.serving(http_server.health_app(runtime.database), listener)
             )
-            lines.append(
-                f"gRPC: JURYBOX_SERVER={settings.host}:{await grpc.start(settings.host, settings.grpc_port)}"
-            )
-            stack.push_async_callback(grpc.stop)
-            if not settings.token:
-                lines.append(f"Token: JURYBOX_TOKEN=$(cat {settings.home.absolute() / 'token'})")
         say("\n".join([*lines, f"Serving {', '.join(names)}."]))
         with suppress(asyncio.CancelledError):
             await asyncio.Event().wait()
     return Exit.DONE
+
+
+async def _start_gateway(
+    stack: AsyncExitStack, settings: Settings, runtime: Runtime, listener: socket.socket
+) -> list[str]:
+    """Returns the lines that say how to reach it."""
+    api, url = Handlers(runtime, PROJECT), settings.public_url or http_server.local_url(listener)
+    pages = await http_server.pages_app(runtime.database, api, url)
+    await stack.enter_async_context(http_server.serving(pages, listener))
+    grpc = GrpcServer(api, runtime.telemetry, settings.token or _kept_token(settings))
+    lines = [f"gRPC: JURYBOX_SERVER={settings.host}:{await grpc.start(settings.host, settings.grpc_port)}"]
+    stack.push_async_callback(grpc.stop)
+    if not settings.token:
+        lines.append(f"Token: JURYBOX_TOKEN=$(cat {settings.home.absolute() / 'token'})")
+    link = (await api.create_link(CreateLinkRequest())).link
+    return [*lines, f"Pages: {url}", f"Sign in as {link.person.name or 'the owner'}, once: {link.url}"]
 
 
 def _chosen(settings: Settings, named: list[str]) -> list[str]:

@@ -1,7 +1,57 @@
 """The API calls about people and how they sign in."""
 
+from jurybox_gateway.people import roster, signing_in
 from jurybox_gateway.requests import ProjectHandlers
+from jurybox_proto import people_pb2 as api
 
 
 class PeopleHandlers(ProjectHandlers):
-    pass
+    # Where links lead. The HTTP server sets it once it knows its port.
+    pages_url = ""
+
+    async def list_people(self, request: api.ListPeopleRequest) -> api.ListPeopleResponse:
+        return api.ListPeopleResponse(people=await self._database.read(roster.find, self._project))
+
+    async def invite_person(self, request: api.InvitePersonRequest) -> api.InvitePersonResponse:
+        link = await self._database.write(signing_in.invite, self._project, request.name, request.role)
+        return api.InvitePersonResponse(link=self._addressed(link))
+
+    async def renew_link(self, request: api.RenewLinkRequest) -> api.RenewLinkResponse:
+        link = await self._database.write(signing_in.renew_link, self._project, request.person_id)
+        return api.RenewLinkResponse(link=self._addressed(link))
+
+    async def create_link(self, request: api.CreateLinkRequest) -> api.CreateLinkResponse:
+        link = await self._database.write(signing_in.create_link, self._project, request.name)
+        return api.CreateLinkResponse(link=self._addressed(link))
+
+    async def change_role(self, request: api.ChangeRoleRequest) -> api.ChangeRoleResponse:
+        person = await self._database.write(
+            roster.change_role, self._project, request.person_id, request.role
+        )
+        return api.ChangeRoleResponse(person=person)
+
+    async def remove_person(self, request: api.RemovePersonRequest) -> api.RemovePersonResponse:
+        person = await self._database.write(roster.remove, self._project, request.person_id)
+        return api.RemovePersonResponse(person=person)
+
+    async def get_link(self, request: api.GetLinkRequest) -> api.GetLinkResponse:
+        person = await self._database.read(signing_in.link_holder, self._project, request.secret)
+        return api.GetLinkResponse(person=person)
+
+    async def sign_in(self, request: api.SignInRequest) -> api.SignInResponse:
+        return await self._database.write(signing_in.sign_in, self._project, request.secret, request.name)
+
+    async def get_session(self, request: api.GetSessionRequest) -> api.GetSessionResponse:
+        person = await self._database.read(signing_in.session_holder, self._project, request.session)
+        return api.GetSessionResponse(person=person)
+
+    async def sign_out(self, request: api.SignOutRequest) -> api.SignOutResponse:
+        await self._database.write(signing_in.sign_out, self._project, request.session)
+        return api.SignOutResponse()
+
+    async def cookie_name(self) -> str:
+        return await self._database.write(signing_in.cookie_name, self._project)
+
+    def _addressed(self, link: api.SignInLink) -> api.SignInLink:
+        link.url = f"{self.pages_url}/sign-in/{link.secret}"
+        return link

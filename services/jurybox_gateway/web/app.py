@@ -1,0 +1,25 @@
+"""Puts the pages together."""
+
+from fastapi import Depends, FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from jurybox_gateway.web import assets, home, labelling, people, releases, results, setup, sign_in
+from jurybox_gateway.web.errors import error_page
+from jurybox_gateway.web.guard import Guard
+from jurybox_gateway.web.site import Site
+from jurybox_gateway.web.visit import checked_visit
+
+AREAS = (setup, results, labelling, releases)
+
+
+def add_pages(app: FastAPI, site: Site) -> None:
+    app.state.site = site
+    app.add_middleware(Guard)
+    # FastAPI would answer these two in JSON. Every other error reaches the guard.
+    app.add_exception_handler(HTTPException, error_page)
+    app.add_exception_handler(RequestValidationError, error_page)
+    app.include_router(assets.router)
+    app.include_router(sign_in.router)
+    for router in (home.router, people.router, *(router for area in AREAS for router in area.ROUTERS)):
+        app.include_router(router, dependencies=[Depends(checked_visit)])

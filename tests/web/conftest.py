@@ -1,0 +1,93 @@
+"""The web app on a real server, in real Chromium. Browser tests are plain `async def` tests.
+
+A server takes seconds to start. A module can share one by overriding `site` with `shared_site`.
+"""
+
+import shutil
+from contextlib import closing
+
+import pytest
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import async_playwright
+
+from tests.pages.conftest import QUIET
+from tests.support import needs
+from tests.support.site import Site
+from tests.support.stand_in import StandIn
+from tests.support.team import Team
+
+
+@pytest.fixture
+def site(team):
+    with closing(Site(team)) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def shared_site(tmp_path_factory):
+    """One server for a module, with a team and stand-in of its own at `.team` and `.team.stand_in`."""
+    with (
+        closing(StandIn()) as stand_in,
+        closing(Site(Team(tmp_path_factory.mktemp("site"), stand_in))) as started,
+    ):
+        yield started
+
+
+@pytest.fixture
+async def browser():
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        needs.missing("chromium", "apt-get install chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def open_page(browser, site):
+    """`await open_page("/runs", "viewer")` is a signed-in page with cookies of its own.
+
+    With the role None, nobody is signed in. Other options are those of Playwright's `new_context`.
+    A script error, a breach of the security policy or a request to another host fails the test.
+    """
+    problems = []
+
+    def note(message):
+        # Chromium also logs every status from 400 up, which tests ask for on purpose.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            problems.append(message.text)
+
+    async def open_it(path="/", role="admin", name=None, **options):
+        context = await browser.new_context(base_url=site.url, **options)
+        context.set_default_timeout(20_000)
+        context.on("console", note)
+        context.on("weberror", lambda failure: problems.append(failure.error))
+        context.on(
+            "request", lambda request: request.url.startswith(site.url) or problems.append(request.url)
+        )
+        if role:
+            await context.request.post(site.link(role, name).url, max_redirects=0)
+        page = await context.new_page()
+        await page.goto(path)
+        return page
+
+    yield open_it
+    assert problems == []
+
+
+@pytest.fixture
+def check_accessibility():
+    """`await check_accessibility(page)` fails on any serious or critical finding of axe, light or dark."""
+
+    async def check(page):
+        for scheme in "dark", "light":
+            await page.emulate_media(color_scheme=scheme)
+            findings = [
+                (scheme, violation["id"], [node["html"] for node in violation["nodes"]])
+                for violation in (await Axe().run(page)).response["violations"]
+                if violation["impact"] in ("serious", "critical")
+            ]
+            assert findings == [], page.url
+
+    return check
