@@ -1,27 +1,22 @@
 """A page of the items that meet a filter."""
 
-import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Connection, Select, distinct, func, select, tuple_
+from sqlalchemy import Connection, Select, case, distinct, false, func, or_, select, true, tuple_
 
 from jurybox.errors import InputError
 from jurybox.suite.settled import judge_models, rubric_named
 from jurybox_gateway.browsing.cases import Place, Revised, open_revision
 from jurybox_gateway.browsing.filters import Conditions, check_filter, tells_votes
+from jurybox_gateway.browsing.searching import folded, with_text
 from jurybox_gateway.pages.clipping import shorten
 from jurybox_proto.browsing_pb2 import CaseItem, ItemFilter, ListItemsRequest, ListItemsResponse
 from jurybox_proto.item_pb2 import Item
 from jurybox_proto.record_pb2 import Record
-from jurybox_proto.stored_pb2 import Case, Response
 from jurybox_runtime.store.rows import among
-from jurybox_runtime.store.statements import RunKey
 from jurybox_runtime.store.tables.aggregator import results
 from jurybox_runtime.store.tables.annotation import marks
-from jurybox_runtime.store.tables.collector import responses
-from jurybox_runtime.store.tables.gateway import cases
 from jurybox_runtime.store.tables.judge_runner import votes
 
 DEFAULT_PAGE_SIZE = 50
@@ -29,8 +24,7 @@ MAX_PAGE_SIZE = 200
 PREVIEW_CHARACTERS = 200
 # Texts are stored in blobs that no index reads, so one call searches only so many items.
 ITEMS_SEARCHED = 4000
-CASES_AT_ONCE = 250
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_PREVIEWED = ("id", "locale", "input", "response", "response_a", "response_b")
 
 
 def find_items(connection: Connection, project: str, request: ListItemsRequest) -> ListItemsResponse:
@@ -39,23 +33,16 @@ def find_items(connection: Connection, project: str, request: ListItemsRequest) 
     size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
     revised = open_revision(connection, project, request.run_id, request.revision)
     query = _in_cell(revised, wanted) if wanted.judge else _in_results(connection, revised, wanted)
-    position, rubric = query.selected_columns
-    terms = [] if wanted.judge else _folded(wanted.text).split()
+    terms = [] if wanted.judge else folded(wanted.text).split()
     hidden = revised.awaiting if request.blind and tells_votes(wanted) else frozenset()
-    if not terms:
-        totals = query.with_only_columns(func.count(), func.count(distinct(position)))
-        page.total_size, page.total_cases = connection.execute(totals).one()
-    if hidden:
-        matching = connection.execute(query.where(among(position, {each for each, _ in hidden}))).tuples()
-        page.left_out = len(hidden.intersection(matching))
-    if request.page_token:
-        start = _place(request.page_token)
-        query = query.where(position >= start[0], tuple_(position, rubric) > start)
-    limit = ITEMS_SEARCHED if terms else size + page.left_out + 1
-    read = list(connection.execute(query.order_by(position, rubric).limit(limit)).tuples())
-    found = [place for place in read if place not in hidden]
+    limit = ITEMS_SEARCHED if terms else size + 1
+    rows = connection.execute(_counted_page(query, hidden, request.page_token, limit)).all()
+    total, total_cases, page.left_out = rows[0][:3]
+    found = read = [(position, rubric) for *_, position, rubric in rows if rubric is not None]
     if terms:
-        found = _with_text(connection, revised.key.of_run, found, terms, size + 1)
+        found = with_text(connection, revised.key.of_run, read, terms, size + 1)
+    else:
+        page.total_size, page.total_cases = total, total_cases
     last = found[size - 1] if len(found) > size else read[-1] if len(read) == limit else None
     page.next_page_token = f"{last[0]}.{last[1].encode().hex()}" if last else ""
     page.cases_read = max(last[0] + 1, 0) if last else revised.run.cases
@@ -65,6 +52,24 @@ def find_items(connection: Connection, project: str, request: ListItemsRequest) 
         for place in found[:size]
     )
     return page
+
+
+def _counted_page(query: Select[Any], hidden: Collection[Place], token: str, limit: int) -> Select[Any]:
+    """Each row has the totals and one place. In one statement, a costly filter is worked out only once."""
+    matching = query.cte("matching")
+    position, rubric = matching.c
+    is_hidden = or_(
+        false(),
+        *(
+            (rubric == name) & among(position, [each for each, under in hidden if under == name])
+            for name in {name for _, name in hidden}
+        ),
+    )
+    totals = select(func.count(), func.count(distinct(position)), func.count(case((is_hidden, 1))))
+    places = select(position, rubric).where(~is_hidden).order_by(position, rubric).limit(limit)
+    page = (places.where(tuple_(position, rubric) > _place(token)) if token else places).subquery()
+    counts = totals.select_from(matching).subquery()
+    return select(counts, page).select_from(counts.outerjoin(page, true())).order_by(*page.c)
 
 
 def _in_results(connection: Connection, revised: Revised, wanted: ItemFilter) -> Select[Any]:
@@ -105,42 +110,17 @@ def _place(token: str) -> Place:
     raise InputError("The page token is not one that this list gave. Start again from the first page.")
 
 
-def _with_text(
-    connection: Connection, run: RunKey, places: Sequence[Place], terms: list[str], enough: int
-) -> list[Place]:
-    positions = list(dict.fromkeys(position for position, _ in places))
-    matching: set[int] = set()
-    for start in range(0, len(positions), CASES_AT_ONCE):
-        some = positions[start : start + CASES_AT_ONCE]
-        asked, answered = (
-            select(table.c.position, table.c.body).where(run.owns(table), among(table.c.position, some))
-            for table in (cases, responses)
-        )
-        answers = {
-            position: Response.FromString(body).text for position, body in connection.execute(answered)
-        }
-        for position, body in connection.execute(asked):
-            record = Case.FromString(body).record
-            text = _folded(f"{record.id}\n{record.input}\n{answers.get(position, '')}")
-            if all(term in text for term in terms):
-                matching.add(position)
-        if len(matching) >= enough:
-            break
-    return [place for place in places if place[0] in matching]
-
-
-def _folded(text: str) -> str:
-    """So that "αδεια" finds "Άδεια"."""
-    return text.lower() if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text).casefold())
-
-
 def _preview(item: Item) -> Item:
     record = item.record
-    texts = {name: shorten(getattr(record, name), PREVIEW_CHARACTERS) for name in ("id", "input", "response")}
-    record.CopyFrom(Record(locale=record.locale, **texts))
+    texts = {
+        field.name: shorten(text, PREVIEW_CHARACTERS)
+        for field, text in record.ListFields()
+        if field.name in _PREVIEWED
+    }
+    record.CopyFrom(Record(**texts))
     if item.HasField("failure"):
         item.failure.ClearField("raw_reply")
     for vote in item.votes:
-        for name in ("reason", "raw_reply", "claims", "failure"):
+        for name in ("reason", "raw_reply", "claims", "failure", "orders"):
             vote.ClearField(name)
     return item

@@ -1,5 +1,6 @@
 """What each judge was sent. Prompts are not stored, since the pinned suite and the case give them back."""
 
+from jurybox.records.pairs import is_pair, turned_round
 from jurybox.suite.settled import CLAIMS, rubric_named
 from jurybox_core.claims import split_claims
 from jurybox_proto.browsing_pb2 import JudgePrompt
@@ -21,6 +22,7 @@ def prompts_for(suite: Suite, item: Item, record: Record) -> list[JudgePrompt]:
     if rubric.mode == CLAIMS and not claims:  # with no words to rule on, nobody is asked
         return []
     material = material_of(record, [claim.text for claim in claims]).text
+    turned = material_of(turned_round(record)).text if is_pair(record) else ""
     plain = Rubric()
     plain.CopyFrom(rubric)
     plain.ClearField("prompt")
@@ -28,5 +30,7 @@ def prompts_for(suite: Suite, item: Item, record: Record) -> list[JudgePrompt]:
     for name in models:
         judge = suite.judges[name]
         instructions = instructions_for(plain if judge.plain else rubric, judge.instructions, record.locale)
-        prompts.append(JudgePrompt(judge=name, instructions=instructions, material=material))
+        prompts.append(
+            JudgePrompt(judge=name, instructions=instructions, material=material, turned_material=turned)
+        )
     return prompts

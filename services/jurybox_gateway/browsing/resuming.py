@@ -23,8 +23,9 @@ def resume(
 ) -> Run:
     if not request.run_id:
         raise InputError("Name the run to resume.")
-    key = RunKey(project, read_run(connection, project, request.run_id).id)
-    lock(connection, project, key.run)
+    named = read_run(connection, project, request.run_id)
+    key = RunKey(project, named.id)
+    lock(connection, project, named.parent or named.id)
     run = live_run(connection, project, driver, key.run)
     if run.state not in RESUMABLE:
         state = word_for(RunState, run.state).replace("_", " ")

@@ -19,7 +19,7 @@ def list_summaries(
     connection: Connection, project: str, driver: str, request: api.ListRunSummariesRequest
 ) -> api.ListRunSummariesResponse:
     size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
-    mine = runs.c.project == project
+    mine = (runs.c.project == project) & runs.c.parent.is_(None)
     page = api.ListRunSummariesResponse(
         suites=sorted(connection.scalars(select(runs.c.suite).where(mine).distinct()))
     )

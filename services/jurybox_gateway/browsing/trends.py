@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from jurybox.suite.policy import PAIRS
 from jurybox.suite.settled import rubric_version
 from jurybox_gateway.items import read_report
 from jurybox_proto.browsing_pb2 import GetTrendsResponse, Trend, TrendPoint
@@ -29,6 +30,7 @@ def read_trends(connection: Connection, project: str, suite: str) -> GetTrendsRe
         select(reports.c.run).where(reports.c.project == project, reports.c.run == runs.c.run).exists()
     )
     scored = [runs.c.project == project, runs.c.kind.in_([RUN_KIND_EVALUATION, RUN_KIND_AUDIT]), has_report]
+    scored.append(runs.c.role.is_distinct_from(PAIRS))  # a release's pairs have no pass rate
     by_recency = select(runs.c.suite).where(*scored).group_by(runs.c.suite)
     found = GetTrendsResponse(
         suites=connection.scalars(by_recency.order_by(func.max(runs.c.create_time).desc()))

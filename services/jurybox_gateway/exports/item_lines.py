@@ -5,6 +5,7 @@ from typing import Any
 import orjson
 
 from jurybox.phrases import word_for
+from jurybox.records.pairs import ORDERS
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED
 from jurybox_proto.item_pb2 import Failure, FailureCause, Item, ItemStatus
 
@@ -28,6 +29,13 @@ def _item_row(item: Item, judges: list[str]) -> dict[str, Any]:
         "response": record.response if record.HasField("response") else None,
     }
     details = {
+        "response_a": record.response_a,
+        "response_b": record.response_b,
+        "orders": {
+            vote.judge: {order: each.label or None for order, each in zip(ORDERS, vote.orders, strict=True)}
+            for vote in item.votes
+            if vote.orders
+        },
         "tags": list(record.tags),
         "latency_ms": round(record.latency_ms, 1),
         "context_source": item.context_source,

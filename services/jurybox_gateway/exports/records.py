@@ -33,10 +33,12 @@ async def write_spooled(file: Path, records: AsyncIterator[Record]) -> int:
 
 def _result(item: Item) -> Record:
     record = item.record
-    record.MergeFrom(
-        Record(rubric=item.rubric, human=item.human, judges={vote.judge: vote.label for vote in item.votes})
-    )
-    record.chosen = item.chosen
+    record.MergeFrom(Record(rubric=item.rubric, human=item.human, chosen=item.chosen))
+    for vote in item.votes:
+        if vote.orders:
+            record.orders[vote.judge].ab, record.orders[vote.judge].ba = (each.label for each in vote.orders)
+        else:
+            record.judges[vote.judge] = vote.label
     reasons = {f"reason.{vote.judge}": vote.reason or vote.failure.message for vote in item.votes}
     problems = "\n".join(
         [*(f"{check.name}: {check.reason}" for check in item.checks), item.failure.message]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from jurybox.phrases import counted
+from jurybox_gateway.pages.results import is_of_pairs
 from jurybox_proto.report_pb2 import Report
 
 _WHY_UNFINISHED = {
@@ -48,6 +49,10 @@ def _about_judges(report: Report) -> Answer:
 def _headline(report: Report) -> str:
     if not report.conclusive:
         return "No trustworthy answer yet"
+    if is_of_pairs(report):
+        wins = [sum(getattr(each.counts, side) for each in report.rubrics) for side in ("failed", "passed")]
+        total = sum(each.counts.cases for each in report.rubrics)
+        return f"Of {counted(total, 'pair')}, a wins {wins[0]:,} and b wins {wins[1]:,}"
     overall = report.overall
     verb = "passes" if 1 in (overall.passed, overall.cases) else "pass"
     passing = f"{overall.passed:,} of {counted(overall.cases, 'case')} {verb} everything"

@@ -6,7 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from jurybox.phrases import word_for
-from jurybox.suite.settled import CLAIMS, NO_LOCALE
+from jurybox.records.pairs import is_pair
+from jurybox.suite.settled import CLAIMS, NO_LOCALE, PAIRWISE
 from jurybox_core.scale import NOT_APPLICABLE
 from jurybox_gateway.pages.claim_view import ClaimView, claim_views
 from jurybox_gateway.pages.findings import Finding, Kind
@@ -25,6 +26,7 @@ _HOW_DECIDED = {
     item_pb2.ITEM_STATUS_SPLIT: "split: the jury reached no majority",
     item_pb2.ITEM_STATUS_UNSCORED: "unscored: no seated judge gave a vote",
     item_pb2.ITEM_STATUS_WITHHELD: "withheld: no judge is eligible",
+    item_pb2.ITEM_STATUS_IDENTICAL: "identical responses: no judge was asked",
     item_pb2.ITEM_STATUS_STOPPED: "failed a hard check: no judge was asked",
 }
 
@@ -115,7 +117,7 @@ class CaseViewer:
     """Reads items beside their report, which knows what passes and where each judge stands."""
 
     def __init__(self, report: Report) -> None:
-        self._passing = {rubric.name: set(rubric.passing) for rubric in report.rubrics}
+        self._passing = {each.name: set(each.passing) for each in report.rubrics if each.mode != PAIRWISE}
         self._by_claims = {rubric.name for rubric in report.rubrics if rubric.mode == CLAIMS}
         self._cards = {
             (rubric.name, rubric.locale): {card.name: card for card in rubric.judges}
@@ -149,7 +151,7 @@ class CaseViewer:
         tone = Tone.PLAIN if item.HasField("label") else Tone.OPEN
         if item.status == item_pb2.ITEM_STATUS_STOPPED:
             tone = Tone.BAD
-        if item.HasField("passed"):
+        if item.HasField("passed") and not is_pair(item.record):  # neither side of a pair is the good one
             tone = Tone.GOOD if item.passed else Tone.BAD
         return ItemView(
             rubric=item.rubric,

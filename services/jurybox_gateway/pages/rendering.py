@@ -98,6 +98,7 @@ def environment() -> Environment:
         has_cost=results.has_cost,
         has_locales=results.has_locales,
         how_estimated=results.how_estimated,
+        is_of_pairs=results.is_of_pairs,
         judge_note=results.judge_note,
         kind_of=stages.kind_of,
         locale_name=formats.locale_name,

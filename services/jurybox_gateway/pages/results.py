@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from jurybox.phrases import counted
 from jurybox.selection import DIMENSIONS
-from jurybox.suite.settled import NO_LOCALE
+from jurybox.suite.settled import NO_LOCALE, PAIRWISE
 from jurybox_proto.report_pb2 import CheckResult, JudgeCard, Report, RubricResult, TagResult
 
 Result = TypeVar("Result", RubricResult, CheckResult)
@@ -48,6 +48,11 @@ def by_dimension(tags: Iterable[TagResult]) -> list[tuple[str, list[tuple[str, T
 
 def has_locales(report: Report) -> bool:
     return any(rubric.locale != NO_LOCALE for rubric in report.rubrics)
+
+
+def is_of_pairs(report: Report) -> bool:
+    """A pair has a winner, where other items pass or fail."""
+    return {rubric.mode for rubric in report.rubrics} == {PAIRWISE}
 
 
 def has_cost(report: Report) -> bool:

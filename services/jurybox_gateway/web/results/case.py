@@ -1,5 +1,6 @@
 """One case in full, and what an editor can do with it."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -16,7 +17,7 @@ from jurybox_proto import item_pb2
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.browsing_pb2 import CaseItem, GetCaseRequest
 from jurybox_proto.report_pb2 import Report
-from jurybox_proto.run_pb2 import RUN_KIND_AUDIT
+from jurybox_proto.run_pb2 import RUN_KIND_AUDIT, Run
 
 router = APIRouter(prefix="/runs/{run_id}/items/{position}")
 Position = Annotated[int, Path(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
@@ -29,6 +30,7 @@ class Hearing:
 
     entry: CaseItem
     view: ItemView
+    takes_labels: bool
     history: review.ListLabelHistoryResponse
     # The latest label that stands, if it was given after the report was made.
     newer_label: str
@@ -37,11 +39,6 @@ class Hearing:
     def human_label(self) -> str:
         item = self.entry.item
         return self.newer_label or (item.label if item.status == item_pb2.ITEM_STATUS_HUMAN else "")
-
-    @property
-    def takes_labels(self) -> bool:
-        item = self.entry.item
-        return item.status != item_pb2.ITEM_STATUS_STOPPED and not item.HasField("failure")
 
 
 def _posted_item(run_id: str, position: Position, rubric: Text = "") -> review.ItemName:
@@ -96,16 +93,14 @@ async def _case_page(
         GetCaseRequest(run_id=run_id, revision=report.revision, position=position)
     )
     viewer, record = CaseViewer(report), found.items[0].item.record
+    entries = [entry for entry in found.items if entry.item.rubric]
+    histories = await asyncio.gather(*(_history(visit, reading.run, entry.item) for entry in entries))
     hearings = []
-    for entry in found.items:
-        item, history = entry.item, review.ListLabelHistoryResponse()
-        if not item.rubric:
-            continue
+    for entry, history in zip(entries, histories, strict=True):
+        item = entry.item
         item.record.locale = record.locale  # the judges' standing depends on it
-        if reading.run.kind != RUN_KIND_AUDIT and not item.HasField("failure"):
-            name = review.ItemName(run_id=run_id, position=position, rubric=item.rubric)
-            history = await visit.api.list_label_history(review.ListLabelHistoryRequest(name=name))
-        hearings.append(Hearing(entry, viewer.item(item), history, _newer_label(history, report)))
+        newer = _newer_label(history, report)
+        hearings.append(Hearing(entry, viewer.item(item), _takes_labels(reading.run, item), history, newer))
     return visit.page(
         "results/case.html",
         400 if refused else 200,
@@ -117,6 +112,18 @@ async def _case_page(
         viewer=viewer,
         refused=refused,
     )
+
+
+def _takes_labels(run: Run, item: item_pb2.Item) -> bool:
+    answered = item.position >= 0 and not item.HasField("failure")
+    return run.kind != RUN_KIND_AUDIT and answered and item.status != item_pb2.ITEM_STATUS_STOPPED
+
+
+async def _history(visit: Visit, run: Run, item: item_pb2.Item) -> review.ListLabelHistoryResponse:
+    if not _takes_labels(run, item):
+        return review.ListLabelHistoryResponse()
+    name = review.ItemName(run_id=run.id, position=item.position, rubric=item.rubric)
+    return await visit.api.list_label_history(review.ListLabelHistoryRequest(name=name))
 
 
 def _newer_label(history: review.ListLabelHistoryResponse, report: Report) -> str:
