@@ -1,5 +1,5 @@
 """The pages on which reviewers label, and on which an owner follows them."""
 
-from fastapi import APIRouter
+from jurybox_gateway.web.labelling import desk, inbox, standing
 
-ROUTERS: list[APIRouter] = []
+ROUTERS = [inbox.router, desk.router, standing.router]

@@ -1,0 +1,65 @@
+"""Small runs that wait for labels, each under a suite name of its own so that tests can share a server."""
+
+import itertools
+import json
+
+import grpc
+from google.protobuf.json_format import ParseDict
+
+from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
+from jurybox_proto.service_pb2 import SubmitRunRequest, SubmitRunResponse
+from tests.support.servers import TOKEN
+from tests.support.stand_in import truth_of
+from tests.support.team import RUBRIC, wait_until
+
+_numbers = itertools.count(1)
+
+
+def rows(count, bad_every=2, **more):
+    return [
+        {"input": f"question {n}", "response": f"answer {n}{' BAD' * (n % bad_every == 0)}", **more}
+        for n in range(1, count + 1)
+    ]
+
+
+def start_run(site, records, rubrics=({},), calibration=(), **settings):
+    """Runs recorded responses until the run rests, and returns its id. Each rubric adds to the usual one."""
+    suite = {
+        "name": f"suite-{next(_numbers)}",
+        "models": {name: site.team.model(name) for name in ("a", "b", "c", "helper", "writer")},
+        "targets": {"secret-target": {"recorded": "responses.jsonl"}},
+        "rubrics": [RUBRIC | rubric for rubric in rubrics],
+    }
+    recorded = [{"id": str(n), "locale": "en"} | record for n, record in enumerate(records, 1)]
+    cases = [{name: value for name, value in row.items() if name != "response"} for row in recorded]
+    parts = {"spec": {"suite": suite | settings}, "cases": cases, "recorded": recorded}
+    request = ParseDict(parts | {"calibration": list(calibration), "last": True}, SubmitRunRequest())
+    with grpc.insecure_channel(site.address) as channel:
+        send = channel.stream_unary("/jurybox.v1.JuryboxService/SubmitRun")
+        reply = send(iter([request.SerializeToString()]), metadata=[("authorization", f"Bearer {TOKEN}")])
+    return at_rest(site, SubmitRunResponse.FromString(reply).run.id).id
+
+
+def at_rest(site, run_id):
+    return wait_until(
+        lambda: (run := site.call("GetRun", run_id=run_id).run).state != RUN_STATE_RUNNING and run
+    )
+
+
+def history(site, item):
+    """The labels of an item, as the screen names it."""
+    run_id, position, rubric = item.split("/", 2)
+    name = {"run_id": run_id, "position": int(position), "rubric": rubric}
+    return list(site.call("ListLabelHistory", name=name).labels)
+
+
+def assistant(evidence=""):
+    """A model that points at the first claim, and whose reply also serves as a judge's."""
+
+    def reply(call):
+        label = truth_of(call.section("response"))
+        return json.dumps(
+            {"claims": [{"id": 1, "evidence": evidence}], "reason": "So it reads.", "label": label}
+        )
+
+    return reply
