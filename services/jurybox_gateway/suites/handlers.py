@@ -98,8 +98,8 @@ class SuiteHandlers(ListingHandlers):
         with TemporaryDirectory() as folder:
             path = Path(folder, "suite.zip")
             await self._database.read(write_archive, upload, path)
-            with path.open("rb") as file:
-                while content := file.read(BATCH_BYTES):
+            with await asyncio.to_thread(path.open, "rb") as file:
+                while content := await asyncio.to_thread(file.read, BATCH_BYTES):
                     yield api.ExportSuiteResponse(content=content)
 
     async def estimate_suite(self, request: api.EstimateSuiteRequest) -> api.EstimateSuiteResponse:

@@ -6,7 +6,8 @@ from statistics import fmean
 
 from sqlalchemy import Connection
 
-from jurybox.suite.settled import CLAIMS, gate_locale, settled
+from jurybox.suite.settled import CLAIMS, PAIRWISE, gate_locale, settled
+from jurybox_core.probes import PROBES_OF_EACH_KIND, ProbeKind
 from jurybox_gateway.intake.rows import default_locale
 from jurybox_gateway.suites.examples import Examples, examples_for
 from jurybox_gateway.suites.golden_index import GoldenIndex
@@ -47,15 +48,19 @@ def estimate_run(
     for locale, count in examples.by_locale.items():
         in_gate[gate_locale(suite, locale)] += count
     tally: _Tally = defaultdict(Calls)
-    rubrics = {rubric.name: rubric for rubric in suite.rubrics}
+    # A pairwise rubric needs two targets, so only a release pays for it.
+    rubrics = {rubric.name: rubric for rubric in suite.rubrics if rubric.mode != PAIRWISE}
+    labelled = set()
     for row, locale in _tested_on(connection, upload, suite, examples):
-        if gate_locale(suite, locale) in in_gate:
-            _ask_judges(
-                tally, DUE_NOW, suite, rubrics[row.rubric], locale, 1, _exchange(rubrics[row.rubric], [row])
-            )
-    for rubric in suite.rubrics:
+        if gate_locale(suite, locale) in in_gate and (rubric := rubrics.get(row.rubric)):
+            labelled.add((rubric.name, gate_locale(suite, locale)))
+            _ask_judges(tally, DUE_NOW, suite, rubric, locale, 1, _exchange(rubric, [row]))
+    probes = 0 if suite.gate == "paper" else PROBES_OF_EACH_KIND * len(ProbeKind)
+    for rubric in rubrics.values():
         exchange = _exchange(rubric, examples.answered)
         for locale, count in in_gate.items():
+            due = DUE_NOW if (rubric.name, locale) in labelled else DUE_WITH_LABELS
+            _ask_judges(tally, due, suite, rubric, locale, probes, exchange)
             sample = min(count, suite.sample_size)
             _ask_judges(tally, DUE_WITH_LABELS, suite, rubric, locale, sample, exchange)
             _ask_judges(tally, DUE_ONCE_SEATED, suite, rubric, locale, count - sample, exchange)

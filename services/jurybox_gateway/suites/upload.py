@@ -60,7 +60,7 @@ class KeptUpload:
         return self._records(FILE_ROLE_RECORDED, target) if is_recorded else iter(())
 
     def cases(self, target: str) -> Iterator[Record]:
-        """None, since intake adds the golden set's. While that has none, recorded rows are their own cases."""
+        """None, since intake adds the golden set's. While that has none, recorded rows are the cases."""
         with self.database.reading() as connection:
             has_cases = next(self.golden.cases(connection, APPROVAL_APPROVED), None) is not None
         return iter(()) if has_cases else self.recorded(target)
