@@ -89,7 +89,7 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
         return (
             f"The judge {caught[0]} agrees with the labels, but failed its probes: "
             f"{_probe_fault(trial, caught[0])}.{others} Try other judges, "
-            f"or warn them of this in their instructions.{aside}"
+            f"or give a model instructions that warn of this.{aside}"
         )
     if more_labels:
         return (

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from sqlalchemy import Connection, select
 
 from jurybox.errors import InputError
 from jurybox.records.pairs import is_pair, responses_of, turned_round
 from jurybox.suite.settled import rubric_named, rubric_version
-from jurybox_core.orders import shown_turned
 from jurybox_gateway.intake import rows
 from jurybox_gateway.items import reported_revision
 from jurybox_gateway.runs import read_run
@@ -18,7 +16,6 @@ from jurybox_proto.bus_pb2 import ImportedLabel, LabelImport
 from jurybox_proto.record_pb2 import CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW, Record
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RUN_KIND_PLANTING, RunSpec
 from jurybox_proto.stored_pb2 import Case
-from jurybox_runtime.store.content import item_key
 from jurybox_runtime.store.drafts import DraftState, read_drafts
 from jurybox_runtime.store.rows import read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey
@@ -27,6 +24,10 @@ from jurybox_runtime.store.tables.gateway import cases
 
 MAX_LABELS = 500_000
 _ITEM_KEY = re.compile(r"(r[0-9a-f]+)-(\d{1,9})-(\d{1,9})")
+_EDITED = (
+    "the response is not the one that the run has. A label belongs to a response's text: undo the "
+    "edit or, for a rewritten response, put the row in the `calibration:` file."
+)
 
 
 @dataclass(frozen=True)
@@ -149,26 +150,31 @@ def _on_planted_sheet(
 
 
 def _as_stored(row: Record, stored: Record) -> Record:
-    """The row, with a pair's sides as the run has them. Its texts say which way round it is.
-
-    Where they cannot, it is the way in which the sheet was written.
-    """
-    ways = [row, turned_round(row)] if is_pair(stored) else [row]
-    if row.item and shown_turned(item_key(stored)):
-        ways.reverse()
-    if not rows.has_response(row):
-        return ways[0]
-    known = responses_of(stored)
-    for way in sorted(ways, key=lambda way: responses_of(way) != known):
-        if all(map(partial(_same_text, on_sheet=bool(row.item)), responses_of(way), known)):
-            return way
+    """The row, with a pair's sides as the run has them. Only its texts say which way round it was seen."""
+    if not is_pair(stored):
+        if row.HasField("response") and not _likeness(row, stored):
+            raise InputError(_EDITED)
+        return row
+    if is_pair(row):
+        turned = turned_round(row)
+        as_given, as_turned = _likeness(row, stored), _likeness(turned, stored)
+        if not (as_given or as_turned):
+            raise InputError(_EDITED)
+        if as_given != as_turned:
+            return row if as_given > as_turned else turned
     raise InputError(
-        "the response is not the one that the run has. A label belongs to a response's text: undo the "
-        "edit or, for a rewritten response, put the row in the `calibration:` file."
+        "nothing shows which way round the pair was seen. Leave response_a and response_b as they were."
     )
 
 
-def _same_text(given: str, stored: str, *, on_sheet: bool) -> bool:
-    """Letters and digits only, since a spreadsheet may have changed the rest, or retyped a bare number."""
-    retyped = on_sheet and len(stored) < 40 and not any(map(str.isalpha, stored))
-    return retyped or re.sub(r"[\W_]+", "", given) == re.sub(r"[\W_]+", "", stored)
+def _likeness(row: Record, stored: Record) -> int:
+    """0 if a response is another one, and higher the more of them are unchanged.
+
+    Only letters and digits must match, since a spreadsheet may have changed the rest, or retyped a number.
+    """
+    texts = list(zip(responses_of(row), responses_of(stored), strict=True))
+    for given, known in texts:
+        retyped = row.item and len(known) < 40 and not any(map(str.isalpha, known))
+        if not retyped and re.sub(r"[\W_]+", "", given) != re.sub(r"[\W_]+", "", known):
+            return 0
+    return 1 + sum(given.split() == known.split() for given, known in texts)

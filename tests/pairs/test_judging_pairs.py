@@ -6,9 +6,18 @@ from collections import Counter
 import pytest
 
 from jurybox.records import read_records, write_records
+from jurybox.records.pairs import turned_round
+from jurybox_proto.record_pb2 import Record
 from tests.support.pairs import PROBE_CALLS, better_of, labelled_pairs, pair_judge, shown
 from tests.support.stand_in import error, vote
 from tests.support.team import cases, labelled, read_sheet, wait_until
+
+
+def export(team, result, name, *options):
+    run = result.report["release"]["parts"][-1]["run_id"]
+    exported = team.jurybox("labels", "export", team.folder / name, "--run", run, *options)
+    assert exported.status == 0, exported.output
+    return team.folder / name
 
 
 def on_question(number, reply):
@@ -42,8 +51,7 @@ def test_a_seated_judges_conflicts_are_ties_that_go_to_review(rivals, stand_in):
     result = rivals.release()
     counts = result.rubric["counts"]
     assert [counts[name] for name in ("passed", "failed", "not_applicable", "conflicts")] == [0, 0, 20, 18]
-    rivals.jurybox("labels", "export", rivals.folder / "review.csv", "--review")
-    assert len(read_sheet(rivals.folder / "review.csv")) == 18
+    assert len(read_sheet(export(rivals, result, "review.csv", "--review"))) == 18
 
 
 def test_an_error_in_one_order_is_unscored_and_only_that_order_is_asked_again(rivals, stand_in):
@@ -78,21 +86,18 @@ def test_a_crash_repeats_only_the_calls_in_flight(rivals, stand_in):
 
 
 @pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx", "sheet.jsonl"])
-def test_a_sheet_shows_pairs_either_way_round_and_the_import_turns_them_back(rivals, stand_in, name):
+def test_an_import_turns_back_the_pairs_that_were_labelled_the_other_way_round(rivals, stand_in, name):
     rivals.write("cases.jsonl", cases(30, bad_every=2))
     stand_in.models["bot2"] = lambda call: (
         "So, fine" if "BAD" in call.last_message else f"So, {call.last_message} BAD"
     )
     del rivals.suite["calibration"]
-    rivals.release()
-    sheet = rivals.folder / name
-    rivals.jurybox("labels", "export", sheet)
-    rows = list(read_records(sheet))
-    assert {row.response_a[:2] for row in rows} == {"We", "So"}
+    sheet = export(rivals, rivals.release(), name)
+    rows = [turned_round(row) if n % 3 else row for n, row in enumerate(read_records(sheet))]
     for row in rows:
         row.human["anna"] = better_of(row.response_a, row.response_b).upper()
-    rows[0].ClearField("response_a")
-    rows[0].ClearField("response_b")
+    write_records(sheet, [Record(item=rows[0].item, input="q", human={"anna": "a"})])
+    assert "which way round" in " ".join(rivals.jurybox("labels", "import", sheet).output.split())
     write_records(sheet, rows)
     assert rivals.jurybox("labels", "import", sheet).status == 0
     result = rivals.release()
