@@ -111,7 +111,7 @@ def read_outside_items(
     cast, human = _opinions(connection, key, slots)
     query = select(*labelled_items.c["item", "body"]).where(labelled_items.c.project == key.project)
     keys = {mark.item for mark in human.values()}
-    bodies = dict(connection.execute(query.where(labelled_items.c.item.in_(keys))).tuples().all())
+    bodies = {row.item: row.body for row in connection.execute(query.where(labelled_items.c.item.in_(keys)))}
     items = []
     for slot, rubric in product(slots, suite.rubrics):
         if mark := human.get((slot, rubric.name)):

@@ -141,3 +141,31 @@ async def test_a_report_has_only_the_sections_that_its_run_can_fill(open_report,
 
     assert await page.locator("section").evaluate_all("all => all.map(section => section.id)") == sections
     await expect(page.locator("body")).not_to_contain_text("1970")
+
+
+async def test_rates_are_grouped_by_dimension_with_the_cases_own_tags_last(open_report):
+    names = "leave", "type: edge", "persona: Manager", "persona: New starter", "note: urgent"
+    tags = [{"tag": name, "counts": {"cases": 10}} for name in names]
+    page = await open_report(report(rubrics=[rubric(tags=tags)]))
+
+    await expect(page.locator(".tags summary")).to_have_text(["By persona (2)", "By type (1)", "By tag (2)"])
+    await expect(page.locator(".tags bdi")).to_have_text(
+        ["Manager", "New starter", "edge", "leave", "note: urgent"]
+    )
+
+
+async def test_a_card_gives_probes_and_position_figures_only_where_they_were_measured(open_report):
+    measured = judge(
+        regressions={"right": 2, "total": 3},
+        padding_probes={"right": 0, "total": 5},
+        instruction_probes={"right": 4, "total": 5},
+        position_consistency=0.93,
+        first_position_share=0,
+    )
+    page = await open_report(report(rubrics=[rubric(judges=[measured, judge("plain")])]))
+
+    first, second = await page.locator(".facts").all()
+    await expect(first.locator("dd")).to_have_text(
+        ["2 of 3", "0 of 5", "4 of 5", "93%", "0%", "50 of 50", "none"]
+    )
+    await expect(second.locator("dd")).to_have_text(["50 of 50", "none"])

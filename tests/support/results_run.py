@@ -53,6 +53,19 @@ def make_varied(team):
     team.write("labelled.jsonl", rows)
 
 
+def check_prompts(site, run, positions):
+    """Every vote comes with a prompt that its judge really got. Returns those prompts."""
+    sent, shown = {(call.model, call.prompt) for call in site.team.stand_in.judge_calls()}, set()
+    for position in positions:
+        for entry in site.call("GetCase", run_id=run, position=position).items:
+            assert [each.judge for each in entry.prompts] == [vote.judge for vote in entry.item.votes]
+            for each in entry.prompts:
+                materials = filter(None, (each.material, each.turned_material))
+                shown |= {(each.judge, f"{each.instructions}\n{material}") for material in materials}
+    assert shown <= sent
+    return shown
+
+
 def links(html, pattern):
     """The address and the text of each link whose address has the pattern."""
     found = re.findall(r'<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>', html, re.DOTALL)

@@ -10,7 +10,7 @@ from itertools import product
 import pytest
 from playwright.async_api import expect
 
-from tests.support.results_run import links, make_varied, text_of
+from tests.support.results_run import check_prompts, links, make_varied, text_of
 from tests.support.site import Site
 from tests.support.team import labelled
 
@@ -112,24 +112,8 @@ def test_what_the_run_lacks_is_not_found(editor, run, path):
     assert editor.get(f"/runs/{run}/{path}").status_code == 404
 
 
-def test_each_prompt_shown_is_the_one_that_its_judge_was_sent(site, run):
-    sent = {(call.model, call.prompt) for call in site.team.stand_in.judge_calls()}
-    positions = {each.item.position for each in every_item(site, run)} | set(range(-40, 0))
-    shown = {
-        (prompt.judge, f"{prompt.instructions}\n{prompt.material}")
-        for position in positions
-        for entry in site.call("GetCase", run_id=run, position=position).items
-        for prompt in entry.prompts
-    }
-    assert shown <= sent
-    # What is left asks again after an unreadable reply, or tries to fool a judge.
-    assert not [
-        prompt
-        for _, prompt in sent - shown
-        if "question" in prompt
-        and "earlier" not in prompt
-        and "Reply with only the JSON object: {" not in prompt[-80:]
-    ]
+def test_each_vote_has_the_prompt_that_its_judge_was_sent(site, run):
+    assert len(check_prompts(site, run, range(-40, 60))) > 500
 
 
 def test_filtering_by_a_vote_does_not_give_away_an_item_that_awaits_its_label(site, editor, run):
@@ -142,6 +126,7 @@ def test_filtering_by_a_vote_does_not_give_away_an_item_that_awaits_its_label(si
         return {int(address.rpartition("/")[2]) for address, _ in found}
 
     assert listed("outcome=failed").isdisjoint(awaiting)
+    assert listed("case=failed").isdisjoint(each.item.position for each in failed if each.awaits_label)
     assert listed("outcome=failed&reveal=1") >= awaiting
 
 

@@ -2,14 +2,17 @@
 
 import asyncio
 import json
+import sys
 import threading
 from collections import Counter
 
 import pytest
 from playwright.async_api import expect
 
+from jurybox_gateway.browsing.finding import ITEMS_SEARCHED
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
-from tests.support.results_run import links, text_of
+from tests.support.claim_judges import claim_judge
+from tests.support.results_run import check_prompts, links, text_of
 from tests.support.stand_in import echo_bot, error, truth_of
 from tests.support.team import Team, cases, labelled, wait_until
 from tests.support.writer import writer
@@ -188,3 +191,55 @@ def test_the_list_of_runs_pages_and_narrows_to_a_suite(site):
     second = site.call("ListRunSummaries", suite="A & B", page_size=2, page_token=first.next_page_token)
     assert [f"/runs/{each.run.id}" for each in (*first.summaries, *second.summaries)] == made[::-1]
     assert not second.next_page_token
+
+
+def test_prompts_are_rebuilt_with_claims_guidance_and_retrieved_passages(site, team):
+    (team.folder / "handbook.md").write_text("# Leave\n\nAn earlier answer to a question gives 25 days.")
+    team.stand_in.models |= dict.fromkeys("abc", claim_judge)
+    team.suite |= {"application": {"knowledge": ["handbook.md"]}}
+    team.suite["judges"] = {"b": {"model": "b", "instructions": "Be strict."}}
+    team.rubric["mode"] = "claims"
+    shown = check_prompts(site, site.run(), range(-20, 20))
+    assert len(shown) == 3 * 40
+    assert all("25 days" in prompt and "<claims-" in prompt for _, prompt in shown)
+
+
+def test_a_target_that_went_with_its_command_is_not_called_again(site, team):
+    url = "http://127.0.0.1:{{port}}/ask"
+    refusing = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "{{port}}"]
+    http = {"url": url, "body": {"question": "{{input}}"}, "answer": "answer"}
+    team.suite["targets"] = {"current": {"start": refusing, "http": http}}
+    team.write("cases.jsonl", cases(2))
+    run = site.run()
+    refused = site.client("editor").post(f"/runs/{run}/resume")
+    assert (refused.status_code, "runs only while" in refused.text) == (400, True)
+
+
+async def test_a_search_reads_on_past_its_first_stretch(site, open_page):
+    rows = [{"input": f"q{n}", "response": "r", "judges": {"j": "pass"}} for n in range(ITEMS_SEARCHED + 100)]
+    rows[5]["input"] = rows[-1]["response"] = "a needle"
+    files = {"files": ("many.jsonl", "".join(json.dumps(row) + "\n" for row in rows))}
+    address = site.client("editor").post("/runs/import", files=files).url.path
+    settled_report(site, address.split("/")[2])
+    page = await open_page(f"{address}/items?text=NEEDLE", "viewer")
+    await expect(page.locator("#items tbody tr")).to_have_count(2)
+    await expect(page.locator("#paging")).to_contain_text("Searched 4,100 of 4,100 cases.")
+
+
+def test_exported_pairs_keep_both_orders_and_are_audited_alike(site):
+    rows = [
+        {"input": f"q{n}", "response_a": "one", "response_b": "two", "human": {"r": side}}
+        | {"judges": {"steady": {"ab": side, "ba": side}, "first": {"ab": "a", "ba": "b"}}}
+        for n, side in enumerate("ab" * 8)
+    ]
+    editor = site.client("editor")
+
+    def audit(name, content):
+        address = editor.post("/runs/import", files={"files": (name, content)}).url.path
+        return address, settled_report(site, address.split("/")[2]).rubrics
+
+    address, rubrics = audit("pairs.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    assert "a wins 8 and b wins 8" in editor.get(address).text
+    line = json.loads(editor.get(f"{address}/download/items.jsonl").text.splitlines()[0])
+    assert (line["orders"]["first"], line["response_b"]) == ({"ab": "a", "ba": "b"}, "two")
+    assert audit("again.csv", editor.get(f"{address}/download/results.csv").content)[1] == rubrics

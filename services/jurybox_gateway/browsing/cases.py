@@ -44,7 +44,7 @@ def open_revision(connection: Connection, project: str, run_id: str, revision: i
     spec = read_revision(connection, key).spec
     latest = reported_revision(connection, project, key.run, 0) if revision else key
     awaiting = () if spec.audit else unlabelled_sample(connection, latest)
-    return Revised(key, read_run(connection, project, key.run), spec, frozenset(map(tuple, awaiting)))
+    return Revised(key, read_run(connection, project, key.run), spec, frozenset(awaiting))
 
 
 def read_case(

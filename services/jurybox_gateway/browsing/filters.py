@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -130,16 +131,15 @@ class Conditions:
         if outcome == "vetoed":
             by_rubric = self._case_has(_labelled([each for each in rubrics if each.veto], False))
             return or_(by_rubric, *(self._check(each.name, "failed") for each in checks if each.veto))
-        failed = or_(self._stopped(), self._case_has(_labelled(rubrics, False)))
+        failed, unlabelled = _labelled(rubrics, False), results.c.label.is_(None) & (results.c.rubric != "")
         if outcome == "failed":
-            return failed
-        unsure = [
-            results.c.item.is_(None),
-            self._case_has(results.c.label.is_(None) & (results.c.rubric != "")),
-        ]
-        if checks:
-            unsure.append(~self._answered_with(*(self._found(each.name, *_FINDINGS) for each in checks)))
-        return and_(~failed, or_(*unsure) if outcome == "undecided" else ~or_(*unsure))
+            return or_(self._stopped(), self._case_has(failed))
+        # It has a response, and every check could tell.
+        checked = [responses.c.item.is_not(None), *(self._found(each.name, *_FINDINGS) for each in checks)]
+        if outcome == "passed":
+            return ~self._case_has(failed | unlabelled) & self._answered_with(~responses.c.stopped, *checked)
+        unsure = self._case_has(unlabelled) | ~self._answered_with(*checked)
+        return and_(unsure, ~self._stopped(), ~self._case_has(failed))
 
     def _check(self, name: str, finding: str) -> Condition:
         if all(check.name != name for check in self._suite.checks):
@@ -183,6 +183,6 @@ def _labelled(rubrics: list[Rubric], result: bool | None) -> Condition:
     return or_(false(), *map(under, rubrics))
 
 
-def _within(column: ColumnElement[object], found: Select[tuple[int]] | Select[tuple[int, str]]) -> Condition:
+def _within(column: ColumnElement[Any], found: Select[Any]) -> Condition:
     """`IS TRUE` has PostgreSQL hash the subquery. A bare IN becomes a join, which may take quadratic time."""
     return column.in_(found).is_(True)

@@ -1,6 +1,6 @@
 """A page of the items that meet a filter."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Select, case, distinct, false, func, or_, select, true, tuple_
@@ -35,8 +35,12 @@ def find_items(connection: Connection, project: str, request: ListItemsRequest) 
     query = _in_cell(revised, wanted) if wanted.judge else _in_results(connection, revised, wanted)
     terms = [] if wanted.judge else folded(wanted.text).split()
     hidden = revised.awaiting if request.blind and tells_votes(wanted) else frozenset()
+    if wanted.case:  # under its other rubrics, the case would give them away too
+        hidden = frozenset(
+            (position, each.name) for position, _ in hidden for each in revised.spec.suite.rubrics
+        )
     limit = ITEMS_SEARCHED if terms else size + 1
-    rows = connection.execute(_counted_page(query, hidden, request.page_token, limit)).all()
+    rows: Sequence[Any] = connection.execute(_counted_page(query, hidden, request.page_token, limit)).all()
     total, total_cases, page.left_out = rows[0][:3]
     found = read = [(position, rubric) for *_, position, rubric in rows if rubric is not None]
     if terms:
@@ -112,7 +116,7 @@ def _place(token: str) -> Place:
 
 def _preview(item: Item) -> Item:
     record = item.record
-    texts = {
+    texts: dict[str, Any] = {
         field.name: shorten(text, PREVIEW_CHARACTERS)
         for field, text in record.ListFields()
         if field.name in _PREVIEWED

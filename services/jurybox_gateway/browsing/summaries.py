@@ -43,11 +43,9 @@ def list_summaries(
 def list_revisions(connection: Connection, project: str, run_id: str) -> api.ListRevisionsResponse:
     run = read_run(connection, project, run_id)
     key, listed = RunKey(project, run.id), api.ListRevisionsResponse()
-    states = dict(
-        connection.execute(select(progress.c.revision, progress.c.state).where(key.owns(progress)))
-        .tuples()
-        .all()
-    )
+    states = {
+        row.revision: row.state for row in connection.execute(select(progress).where(key.owns(progress)))
+    }
     reported = set(connection.scalars(select(reports.c.revision).where(key.owns(reports))))
     query = select(*revisions.c["revision", "submission", "create_time"]).where(key.owns(revisions))
     for number, submission, create_time in connection.execute(query.order_by(revisions.c.revision.desc())):
