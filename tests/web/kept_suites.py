@@ -51,7 +51,7 @@ class Kept:
 
     def add(self, what, rows, **fields):
         done = self.post(f"/import/{what}", {"file": ("rows.jsonl", lines(rows))}, **fields)
-        assert done.status_code == 200 and done.history, text_of(done)
+        assert (done.status_code, len(done.history)) == (200, 1), text_of(done)
         return done
 
     def add_documents(self, documents):

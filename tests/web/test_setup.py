@@ -29,7 +29,8 @@ def test_every_page_of_an_empty_suite_opens_and_the_last_says_what_is_missing(si
     for path in (paths + "rubrics/edit checks?kind=length checks?kind=json_schema yaml run").split():
         assert suite.get(f"/{path}").status_code == 200, path
     refused = suite.post("/run")
-    assert refused.status_code == 400 and not suite.kept.runs
+    assert refused.status_code == 400
+    assert not suite.kept.runs
     for missing in "Connect the application", "Write or import some cases", "Choose or write a rubric":
         assert missing in text_of(refused)
 
@@ -39,7 +40,9 @@ def test_a_second_editor_is_refused_and_keeps_what_they_typed(site):
     opened = suite.kept.etag
     suite.post("/describe", name=suite.name, purpose="The first")
     second = suite.post("/describe", etag=opened, name=suite.name, purpose="The second")
-    assert second.status_code == 409 and "The second" in second.text and opened in second.text
+    assert second.status_code == 409
+    assert "The second" in second.text
+    assert opened in second.text
     assert suite.kept.suite.application.purpose == "The first"
 
 
@@ -59,8 +62,10 @@ def test_forms_keep_the_keys_that_they_do_not_show(site):
     wording = {"name": "quality", "criteria": "New.", "mode": "response", "judges": "a", "passes": "0"}
     suite.post("/rubrics/edit?name=quality", **wording, option=["good", "bad"], examples=["1\n---\n2", ""])
     saved = suite.yaml
-    assert saved["gate"] == "paper" and saved["models"]["a"] == model | {"model": "a2"}
-    assert saved["rubrics"][0]["needs_reference"] and saved["rubrics"][0]["anchors"] == [
+    assert saved["gate"] == "paper"
+    assert saved["models"]["a"] == model | {"model": "a2"}
+    assert saved["rubrics"][0]["needs_reference"]
+    assert saved["rubrics"][0]["anchors"] == [
         {"option": "good", "example": "1"},
         {"option": "good", "example": "2"},
         {"option": "good", "example": "Gut.", "locale": "de"},
@@ -69,7 +74,8 @@ def test_forms_keep_the_keys_that_they_do_not_show(site):
 
 def test_a_mistake_in_yaml_is_named_by_line_and_key_and_a_written_secret_is_not_stored(site):
     suite = Kept(site)
-    http = "    http:\n      url: https://bot.example.com/?q={{input}}\n      headers: {Authorization: written-77}"
+    http = "    http:\n      url: https://bot.example.com/?q={{input}}\n"
+    http += "      headers: {Authorization: written-77}"
     refused = suite.post("/yaml", yaml_text=f"name: {suite.name}\ntargets:\n  t:\n{http}\n")
     assert "line 6: targets.t.http.headers.Authorization: looks like a secret" in text_of(refused)
     assert b"written-77" not in site.team.stored_bytes()
@@ -81,16 +87,19 @@ def test_a_pasted_key_goes_only_to_its_endpoint_and_is_kept_only_in_the_keyring(
     form = {"headers": "X-Api-Key: ${KEY}", "body": '{"q": "{{input}}"}', "answer": "said"}
     pages = [suite.post("/connect/target?kind=http", name="t", url=f"{stand_in.url}/chat", key=KEY, **form)]
     pages.append(suite.post("/connect/probe?name=t", input="Hi"))
-    assert "Re: Hi" in text_of(pages[-1]) and stand_in.calls[-1].headers["X-Api-Key"] == KEY
+    assert "Re: Hi" in text_of(pages[-1])
+    assert stand_in.calls[-1].headers["X-Api-Key"] == KEY
 
     form["headers"] = f"X-Api-Key: {suite.kept.suite.targets['t'].http.headers['X-Api-Key']}"
     suite.post("/connect/target?kind=http&name=t", url=f"{stand_in.url}/other", **form)
     pages.append(suite.post("/connect/probe?name=t", input="Hi"))
-    assert "Paste the key" in text_of(pages[-1]) and all(call.path != "/other" for call in stand_in.calls)
+    assert "Paste the key" in text_of(pages[-1])
+    assert all(call.path != "/other" for call in stand_in.calls)
 
     pages += [suite.get(path) for path in ("/connect/target?name=t", "/yaml", "/suite.yaml")]
     pages.append(suite.post("/connect/model", name="m", base_url="nowhere", model="m", key=KEY))
-    assert all(KEY not in page.text for page in pages) and KEY not in site.log
+    assert all(KEY not in page.text for page in pages)
+    assert KEY not in site.log
     home = site.team.folder / "home"
     holders = [path for path in home.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
     assert [(path.name, stat.S_IMODE(path.stat().st_mode)) for path in holders] == [("keys.json", 0o600)]
@@ -104,7 +113,8 @@ def test_a_hosted_installation_offers_credentials_by_name_and_takes_no_pasted_ke
     with closing(Site(team, JURYBOX_DATABASE_URL=postgres.new_database(), **settings)) as hosted:
         suite = Kept(hosted)
         form = suite.get("/connect/model").text
-        assert f"LLM, for {stand_in.url}/v1" in form and 'type="password"' not in form
+        assert f"LLM, for {stand_in.url}/v1" in form
+        assert 'type="password"' not in form
         assert suite.post("/connect/model?name=bot", **team.model("bot"), key="pasted").status_code == 400
         suite.post("/connect/model?name=bot", **team.model("bot"), api_key_env="LLM")
         suite.add_documents(HANDBOOK)
@@ -135,7 +145,8 @@ def test_a_server_opens_no_path_and_runs_no_command_that_a_suite_names(site):
 def test_a_document_that_cannot_be_read_is_named_and_holds_back_no_other(site):
     suite = Kept(site)
     said = text_of(suite.add_documents({"slides.pptx": "x", "../up.md": "Text.", **HANDBOOK}))
-    assert "slides.pptx: .pptx files cannot be read" in said and "cannot name a document" in said
+    assert "slides.pptx: .pptx files cannot be read" in said
+    assert "cannot name a document" in said
     suite.post("/documents/remove", name="pay.txt")
     assert [(file.name, file.count) for file in suite.kept.files] == [("leave.md", 2)]
 
@@ -147,9 +158,11 @@ def test_labels_are_set_aside_by_new_wording_until_the_owner_keeps_them(site):
     suite.see_through()
     wording = {"name": "quality", "mode": "response", "option": ["pass", "fail"], "passes": "0"}
     page = suite.post("/rubrics/edit?name=quality", criteria="It is fine.", **wording)
-    assert "20 labels are set aside" in text_of(page) and "calibration" not in _unpacked_suite(suite)
+    assert "20 labels are set aside" in text_of(page)
+    assert "calibration" not in _unpacked_suite(suite)
     assert "Brought back 20 labels" in text_of(suite.post("/rubrics/keep-labels", rubric="quality"))
-    assert not suite.kept.labels_set_aside and "calibration" in _unpacked_suite(suite)
+    assert not suite.kept.labels_set_aside
+    assert "calibration" in _unpacked_suite(suite)
 
 
 def _unpacked_suite(suite):
@@ -170,7 +183,8 @@ def test_the_zip_runs_in_a_fresh_folder_as_it_did_on_the_server(site, target, tm
     )
     assert here.status == 0, here.output
     assert [item["label"] for item in here.items].count("fail") == {"current": 2, "old": 10}[target]
-    assert len(here.items) == 10 and here.judges["a"]["labelled"] == there.judges[0].labelled == 20
+    assert len(here.items) == 10
+    assert here.judges["a"]["labelled"] == there.judges[0].labelled == 20
     assert "28 days" in "".join(path.read_text() for path in (tmp_path / "unpacked/documents").iterdir())
 
 
@@ -188,7 +202,8 @@ def test_a_downloaded_zip_can_be_uploaded_and_a_broken_one_leaves_nothing(site):
                 archive.writestr(member, replaced.get(member.partition(".")[0], content))
         return suite.client.post("/suites/upload", files={"file": ("s.zip", copy.getvalue())})
 
-    assert upload("broken", cases="{").status_code == 400 and upload("copied").status_code == 200
+    assert upload("broken", cases="{").status_code == 400
+    assert upload("copied").status_code == 200
     assert "broken" not in [kept.suite.name for kept in site.call("ListSuites").suites]
     copy = site.call("GetSuite", name="copied").kept
     assert (copy.approved_cases, copy.files) == (4, suite.kept.files)
@@ -201,8 +216,10 @@ def test_a_suite_known_only_from_its_runs_is_listed_and_runs_once_adopted(site):
     assert "Keep it here" in client.get("/suites/find", params={"name": "test"}).text
     url = str(client.post("/suites/adopt", data={"name": "test"}).url)
     kept = site.call("GetSuite", name="test").kept
-    assert (kept.approved_cases, kept.files[0].count) == (20, 20) and url.endswith(kept.id)
-    assert not kept.labels_set_aside and site.call("StartSuite", id=kept.id, fresh=True).run.cases == 20
+    assert (kept.approved_cases, kept.files[0].count) == (20, 20)
+    assert url.endswith(kept.id)
+    assert not kept.labels_set_aside
+    assert site.call("StartSuite", id=kept.id, fresh=True).run.cases == 20
 
 
 def test_a_viewer_sees_a_suite_but_changes_and_downloads_nothing(site):

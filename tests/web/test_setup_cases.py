@@ -61,7 +61,8 @@ def test_a_rejected_personas_cases_are_shown_as_rejected(site):
     suite.add("personas", [{"name": "Anna"}])
     suite.add("cases", [{"input": "Hers", "persona": "Anna"}, {"input": "Nobody's"}])
     suite.post("/personas/decide", ticked="rejected", names="Anna")
-    assert suite.kept.approved_cases == 1 and "Hers" in suite.get("/cases", state="rejected").text
+    assert suite.kept.approved_cases == 1
+    assert "Hers" in suite.get("/cases", state="rejected").text
 
 
 def test_an_edit_changes_only_what_its_form_shows_and_never_overwrites_another(site, tmp_path):
@@ -78,12 +79,20 @@ def test_an_edit_changes_only_what_its_form_shows_and_never_overwrites_another(s
         assert APPROVALS[entry.approval] == "pending"
 
 
+def test_the_coverage_of_many_cases_comes_after_its_page(site):
+    suite = Kept(site)
+    suite.add("cases", cases(1001))
+    later = re.search(r'data-refresh="([^"]+)"', suite.get("/coverage").text)[1]
+    assert "en 1,001 of 1,001" in text_of(suite.client.get(later))
+
+
 def test_a_shortfall_is_explained(site):
     site.team.stand_in.models["repeater"] = writing_cases(lambda *_: "Could you tell me about my holiday?")
     models = {"w": site.team.model("repeater")}
     suite = Kept(site, models=models, targets={}, rubrics=[], application=PURPOSE)
     said = text_of(suite.get(f"/write/{suite.see_through(order={'cases': {'count': 3}})}"))
-    assert "1 new case" in said and "2 of 3 could not be written" in said
+    assert "1 new case" in said
+    assert "2 of 3 could not be written" in said
 
 
 def counting(reply):
@@ -142,7 +151,8 @@ def test_the_estimate_of_an_order_matches_what_the_generator_sends(site):
     (line,) = site.call("EstimateSuite", id=suite.kept.id, cases={"count": 20}).lines
     suite.see_through(order={"cases": {"count": 20}})
     sent = [len(call.prompt.encode()) / 4 for call in stand_in.calls_to("author")]
-    assert line.calls == len(sent) and line.input_tokens == pytest.approx(sum(sent), rel=0.15)
+    assert line.calls == len(sent)
+    assert line.input_tokens == pytest.approx(sum(sent), rel=0.15)
 
 
 def test_an_unknown_price_is_never_counted_as_nothing(site):
@@ -150,9 +160,8 @@ def test_an_unknown_price_is_never_counted_as_nothing(site):
     suite.add("cases", cases(5))
     lines = site.call("EstimateSuite", id=suite.kept.id).lines
     assert {line.role for line in lines} == {"target", "judge", "assistant"}
-    assert not any(line.HasField("usd") for line in lines) and "In all 85 unknown" in text_of(
-        suite.get("/run")
-    )
+    assert not any(line.HasField("usd") for line in lines)
+    assert "In all 85 unknown" in text_of(suite.get("/run"))
 
 
 def test_recorded_rows_are_their_own_cases_and_cost_no_call(site):

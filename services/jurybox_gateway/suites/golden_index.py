@@ -39,7 +39,7 @@ class _Group(NamedTuple):
 
     def as_case(self) -> Record:
         return Record(
-            locale=self.locale, tags=self.tags, fields=zip(DIMENSIONS, self.dimensions, strict=True)
+            locale=self.locale, tags=self.tags, fields=dict(zip(DIMENSIONS, self.dimensions, strict=True))
         )
 
 

@@ -25,11 +25,11 @@ def keep(access: Access, keys: Iterable[PastedKey]) -> None:
 
 def forget(access: Access, removed: Suite, others: Iterable[Suite]) -> None:
     if isinstance(access, KeyringAccess):
-        for name in set(secret_names(removed)).difference(*map(secret_names, others)):
+        for name in set(_secret_names(removed)).difference(*map(_secret_names, others)):
             access.forget(name)
 
 
-def secret_names(suite: Suite) -> Iterator[str]:
+def _secret_names(suite: Suite) -> Iterator[str]:
     names = [model.api_key_env for model in suite.models.values()]
     yield from filter(None, [*names, suite.generator.search.api_key_env])
     for target in suite.targets.values():

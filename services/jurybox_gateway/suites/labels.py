@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from sqlalchemy import Connection, func, select
 
@@ -19,7 +20,9 @@ def set_aside(connection: Connection, project: str, suite: Suite) -> Counter[str
     """By rubric, the labels that were given under another wording and still name an option."""
     rubrics = {each.name: (rubric_version(each), scale_of(each)) for each in settled(suite).rubrics}
     columns = labels.c["rubric", "rubric_version", "label"]
-    query = select(*columns, func.count()).where(labels.c.project == project, labels.c.suite == suite.name)
+    query: Any = select(*columns, func.count()).where(
+        labels.c.project == project, labels.c.suite == suite.name
+    )
     counts: Counter[str] = Counter()
     for rubric, version, label, count in connection.execute(query.group_by(*columns)):
         if rubric in rubrics and version != rubrics[rubric][0] and rubrics[rubric][1].match(label):

@@ -85,12 +85,16 @@ def remove(connection: Connection, project: str, suite_id: str, etag: str) -> Ke
 
 def unchanged(connection: Connection, project: str, suite_id: str, etag: str) -> KeptSuite:
     kept = read_kept(connection, project, suite_id)
+    check_etag(kept, etag)
+    return kept
+
+
+def check_etag(kept: KeptSuite, etag: str) -> None:
     if kept.etag != etag:
         raise ConflictError(
             "The suite was changed by someone else, or in another tab, after you opened it. Nothing was "
             "saved. Open it again to see their change, then make yours."
         )
-    return kept
 
 
 def _has_history(connection: Connection, project: str, name: str) -> bool:

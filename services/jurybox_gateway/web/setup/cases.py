@@ -32,14 +32,18 @@ State = Literal["", "all", "pending", "approved", "rejected"]
 KINDS = {"cases": ENTRY_KIND_CASE, "personas": ENTRY_KIND_PERSONA}
 FILTERS = ("locale", *DIMENSIONS, "tag")
 PAGE_SIZE = 50
+MEASURED_AT_ONCE = 1000
 
 
 @router.get("/coverage")
-async def coverage(editor: Editing) -> Response:
+async def coverage(editor: Editing, show: Literal["", "page", "figures"] = "") -> Response:
+    if not show and editor.kept.approved_cases + editor.kept.pending_cases > MEASURED_AT_ONCE:
+        return editor.page("coverage")
     measured = await editor.visit.api.measure_suite_coverage(MeasureSuiteCoverageRequest(id=editor.kept.id))
     dimensions = groupby(measured.coverage.dimensions, lambda count: count.dimension)
     groups = {name: list(counts) for name, counts in dimensions}
-    return editor.page("coverage", coverage=measured.coverage, dimensions=groups)
+    template = "coverage_figures" if show == "figures" else "coverage"
+    return editor.page(template, coverage=measured.coverage, dimensions=groups)
 
 
 @router.get("/{nouns}")

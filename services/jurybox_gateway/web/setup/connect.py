@@ -5,7 +5,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Response
 
 from jurybox.errors import InputError, NotFoundError
-from jurybox_gateway.suites.keys import secret_names
+from jurybox.suite.templates import placeholders
 from jurybox_gateway.web.setup import endpoint_forms as forms
 from jurybox_gateway.web.setup.editor import Editing, Editor
 from jurybox_gateway.web.setup.form import Form, unused_name
@@ -147,6 +147,12 @@ def _page(editor: Editor, form: Form) -> Response:
 
 async def _form(editor: Editor, template: str, form: Form, name: str, kind: str) -> Response:
     offer = await editor.visit.api.list_credentials(api.ListCredentialsRequest())
-    keys = {secret: f"The key saved as {secret}" for secret in sorted(secret_names(editor.suite))}
+    suite = editor.suite
+    users = [(model.api_key_env, entry) for entry, model in suite.models.items() if model.api_key_env]
+    for entry, target in suite.targets.items():
+        users += ((secret, entry) for secret in placeholders(target.http, "secret"))
+    keys = {
+        secret: f"The key of {entry}" for secret, entry in sorted(users, key=lambda user: user[1] == name)
+    }
     keys |= {secret: f"{secret}, for {address}" for secret, address in sorted(offer.credentials.items())}
     return editor.page(template, form, name=name, kind=kind, keys=keys, takes_keys=offer.takes_keys)

@@ -58,6 +58,6 @@ async def do_without_documents(editor: Editing) -> Response:
     return editor.to("/connect") if saved else _page(editor, form)
 
 
-def _page(editor: Editor, form: Form, news: str = "") -> Response:
+def _page(editor: Editor, form: Form, stored: str = "") -> Response:
     files = editor.files(FILE_ROLE_DOCUMENT).values()
-    return editor.page("documents", form, documents=files, accept=",".join(FORMATS), news=news)
+    return editor.page("documents", form, documents=files, accept=",".join(FORMATS), stored=stored)

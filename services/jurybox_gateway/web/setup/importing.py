@@ -15,6 +15,7 @@ from jurybox.phrases import counted
 from jurybox.records import read_records
 from jurybox.suite.settled import rubric_named, settled
 from jurybox_gateway.intake import rows
+from jurybox_gateway.suites.store import check_etag
 from jurybox_gateway.web.setup import mapping
 from jurybox_gateway.web.setup.connect import new_name, new_target_name
 from jurybox_gateway.web.setup.editor import Editing, Editor
@@ -70,6 +71,7 @@ async def _import(
         kept = await calls.put_suite_files(files_upload(suite_id, api.FILE_ROLE_CALIBRATION, records=records))
         return f"Kept {counted(kept.files[0].count, 'labelled response')}."
     if what == "responses":
+        check_etag(editor.kept, form["etag"])  # before the file is replaced
         target = name or new_name(form, editor.suite.targets)
         records = _answered(read_records(path, columns))
         kept = await calls.put_suite_files(
