@@ -30,6 +30,7 @@ targets:
       answer: answer
       context: passages
 
+# `jurybox release suite.yaml --out out` asks whether the candidate may replace the baseline.
 release: {baseline: current, candidate: next}
 
 # The questions to ask.

@@ -86,7 +86,11 @@ def _vetoes(counts: Mapping[tuple[Subject, Veto], int], policy: Policy) -> Itera
                 yield Reason(REVIEW, "veto", f"{text} A person must rule on each.", needs_labels=True)
         elif veto is Veto.UNDECIDED:
             text = f"Veto: it is not decided whether the candidate newly fails {subject} on {cases}."
-            yield Reason(REVIEW, "veto", text, needs_labels=subject.kind != CHECK)
+            if subject.kind == CHECK:
+                yield Reason(REVIEW, "veto", f"{text} There was no response, or the check could not tell.")
+            else:
+                cure = "A person must rule on each, and on the baseline's where only the jury failed it."
+                yield Reason(REVIEW, "veto", f"{text} {cure}", needs_labels=True)
 
 
 def _drops(comparisons: Sequence[Comparison]) -> Iterator[Reason]:
@@ -105,7 +109,7 @@ def _drops(comparisons: Sequence[Comparison]) -> Iterator[Reason]:
             yield Reason(BLOCK, "drop", f"There is a significant drop in {where}: {counts}.")
         elif each.trend is Trend.DISPUTED:
             text = (
-                f"The jury's verdicts and the reviewers' labels differ on whether there is a drop in {where}. "
+                f"The jury and the reviewers differ on whether there is a drop in {where}. "
                 "Label the changed cases in both versions."
             )
             yield Reason(REVIEW, "drop", text, needs_labels=True)
@@ -164,7 +168,7 @@ def _discredited(measures: Sequence[Measure]) -> Iterator[Reason]:
         if measure.discredited and too_many_undecided(measure.unlabelled, measure.rows):
             text = (
                 f"Fresh labels contradict the known error rates of the jury for {measure.subject}. "
-                "It must pass the gate on this release's own sample, so label more of that, or change the judges."
+                "It must pass the gate on this release's own sample. Label more, or change the judges."
             )
             yield Reason(REVIEW, "jury", text, needs_labels=True)
 

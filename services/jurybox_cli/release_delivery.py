@@ -99,10 +99,10 @@ def _next_steps(report: Report, out: Path, again: str) -> Iterator[str]:
         for number, part in enumerate(parts):
             yield f"{'        ' if number else 'Next: 1.'} jurybox review {part.run_id}    (the {part.role})"
         yield (
-            f"         Or on a sheet: jurybox labels export sheet.csv{' --review' * (not has_sample)} --run {run}, "
-            "then jurybox labels import sheet.csv"
+            f"         Or: jurybox labels export sheet.csv{' --review' * (not has_sample)} "
+            f"--run {run}, then jurybox labels import sheet.csv"
         )
-        yield f"      2. jurybox revise {run} --out {shlex.quote(str(out))}, or {again}. Both keep the responses."
+        yield f"      2. jurybox revise {run} --out {shlex.quote(str(out))}, or {again}."
     elif report.state == "finished":
         yield "Next: supply what is missing, and release again."
     else:

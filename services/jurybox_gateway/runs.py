@@ -82,12 +82,8 @@ def _live(connection: Connection, driver: str, row: Any) -> Run:
     if row.parent or row.children:
         row = _at_work(connection, row)
         if run.children:
-            run.role, run.stage, run.done, run.total = (
-                row.role or "",
-                row.stage or 0,
-                row.done or 0,
-                row.total or 0,
-            )
+            part = _message(row)
+            run.role, run.stage, run.done, run.total = part.role, part.stage, part.done, part.total
     tasks = select(func.sum(work.c.done), func.max(work.c.notice), func.max(work.c.due_time))
     done, notice, due_time = connection.execute(
         tasks.where(RevisionKey(row.project, row.run, row.revision).owns(work))

@@ -59,8 +59,10 @@ def test_any_edit_to_a_record_is_caught(team, blocked):
         assert team.jurybox("verify", copy).status == 1
 
 
-@pytest.mark.parametrize("changed", ["decision", "votes", "labels"])
-def test_the_decision_is_worked_out_again_from_votes_and_labels(team, blocked, changed):
+@pytest.mark.parametrize(
+    ("changed", "gives"), [("decision", "block"), ("votes", "ship"), ("labels", "review")]
+)
+def test_the_decision_is_worked_out_again_from_votes_and_labels(team, blocked, changed, gives):
     entries = list(map(json.loads, (blocked.out / "record.jsonl").read_bytes().splitlines()))
     for entry in entries:
         if changed == entry["of"] == "decision":
@@ -73,7 +75,7 @@ def test_the_decision_is_worked_out_again_from_votes_and_labels(team, blocked, c
     (team.folder / "forged.jsonl").write_bytes(forged)
     result = team.jurybox("verify", team.folder / "forged.jsonl", "--digest", digest)
     assert result.status == 1
-    assert f"It gives {dict(decision='block', votes='ship', labels='review')[changed]}." in result.output
+    assert f"It gives {gives}." in result.output
 
 
 def test_users_text_stays_text_in_every_file(blocked):

@@ -1,5 +1,6 @@
 """A suite's `release`, as the policy that decides and as the hash that pins it."""
 
+from dataclasses import replace
 from typing import Any
 
 from google.protobuf.json_format import MessageToDict
@@ -7,11 +8,12 @@ from google.protobuf.json_format import MessageToDict
 from jurybox.records import normal_locale
 from jurybox.suite.settled import PAIRWISE
 from jurybox_core.policy import Policy, Rule
-from jurybox_proto.suite_pb2 import Release, Suite
+from jurybox_proto.suite_pb2 import PolicyRule, Release, Suite
 
 CHANGES = ("prompt", "model", "retrieval", "data", "tools")
 ROLES = BASELINE, CANDIDATE, PAIRS = "baseline", "candidate", "pairs"
 JURY_VETOES = ("review", "block")
+FIGURES = ("min_pass_rate", "min_improvement", "min_win_rate", "tolerated_drop")
 DEFAULT_FRESH_SAMPLE = 10
 
 
@@ -40,11 +42,22 @@ def pinned_policy(suite: Suite) -> Suite:
 
 
 def keep_rubrics(suite: Suite, *, pairwise: bool) -> None:
-    """Leave only the rubrics of pairs, or only the others."""
+    """Leave only the rubrics of pairs, or only the others, and of the policy what is about those."""
     for index in reversed(range(len(suite.rubrics))):
         if (suite.rubrics[index].mode == PAIRWISE) != pairwise:
             del suite.rubrics[index]
+    names, rules = {"", *(rubric.name for rubric in suite.rubrics)}, suite.release.rules
+    for index, rule in reversed(list(enumerate(rules))):
+        if not pairwise:
+            rule.ClearField("min_win_rate")
+        if rule.rubric not in names or not figures_of(rule):
+            del rules[index]
+
+
+def figures_of(rule: PolicyRule) -> list[str]:
+    return [field.name for field, _ in rule.ListFields() if field.name in FIGURES]
 
 
 def _rule(given: dict[str, Any]) -> Rule:
-    return Rule(**given | {"locale": normal_locale(given["locale"]) if "locale" in given else ""})
+    rule = Rule(**given)
+    return replace(rule, locale=rule.locale and normal_locale(rule.locale))

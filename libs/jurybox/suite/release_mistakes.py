@@ -3,13 +3,12 @@
 from jurybox.errors import suggestion
 from jurybox.records import normal_locale
 from jurybox.suite.endpoint_mistakes import Mistakes
-from jurybox.suite.policy import JURY_VETOES
+from jurybox.suite.policy import FIGURES, JURY_VETOES, figures_of
 from jurybox.suite.presets import PRESETS
 from jurybox.suite.settled import PAIRWISE, expanded, settled
-from jurybox_proto.suite_pb2 import PolicyRule, Suite
+from jurybox_proto.suite_pb2 import PolicyRule, Rubric, Suite
 
 MAX_FRESH_SAMPLE = 5000
-_FIGURES = ("min_pass_rate", "min_improvement", "min_win_rate", "tolerated_drop")
 
 
 def release_mistakes(suite: Suite) -> Mistakes:
@@ -19,29 +18,32 @@ def release_mistakes(suite: Suite) -> Mistakes:
             yield f"release.{key}", f"{name!r} is not under targets. {suggestion(name, suite.targets)}"
     if release.jury_vetoes not in ("", *JURY_VETOES):
         yield "release.jury_vetoes", f"must be review or block, not {release.jury_vetoes!r}."
-    for key in ("max_usd_per_case", "max_p95_latency_ms"):
-        if release.HasField(key) and not 0 < getattr(release, key) < 2**31:
-            yield f"release.{key}", "must be above 0."
+    for field, limit in release.ListFields():
+        if field.name.startswith("max_") and not 0 < limit < 2**31:
+            yield f"release.{field.name}", "must be above 0."
     if release.HasField("fresh_sample") and not 1 <= release.fresh_sample <= MAX_FRESH_SAMPLE:
         yield "release.fresh_sample", f"must be between 1 and {MAX_FRESH_SAMPLE}."
-    for index, rubric in enumerate(suite.rubrics):
+    yield from _rule_mistakes(suite)
+
+
+def _rule_mistakes(suite: Suite) -> Mistakes:
+    for index, rubric in enumerate(_rubrics(suite)):
         if rubric.veto and rubric.mode == PAIRWISE:
             yield f"rubrics[{index}].veto", "a pair has a loser and no failure, so it cannot be a veto."
-    for index, rule in enumerate(release.rules):
+    for index, rule in enumerate(suite.release.rules):
         for key, problem in (*_scope_mistakes(rule, suite), *_figure_mistakes(rule, suite)):
             yield f"release.rules[{index}]{'.' * bool(key)}{key}", problem
 
 
-def _modes(suite: Suite) -> dict[str, str]:
-    rubrics = (expanded(rubric) if rubric.preset in PRESETS else rubric for rubric in suite.rubrics)
-    return {rubric.name: rubric.mode for rubric in rubrics}
+def _rubrics(suite: Suite) -> list[Rubric]:
+    return [expanded(rubric) if rubric.preset in PRESETS else rubric for rubric in suite.rubrics]
 
 
 def _scope_mistakes(rule: PolicyRule, suite: Suite) -> Mistakes:
     if rule.rubric and rule.check:
         yield "", "has both rubric and check. Keep one."
     checks = [check.name for check in settled(Suite(checks=suite.checks)).checks]
-    for key, known in ("rubric", list(_modes(suite))), ("check", checks):
+    for key, known in ("rubric", [each.name for each in _rubrics(suite)]), ("check", checks):
         if (name := getattr(rule, key)) and name not in known:
             yield key, f"{name!r} is not under {key}s. {suggestion(name, known)}"
     try:
@@ -51,10 +53,10 @@ def _scope_mistakes(rule: PolicyRule, suite: Suite) -> Mistakes:
 
 
 def _figure_mistakes(rule: PolicyRule, suite: Suite) -> Mistakes:
-    given = [key for key in _FIGURES if rule.HasField(key)]  # type: ignore[arg-type]
+    given = figures_of(rule)
     if not given:
-        yield "", f"asks for nothing. Add one of: {', '.join(_FIGURES)}."
-    modes = [mode for name, mode in _modes(suite).items() if rule.rubric in ("", name)]
+        yield "", f"asks for nothing. Add one of: {', '.join(FIGURES)}."
+    modes = [each.mode for each in _rubrics(suite) if rule.rubric in ("", each.name)]
     pairwise = {False} if rule.check else {mode == PAIRWISE for mode in modes}
     for key in given:
         if not 0 <= getattr(rule, key) <= 1:

@@ -116,7 +116,7 @@ def _together(connection: Connection, revision: Revision, parts: Mapping[str, Pa
 
 
 def _about(connection: Connection, role: str, part: Part) -> ReleasePart:
-    queued = connection.scalar(select(func.count(results.c.reason)).where(part.key.owns(results)))
+    queued = connection.scalars(select(func.count(results.c.reason)).where(part.key.owns(results))).one()
     return ReleasePart(
         role=role,
         run_id=part.key.run,

@@ -95,7 +95,7 @@ class Gathering:
 def _repeats(connection: Connection, part: Part) -> dict[int, int]:
     """For each case that the run asks more than once, the position where it first does."""
     firsts: dict[str, int] = {}
-    repeats = {}
+    repeats: dict[int, int] = {}
     for start in range(0, part.report.overall.cases, PAGE):
         for row in read_rows(connection, part.key.of_run, range(start, start + PAGE)):
             position = row.outline.position

@@ -39,9 +39,7 @@ async def verify(settings: Settings, path: Path, digest: str) -> Exit:
         )
         return Exit.DONE
     say("The record agrees with itself, but this installation has no digest to hold it to.", "bold yellow")
-    say(
-        f"Next: jurybox verify {shlex.quote(str(path))} --digest DIGEST, with the digest that the release printed."
-    )
+    say(f"Next: jurybox verify {shlex.quote(str(path))} --digest DIGEST, as the release printed it.")
     return Exit.NO_ANSWER_YET
 
 

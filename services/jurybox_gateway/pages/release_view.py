@@ -41,7 +41,7 @@ class Line(NamedTuple):
 
     @property
     def change(self) -> str:
-        change = stated(self.comparison, "change")
+        change: float | None = stated(self.comparison, "change")
         if change is None:
             return "not measured"
         return ("+" * (round(change, 3) > 0) + points(change)).replace("-", "−")
@@ -82,8 +82,8 @@ class ReleaseView:
         if drop is None:
             return "For some rubric or check, these cases and this jury could not catch a drop of any size."
         return (
-            f"In any rubric or check and locale, these cases and this jury would catch a drop of {points(drop)} "
-            "80% of the time. A smaller one may go unseen."
+            f"In any rubric or check and locale, these cases and this jury would catch a drop of "
+            f"{points(drop)} 80% of the time. A smaller one may go unseen."
         )
 
     @property

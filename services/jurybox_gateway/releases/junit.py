@@ -1,4 +1,4 @@
-"""A release as JUnit XML. What blocks is a failure, and what needs review an error, so neither shows green."""
+"""A release as JUnit XML. What blocks is a failure, and what needs review an error. Neither is green."""
 
 import re
 from collections.abc import Iterator

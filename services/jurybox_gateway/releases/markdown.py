@@ -37,7 +37,8 @@ def _lines(view: ReleaseView) -> Iterator[str]:
         yield f"- **{reason.effect.capitalize()}.** {_prose(reason.text)}"
     yield f"- {view.sensitivity}\n"
     if lines := [line for line in view.lines(RUBRIC, PAIRS, CHECK) if line.moved]:
-        yield "| | Locale | Before | After | Worse | Better | Result |\n|---|---|---|---|--:|--:|---|"
+        yield "| | Locale | Before | After | Worse | Better | On average |"
+        yield "|---|---|---|---|--:|--:|---|"
         yield from map(
             _table_row, sorted(lines, key=lambda line: line.comparison.result == "steady")[:MOST_LINES]
         )
@@ -45,8 +46,8 @@ def _lines(view: ReleaseView) -> Iterator[str]:
     for group in (*view.groups(vetoes=True), *view.groups(vetoes=False)):
         yield from _group(group)
     yield (
-        f"Release `{report.run_id}`, revision {report.revision}. Cost: {dollars(stated(report.cost, 'usd'))}. "
-        f"Digest of the record: `{report.release.digest}`"
+        f"Release `{report.run_id}`, revision {report.revision}. "
+        f"Cost: {dollars(stated(report.cost, 'usd'))}. Digest of the record: `{report.release.digest}`"
     )
 
 

@@ -34,7 +34,7 @@ def settle_release(spec: RunSpec, asked: RunSpec) -> None:
         raise InputError(f"{change[:60]!r} is not a kind of change. {suggestion(change, CHANGES)}")
     if len(order.note) > MAX_NOTE_LENGTH or len(order.commit) > MAX_COMMIT_LENGTH:
         raise InputError(
-            f"A note has at most {MAX_NOTE_LENGTH:,} characters, and a commit {MAX_COMMIT_LENGTH}. Shorten it."
+            f"A note has at most {MAX_NOTE_LENGTH:,} characters, and a commit {MAX_COMMIT_LENGTH}."
         )
     spec.release.CopyFrom(order)
     spec.release.baseline, spec.target = compared_targets(suite, asked.target, order)

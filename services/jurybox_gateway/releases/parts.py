@@ -111,11 +111,13 @@ def _size_sample(
 
 def _has_labels(connection: Connection, run: RunKey, suite: Suite, calibration: Iterable[Record]) -> bool:
     counts = Counter((row.rubric, gate_locale(suite, row.locale)) for row in calibration)
+    known: Counter[tuple[str, str]] = Counter()
     stored = select(labels.c.rubric, labels.c.locale, func.count(labels.c.item.distinct())).where(
         labels.c.project == run.project, labels.c.suite == suite.name, labels.c.chosen != CHOSEN_REVIEW
     )
     for rubric, locale, count in connection.execute(stored.group_by(labels.c.rubric, labels.c.locale)):
-        counts[rubric, gate_locale(suite, locale)] += count
+        known[rubric, gate_locale(suite, locale)] += count
+    counts |= known  # the file's labels are among the stored ones once a run has read it
     locales = connection.scalars(select(cases.c.locale).distinct().where(run.owns(cases))).all()
     return all(
         counts[rubric.name, gate_locale(suite, locale)] >= MIN_LABELS

@@ -90,5 +90,5 @@ class ReleaseSubmission(Submission):
             raise InputError(f"Run {order.baseline_run} has a response for none of these cases.")
         order.baseline, order.baseline_run = run.target, run.id
         self.spec.notes.append(
-            f"The baseline's responses are those of run {run.id}, which has {found:,} of the {len(cases):,} cases."
+            f"The baseline is run {run.id}, which answered {found:,} of the {len(cases):,} cases."
         )

@@ -2,9 +2,9 @@
 
 import asyncio
 import re
+import threading
 
-from tests.hosted.conftest import hosted  # noqa: F401
-from tests.releases.versions import adding, release
+from tests.releases.versions import adding, prepare, release
 from tests.support.stand_in import echo_bot
 from tests.support.team import wait_until
 
@@ -13,21 +13,21 @@ def test_a_hosted_release_decides_as_an_embedded_one_and_is_cancelled_and_resume
     team, stand_in, hosted
 ):
     async def held_up(call):
-        while holding:
-            await asyncio.sleep(0.02)
+        await asyncio.to_thread(go_on.wait, 30)
         return echo_bot(call)
 
+    prepare(team)
     stand_in.models["bot2"] = adding("BAD\x00", 1, 2, 3, 4, 6, 7)
     embedded = release(team)
     hosted.serve("gateway", "generator collector annotation judge-runner", "aggregator")
     team.environment |= hosted.client_settings
-    holding, stand_in.models["bot"] = True, held_up
+    go_on, stand_in.models["bot"] = threading.Event(), held_up
     stand_in.calls.clear()
     command = team.start("release", team.save_suite(), "--out", team.folder / "cancelled")
     wait_until(lambda: stand_in.calls)
     run = re.search(r"r[0-9a-f]{10}", team.jurybox("runs").output)[0]
     assert team.jurybox("cancel", run).status == 0
-    holding = False
+    go_on.set()
     assert "The release is cancelled" in command.communicate(timeout=40)[0]
     assert (command.returncode, stand_in.calls_to("bot2")) == (3, [])
 

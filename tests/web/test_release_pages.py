@@ -2,27 +2,23 @@
 
 import asyncio
 import hashlib
+import threading
 
-from tests.releases.versions import adding
-from tests.support.stand_in import echo_bot
+from tests.releases.versions import adding, prepare
 from tests.support.team import wait_until
-from tests.web.conftest import browser, check_accessibility, open_page, site  # noqa: F401
-
-# ruff: noqa: F811
 
 
 async def test_an_editor_starts_a_release_and_a_reviewers_ruling_settles_it(
     team, stand_in, site, open_page, check_accessibility
 ):
     async def held_up(call):
-        while holding:
-            await asyncio.sleep(0.02)
+        await asyncio.to_thread(go_on.wait, 30)
         return adding("BAD <b>bold</b>", 3)(call)
 
-    team.rubric["veto"] = True
+    prepare(team).rubric["veto"] = True
     earlier = site.run()
     site.call("AdoptSuite", name="test")
-    holding, stand_in.models["bot2"], stand_in.models["bot"] = True, held_up, echo_bot
+    go_on, stand_in.models["bot2"] = threading.Event(), held_up
     page = await open_page("/releases/new?suite=test", "editor")
     await check_accessibility(page)
     await page.get_by_label("Baseline").select_option(f"run:{earlier}")
@@ -36,7 +32,7 @@ async def test_an_editor_starts_a_release_and_a_reviewers_ruling_settles_it(
     await page.get_by_role("button", name="Start the release").click()
     await page.locator("[aria-current=step]", has_text="Candidate").wait_for()
     await check_accessibility(page)
-    holding = False
+    go_on.set()
     await page.get_by_role("heading", name="Review: no trustworthy answer yet").wait_for()
     await check_accessibility(page)
     assert "BAD <b>bold</b>" in await page.locator("#vetoes").inner_text()
@@ -44,7 +40,7 @@ async def test_an_editor_starts_a_release_and_a_reviewers_ruling_settles_it(
 
     run = site.call("GetRun", run_id=page.url.rpartition("/")[2]).run
     name = {"run_id": run.children[1], "position": 2, "rubric": "quality"}
-    site.call("GiveLabel", name=name, reviewer="Rita", label="fail", note="It is really wrong.")
+    site.call("GiveLabel", name=name, desk={"reviewer": "Rita"}, label="fail", note="It is really wrong.")
     site.call("ReviseRun", run_id=run.children[1])
     wait_until(lambda: site.call("GetReport", run_id=run.id).report.decision == "block")
     await page.reload()
