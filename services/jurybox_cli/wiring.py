@@ -1,6 +1,7 @@
 """Putting services together: in one process for a command, or as a server's."""
 
 import asyncio
+import logging
 import os
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -82,6 +83,11 @@ async def embedded(settings: Settings) -> AsyncIterator[Handlers]:
                 f"{outages[0]}\nOnce that is put right, repeat the command to resume."
             ) from None
         raise
+
+
+def log_outage(error: UnavailableError) -> None:
+    """For a process that waits for the database or the bus to come back."""
+    logging.getLogger(__name__).warning("%s", error)
 
 
 async def _bus(settings: Settings, driver: str) -> Bus:

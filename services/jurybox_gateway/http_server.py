@@ -20,12 +20,12 @@ from jurybox_runtime.store.database import Database
 GRACE_SECONDS = 2
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, variable: str = "JURYBOX_HTTP_PORT") -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise InputError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Choose a free JURYBOX_HTTP_PORT."
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose a free {variable}."
         ) from None
 
 

@@ -13,17 +13,19 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
-from jurybox.api import run_upload
+from jurybox.api import Api, run_upload
 from jurybox.client import Client
 from jurybox.errors import InputError, NotFoundError
 from jurybox.suite.file import read_suite
+from jurybox_gateway.handlers import Handlers
 from jurybox_proto import service_pb2 as api
+from jurybox_proto.calls_pb2 import SERVICES
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RunSpec
 from tests.support.servers import TOKEN, Installation, free_port
 from tests.support.team import clean_environment
 
-SERVICE = api.DESCRIPTOR.services_by_name["JuryboxService"]
+METHODS = [f"/{service.full_name}/{method.name}" for service in SERVICES for method in service.methods]
 
 
 @pytest.fixture(scope="module")
@@ -46,27 +48,34 @@ def remote(team, server):
     return team
 
 
-def test_it_listens_on_loopback_and_answers_health_and_reflection(server):
+@pytest.mark.parametrize("service", SERVICES, ids=lambda service: service.name)
+def test_it_listens_on_loopback_and_answers_health_and_reflection(server, service):
     assert server.address.startswith("127.0.0.1:")
     with grpc.insecure_channel(server.address) as channel:
         health = health_pb2_grpc.HealthStub(channel).Check(
-            health_pb2.HealthCheckRequest(service=SERVICE.full_name)
+            health_pb2.HealthCheckRequest(service=service.full_name)
         )
-        described = ProtoReflectionDescriptorDatabase(channel).FindFileContainingSymbol(SERVICE.full_name)
+        described = ProtoReflectionDescriptorDatabase(channel).FindFileContainingSymbol(service.full_name)
     assert (health.status, described.service[0].name) == (
         health_pb2.HealthCheckResponse.SERVING,
-        SERVICE.name,
+        service.name,
     )
     with urlopen(re.search(r"http://\S+/healthz", server.log)[0]) as reply:
         assert json.load(reply) == {"status": "ok"}
 
 
-@pytest.mark.parametrize("method", [method.name for method in SERVICE.methods])
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("metadata", [(), (("authorization", "Bearer wrong"),)])
 def test_every_call_needs_the_token(server, method, metadata):
     with grpc.insecure_channel(server.address) as channel, pytest.raises(grpc.RpcError) as refusal:
-        list(channel.unary_stream(f"/{SERVICE.full_name}/{method}")(b"", metadata=metadata))
+        list(channel.unary_stream(method)(b"", metadata=metadata))
     assert refusal.value.code() == grpc.StatusCode.UNAUTHENTICATED
+
+
+def test_every_call_has_a_handler():
+    calls = [name for name in vars(Api) if not name.startswith("_")]
+    assert len(calls) == len(METHODS)
+    assert [name for name in calls if not hasattr(Handlers, name)] == []
 
 
 def test_without_a_token_a_server_makes_one_that_only_its_owner_can_read(team):

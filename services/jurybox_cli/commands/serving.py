@@ -7,22 +7,21 @@ import secrets
 import socket
 from contextlib import AsyncExitStack, suppress
 
-from jurybox.errors import InputError, UnavailableError, suggestion
+from jurybox.errors import InputError, suggestion
 from jurybox_cli.process import Exit
 from jurybox_cli.terminal import say
-from jurybox_cli.wiring import PROJECT, WORKERS, running
+from jurybox_cli.wiring import PROJECT, WORKERS, log_outage, running
 from jurybox_gateway import http_server
 from jurybox_gateway.grpc_server import GrpcServer
 from jurybox_gateway.handlers import Handlers
 from jurybox_proto.people_pb2 import CreateLinkRequest
-from jurybox_runtime.calls.access import OperatorAccess
+from jurybox_runtime.calls.access import Access, OperatorAccess
+from jurybox_runtime.calls.keyring import KeyringAccess
 from jurybox_runtime.runtime import SERVER, Runtime
 from jurybox_runtime.settings import LOOPBACK, Settings
 
 GATEWAY = "gateway"
 SERVICES = (GATEWAY, *WORKERS)
-
-logger = logging.getLogger(__name__)
 
 
 async def serve(settings: Settings, named: list[str]) -> Exit:
@@ -33,10 +32,12 @@ async def serve(settings: Settings, named: list[str]) -> Exit:
     # A laptop's server has one user, who could call any host anyway.
     personal = settings.host in LOOPBACK and not (settings.nats_url or settings.database_url)
     hosts = settings.allowed_hosts or (("*",) if personal else ())
-    access = OperatorAccess(os.environ, hosts, settings.credentials)
+    access: Access = OperatorAccess(os.environ, hosts, settings.credentials)
+    if personal:
+        access = KeyringAccess(access, settings.home)
     async with AsyncExitStack() as stack:
         workers = [name for name in names if name != GATEWAY]
-        runtime = await stack.enter_async_context(running(settings, workers, access, SERVER, _log_outage))
+        runtime = await stack.enter_async_context(running(settings, workers, access, SERVER, log_outage))
         await runtime.database.read(lambda _: None)  # migrates, or fails now with the cause
         listener = stack.enter_context(http_server.listen(settings.host, settings.http_port))
         lines = [f"Health: {http_server.local_url(listener)}/healthz"]
@@ -88,7 +89,3 @@ def _kept_token(settings: Settings) -> str:
     if not path.read_text("ascii").strip():
         path.write_text(secrets.token_urlsafe(32), "ascii")
     return path.read_text("ascii").strip()
-
-
-def _log_outage(error: UnavailableError) -> None:
-    logger.warning("%s", error)

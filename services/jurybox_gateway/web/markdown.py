@@ -15,14 +15,25 @@ MAX_MARKS = 3000
 MAX_BRACKETS = 300
 MAX_NESTING = 12
 _MARK = re.compile(r"[\n!#$%&*+\-:<=>@\[\\\]^_`{|}~]")
+_WORD = re.compile(r"[^\W_]+")
 _LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
 def markdown(text: str) -> Markup:
-    if _is_too_costly(text):
-        return Markup('<div class="markdown verbatim" dir="auto">{}</div>').format(text)
-    # The parser would turn NUL into U+FFFD, where every other page shows its symbol.
-    return Markup(f'<div class="markdown">{_PARSER.render(text.replace(chr(0), "␀"))}</div>')
+    if not _is_too_costly(text):
+        # The parser would turn NUL into U+FFFD, where every other page shows its symbol.
+        tokens = _PARSER.parse(text.replace("\0", "␀"))
+        if not _loses_words(text, tokens):
+            return Markup(
+                f'<div class="markdown">{_PARSER.renderer.render(tokens, _PARSER.options, {})}</div>'
+            )
+    return Markup('<div class="markdown verbatim" dir="auto">{}</div>').format(text)
+
+
+def _loses_words(text: str, tokens: Sequence[Token]) -> bool:
+    """Markdown drops a row's extra cells, words after a code fence's language, and very deep nesting."""
+    kept = " ".join(f"{token.content} {''.join(token.info.split()[:1])}" for token in tokens)
+    return len(_WORD.findall(kept)) < len(_WORD.findall(text))
 
 
 def _is_too_costly(text: str) -> bool:

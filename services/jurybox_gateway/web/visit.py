@@ -75,8 +75,9 @@ class Visit:
     ) -> Response:
         """A file to save. Content that comes in parts is sent as it comes."""
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
-        kind = Response if isinstance(content, bytes) else StreamingResponse
-        return kind(content, headers=headers, media_type=media_type)
+        if isinstance(content, bytes):
+            return Response(content, headers=headers, media_type=media_type)
+        return StreamingResponse(content, headers=headers, media_type=media_type)
 
 
 async def checked_visit(request: Request) -> AsyncIterator[Visit]:
