@@ -8,7 +8,10 @@ from contextlib import closing
 
 import pytest
 import yaml
+from yarl import URL
 
+from jurybox_runtime.calls.access import UserAccess
+from jurybox_runtime.calls.keyring import KeyringAccess
 from tests.support.site import Site
 from tests.support.team import RUBRIC, Team, cases, labelled
 from tests.web.kept_suites import Kept, text_of
@@ -105,6 +108,12 @@ def test_a_pasted_key_goes_only_to_its_endpoint_and_is_kept_only_in_the_keyring(
     assert [(path.name, stat.S_IMODE(path.stat().st_mode)) for path in holders] == [("keys.json", 0o600)]
     suite.post("/delete")
     assert KEY.encode() not in site.team.stored_bytes()
+
+
+def test_a_name_that_the_keyring_lacks_is_for_the_inner_access_to_answer(tmp_path):
+    keyring, url = KeyringAccess(UserAccess({"OWN": "inner"}), tmp_path), URL("https://llm.example.com/v1")
+    keyring.keep("PASTED", url, "pasted")
+    assert [keyring.secret(name, url / "chat") for name in ("OWN", "PASTED")] == ["inner", "pasted"]
 
 
 def test_a_hosted_installation_offers_credentials_by_name_and_takes_no_pasted_key(team, stand_in, postgres):

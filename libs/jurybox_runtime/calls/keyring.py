@@ -33,12 +33,11 @@ class KeyringAccess:
         keys = self._read().get(name, {})
         if bound := [address for address in keys if is_within(url, URL(address))]:
             return keys[max(bound, key=len)]
-        if name not in self._inner.credentials():
-            raise InputError(
-                f"This server has no key {name} for {url.with_query(None)}, and never reads a variable that "
-                "a suite names. Paste the key in the suite's Connect step, or set JURYBOX_CREDENTIALS."
-            )
-        return self._inner.secret(name, url)
+        try:
+            return self._inner.secret(name, url)
+        except InputError as error:
+            cause = f"The key {name} was pasted for another address." if keys else error
+            raise InputError(f"{cause} Paste the key for {url.host} in the suite's Connect step.") from None
 
     def credentials(self) -> Mapping[str, str]:
         return self._inner.credentials()
