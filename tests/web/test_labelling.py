@@ -10,6 +10,11 @@ from playwright.async_api import expect
 from tests.web.labelling import label, label_all, press, settled, shown_item, write_note
 from tests.web.labelling_runs import assistant, history, rows, start_run
 
+# In the page, since a press from here could come late on a busy machine.
+PRESS_AS_THE_NEXT_ITEM_APPEARS = """void new MutationObserver((_, observer) => {
+  observer.disconnect();
+  document.body.dispatchEvent(new KeyboardEvent("keydown", {key: "1", code: "Digit1", bubbles: true}));
+}).observe(document.getElementById("screen"), {childList: true})"""
 PHONE = {"width": 375, "height": 700}
 
 
@@ -28,8 +33,8 @@ async def test_keys_label_skip_and_undo_and_nothing_else_does(site, open_page, c
     await write_note(page, "1 su\n2")
     assert history(site, first) == []
 
+    await page.evaluate(PRESS_AS_THE_NEXT_ITEM_APPEARS)
     await label(page, "fail")
-    await page.keyboard.press("1")
     second = await shown_item(page)
     await settled(page)
     assert (await shown_item(page), history(site, second)) == (second, [])

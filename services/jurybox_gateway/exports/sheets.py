@@ -7,11 +7,15 @@ from pathlib import Path
 
 from jurybox.api import Api
 from jurybox.records import write_records
+from jurybox.records.pairs import is_pair, turned_round
+from jurybox.suite.settled import PAIRWISE
+from jurybox_core.orders import shown_turned
 from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.record_pb2 import CHOSEN_RANDOM, CHOSEN_REVIEW, Record
 from jurybox_proto.report_pb2 import Report, RubricResult
 from jurybox_proto.service_pb2 import SELECTION_REVIEW, SELECTION_SAMPLE, StreamItemsRequest
 from jurybox_proto.suite_pb2 import Rubric
+from jurybox_runtime.store.content import item_key
 
 ANONYMOUS = "reviewer"
 Rubrics = Mapping[str, Rubric | RubricResult]
@@ -36,7 +40,9 @@ async def write_run_sheet(
 def write_sheet(path: Path, rows: Iterable[Record], rubrics: Rubrics, reviewer: str) -> int:
     column = f"human.{reviewer}"
     options = list(dict.fromkeys(option for rubric in rubrics.values() for option in rubric.options))
-    first = ["rubric", "criteria", "options", "input", "response", column]
+    pairwise = {rubric.mode == PAIRWISE for rubric in rubrics.values()}
+    said = ["response"] * (False in pairwise) + ["response_a", "response_b"] * (True in pairwise)
+    first = ["rubric", "criteria", "options", "input", *said, column]
     return write_records(path, _with_instructions(rows, rubrics), first=first, choices={column: options})
 
 
@@ -52,4 +58,4 @@ def _with_instructions(rows: Iterable[Record], rubrics: Rubrics) -> Iterator[Rec
         row.fields.update(
             criteria=rubric.criteria, options=("\n" if rubric.descriptions else " / ").join(described)
         )
-        yield row
+        yield turned_round(row) if is_pair(row) and shown_turned(item_key(row)) else row
