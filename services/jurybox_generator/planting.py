@@ -5,7 +5,7 @@ from functools import partial
 
 from sqlalchemy import Connection, select
 
-from jurybox.suite.settled import rubric_named
+from jurybox.suite.settled import PAIRWISE, rubric_named
 from jurybox_generator import queries
 from jurybox_generator.asking import Shape
 from jurybox_generator.planted_sheet import sheet_drafts
@@ -72,7 +72,11 @@ class PlantingWork(OrderWork):
             locales = (
                 sum(other.name == result.name for other in report.rubrics) if result.calibration.pooled else 1
             )
-            if result.name in names and (count := order.count or -(-lacking // locales)):
+            if (
+                result.name in names
+                and result.mode != PAIRWISE
+                and (count := order.count or -(-lacking // locales))
+            ):
                 counts.append((result, count))
         return counts
 

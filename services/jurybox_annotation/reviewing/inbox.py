@@ -13,12 +13,11 @@ from jurybox_annotation.reviewing.queues import Line
 from jurybox_annotation.reviewing.sample_queues import is_complete, sample_of
 from jurybox_annotation.reviewing.workplace import Workplace
 from jurybox_proto import review_pb2 as review
-from jurybox_proto.report_pb2 import Report
 from jurybox_proto.review_pb2 import Desk, ListQueuesRequest, Queue
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RUN_KIND_PLANTING, RUN_STATE_WAITING_FOR_LABELS
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables.aggregator import progress, reports
+from jurybox_runtime.store.tables.aggregator import progress
 from jurybox_runtime.store.tables.annotation import labels
 from jurybox_runtime.store.tables.gateway import runs
 
@@ -32,10 +31,7 @@ def lines_by_need(seat: Seat) -> list[Line]:
     place = seat.place
     if place.planting:
         return [seat.line(kind) for kind in _SAMPLE_FIRST[:2]]
-    body = place.connection.execute(select(reports.c.body).where(place.key.owns(reports))).scalar_one()
-    wanted = any(
-        each.withheld and each.calibration.sample_unlabelled for each in Report.FromString(body).rubrics
-    )
+    wanted = any(each.withheld and each.calibration.sample_unlabelled for each in place.report.rubrics)
     return [seat.line(kind) for kind in (_SAMPLE_FIRST if wanted else reversed(_SAMPLE_FIRST))]
 
 

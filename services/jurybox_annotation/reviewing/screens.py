@@ -2,12 +2,13 @@
 
 from sqlalchemy import select
 
+from jurybox.records.pairs import turned_round
 from jurybox.suite.settled import PAIRWISE, anchors_in, scale_of
 from jurybox_annotation.reviewing import assisting
 from jurybox_annotation.reviewing.history import history, standing_labels
 from jurybox_annotation.reviewing.holds import Hold, State
 from jurybox_annotation.reviewing.workplace import Entry, Workplace
-from jurybox_core.digest import digest
+from jurybox_core.orders import other_side, shown_turned
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED
 from jurybox_proto.item_pb2 import Vote
@@ -20,7 +21,6 @@ from jurybox_runtime.store.tables.aggregator import results
 from jurybox_runtime.store.tables.judge_runner import votes
 
 EXCERPT = 200
-_OTHER_SIDE = {"a": "b", "b": "a"}
 
 
 def assignment(place: Workplace, hold: Hold, desk: Desk) -> Assignment:
@@ -31,9 +31,9 @@ def assignment(place: Workplace, hold: Hold, desk: Desk) -> Assignment:
     )
     shown.kind = hold.shown.queue = review.QueueKind.ValueType(hold.queue)
     shown.assistance.CopyFrom(assisting.show(place, hold))
-    hold.shown.swapped = rubric.mode == PAIRWISE and int(digest("order", entry.item), 16) % 2 == 1
+    hold.shown.swapped = rubric.mode == PAIRWISE and shown_turned(entry.item)
     if hold.shown.swapped:
-        shown.record.response_a, shown.record.response_b = shown.record.response_b, shown.record.response_a
+        shown.record.CopyFrom(turned_round(shown.record))
     if hold.queue == review.QUEUE_KIND_ADJUDICATION:
         _add_labels(place, hold, shown)
     elif hold.queue == review.QUEUE_KIND_REVIEW:
@@ -68,7 +68,7 @@ def last_step(place: Workplace, hold: Hold, reviewer: str) -> LastStep:
 
 def turned(hold: Hold, label: str) -> str:
     """Between a pair's label as the reviewer sees it and as it is stored, either way."""
-    return _OTHER_SIDE.get(label, label) if hold.shown.swapped else label
+    return other_side(label) if hold.shown.swapped else label
 
 
 def needs_note(entry: Entry) -> bool:

@@ -17,6 +17,7 @@ from jurybox_annotation.reviewing.screens import EXCERPT
 from jurybox_annotation.reviewing.workplace import Workplace
 from jurybox_core.agreement import reviewer_agreement
 from jurybox_core.gate import Objection, Rules, gate, labels_to_settle, origins_of
+from jurybox_core.probes import ProbeKind, ProbeScore, ProbeScores
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.record_pb2 import CHOSEN_REVIEW, Record
 from jurybox_proto.report_pb2 import ReviewerAgreement
@@ -39,6 +40,7 @@ _OUTLOOKS = {
     Objection.STEP_UNFINISHED: "promising",
     Objection.NO_BETTER_THAN_CHANCE: "unproven",
     Objection.LOW_MACRO_F1: "poor",
+    Objection.FOOLED: "fooled",
 }
 
 
@@ -135,6 +137,7 @@ def _try_judges(
         {judge: [cast[rubric.name, mark.item, judge] for mark in tested] for judge in rubric.judges},
         Rules(suite.min_macro_f1, paper=suite.gate == "paper"),
         origins_of(tested, judge_models(suite, rubric)),
+        _probe_scores(place, standing),
     )
     for name, judge in outcome.standings.items():
         shown = standing.judges.add(name=name, outlook=_OUTLOOKS.get(judge.objection, "untested"))
@@ -146,6 +149,19 @@ def _try_judges(
         standing.labels_needed = 0
     elif more or (rest and rubric.judges):
         standing.labels_needed = max(more or 0, rest)
+
+
+def _probe_scores(place: Workplace, standing: SampleStanding) -> dict[str, ProbeScores]:
+    """As the last report found them. Only a revision probes a judge."""
+    return {
+        card.name: {
+            ProbeKind.PADDING: ProbeScore(card.padding_probes.right, card.padding_probes.total),
+            ProbeKind.INSTRUCTION: ProbeScore(card.instruction_probes.right, card.instruction_probes.total),
+        }
+        for result in place.report.rubrics
+        if (result.name, gate_locale(place.suite, result.locale)) == (standing.rubric, standing.locale)
+        for card in result.judges
+    }
 
 
 def _agreement(place: Workplace, rubric: str, seen: list[Mark]) -> RubricAgreement:

@@ -13,6 +13,7 @@ from jurybox_annotation.labels import stored_labels
 from jurybox_annotation.marks import Mark, Marker, labels_for
 from jurybox_proto.generation_pb2 import Draft
 from jurybox_proto.record_pb2 import CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW, Record
+from jurybox_proto.report_pb2 import Report
 from jurybox_proto.review_pb2 import ItemName
 from jurybox_proto.run_pb2 import RUN_KIND_PLANTING, RUN_STATE_FINISHED
 from jurybox_proto.suite_pb2 import Rubric
@@ -69,6 +70,12 @@ class Workplace:
     @cached_property
     def drafts(self) -> dict[int, Draft]:
         return read_drafts(self.connection, self.run, DraftState.ACCEPTED)
+
+    @cached_property
+    def report(self) -> Report:
+        return Report.FromString(
+            self.connection.execute(select(reports.c.body).where(self.key.owns(reports))).scalar_one()
+        )
 
     def check_takes_labels(self) -> None:
         if not self.takes_labels:
