@@ -12,6 +12,9 @@ from jurybox.errors import InputError
 
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
+# For each name, how to read its text, and what to ask for if that fails.
+Variables = Mapping[str, tuple[Callable[[str], Any], str]]
+
 
 @dataclass(frozen=True)
 class Credential:
@@ -38,17 +41,24 @@ class Settings:
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Settings":
-        values = {}
-        for name, (convert, wanted) in _VARIABLES.items():
-            if text := environment.get(f"JURYBOX_{name.upper()}", "").strip():
-                try:
-                    values[name] = convert(text)
-                except (ValueError, TypeError, AttributeError):
-                    raise InputError(f"JURYBOX_{name.upper()} must be {wanted}.") from None
-        return cls(**values)
+        return cls(**read_variables(environment, _VARIABLES))
 
 
-def _port(text: str) -> int:
+def read_variables(
+    environment: Mapping[str, str], variables: Variables, prefix: str = "JURYBOX_"
+) -> dict[str, Any]:
+    """The values of those that are set."""
+    values = {}
+    for name, (convert, wanted) in variables.items():
+        if text := environment.get(f"{prefix}{name.upper()}", "").strip():
+            try:
+                values[name] = convert(text)
+            except (ValueError, TypeError, AttributeError):
+                raise InputError(f"{prefix}{name.upper()} must be {wanted}.") from None
+    return values
+
+
+def port_number(text: str) -> int:
     return range(2**16).index(int(text))
 
 
@@ -73,7 +83,7 @@ def _credentials(text: str) -> dict[str, Credential]:
     return {name: Credential(**entry) for name, entry in json.loads(text).items()}
 
 
-_VARIABLES: dict[str, tuple[Callable[[str], Any], str]] = {
+_VARIABLES: Variables = {
     "home": (lambda text: Path(text).expanduser(), "a folder"),
     "database_url": (str, "a URL"),
     "nats_url": (str, "a URL"),
@@ -81,8 +91,8 @@ _VARIABLES: dict[str, tuple[Callable[[str], Any], str]] = {
     "token": (str, "text"),
     "host": (str, "an address to listen on"),
     "public_url": (_origin, "an address with no path, like https://jurybox.example.com"),
-    "http_port": (_port, "a port number"),
-    "grpc_port": (_port, "a port number"),
+    "http_port": (port_number, "a port number"),
+    "grpc_port": (port_number, "a port number"),
     "lease_seconds": (_seconds, "a number of seconds from 0.5 to 3600"),
     "allowed_hosts": (_hosts, "host names, separated by commas"),
     "credentials": (_credentials, 'JSON like {"LLM_KEY": {"env": "VARIABLE", "url": "https://host/v1"}}'),

@@ -2,14 +2,18 @@
 
 import asyncio
 import logging
+import math
 import os
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from jurybox.errors import UnavailableError
 from jurybox_aggregator.service import Aggregator
 from jurybox_annotation.service import annotation
+from jurybox_cli.waiting import once_reachable
 from jurybox_collector.service import collector
 from jurybox_gateway.handlers import Handlers
 from jurybox_generator.service import generator
@@ -18,12 +22,19 @@ from jurybox_runtime.bus.base import Bus
 from jurybox_runtime.bus.in_process import InProcessBus
 from jurybox_runtime.calls.access import Access, UserAccess
 from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.operations import Operations
 from jurybox_runtime.runtime import Runtime, Service
 from jurybox_runtime.settings import Settings
 from jurybox_runtime.store.database import Database, database_url
 from jurybox_runtime.telemetry import Telemetry
+from jurybox_runtime.telemetry.traces import Traces
+from jurybox_runtime.vitals import Vitals
+
+if TYPE_CHECKING:
+    from jurybox_runtime.telemetry.metrics import Metrics
 
 PROJECT = "default"
+GATEWAY = "gateway"
 WORKERS: dict[str, Callable[[Runtime, Callers], Service]] = {
     "generator": generator,
     "collector": collector,
@@ -33,6 +44,14 @@ WORKERS: dict[str, Callable[[Runtime, Callers], Service]] = {
 }
 
 
+@dataclass(frozen=True)
+class Server:
+    """What a server has that a command lacks. It also waits for its database and bus, and bounds its drain."""
+
+    vitals: Vitals
+    metrics: "Metrics"
+
+
 @asynccontextmanager
 async def running(
     settings: Settings,
@@ -40,16 +59,32 @@ async def running(
     access: Access,
     driver: str,
     on_outage: Callable[[UnavailableError], None],
+    server: Server | None = None,
 ) -> AsyncIterator[Runtime]:
+    """Yields the runtime for the gateway's handlers."""
+    operations, metrics = Operations.from_environment(os.environ), server.metrics if server else None
     async with AsyncExitStack() as stack:
-        database = Database(database_url(settings))
+        traces = Traces(os.environ, with_content=operations.trace_content)
+        stack.push_async_callback(asyncio.to_thread, traces.close)
+        database = Database(database_url(settings), migrates=operations.migrate)
         stack.callback(database.close)
-        bus = await _bus(settings, driver)
+        if server:
+            server.vitals.database = database
+            await once_reachable(database.ping, math.inf if settings.database_url else 0)
+        bus = await once_reachable(lambda: _bus(settings, operations, driver), math.inf if server else 0)
         stack.push_async_callback(bus.close)
-        callers = Callers(database, access)
+        if server:
+            server.vitals.bus = bus
+        callers = Callers(database, access, metrics)
         stack.push_async_callback(callers.close)
-        runtime = Runtime(database, bus, access, Telemetry(), driver, settings.lease_seconds, on_outage)
-        services = [WORKERS[name](runtime, callers) for name in workers]
+        telemetry, drain = (
+            Telemetry(traces, metrics).of(GATEWAY),
+            operations.drain_seconds if server else None,
+        )
+        runtime = Runtime(database, bus, access, telemetry, driver, settings.lease_seconds, on_outage, drain)
+        services = [
+            WORKERS[name](replace(runtime, telemetry=telemetry.of(name)), callers) for name in workers
+        ]
 
         async def stop_all() -> None:
             await asyncio.gather(*(service.stop() for service in services))
@@ -75,7 +110,7 @@ async def embedded(settings: Settings) -> AsyncIterator[Handlers]:
         async with running(
             settings, WORKERS, UserAccess(os.environ), secrets.token_hex(8), give_up
         ) as runtime:
-            with runtime.telemetry.span("command", {}):
+            with runtime.telemetry.span("command", {}, protocol="command"):
                 yield Handlers(runtime, PROJECT)
     except asyncio.CancelledError:
         if outages:
@@ -90,9 +125,9 @@ def log_outage(error: UnavailableError) -> None:
     logging.getLogger(__name__).warning("%s", error)
 
 
-async def _bus(settings: Settings, driver: str) -> Bus:
+async def _bus(settings: Settings, operations: Operations, driver: str) -> Bus:
     if not settings.nats_url:
         return InProcessBus()
     from jurybox_runtime.bus.jetstream import JetStreamBus
 
-    return await JetStreamBus.connect(settings.nats_url, driver, settings.lease_seconds)
+    return await JetStreamBus.connect(settings.nats_url, driver, settings.lease_seconds, operations.nats)

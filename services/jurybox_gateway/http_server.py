@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager, contextmanager
 import uvicorn
 from fastapi import FastAPI
 from fastapi.responses import JSONResponse
-from sqlalchemy import select
 from yarl import URL
 
 from jurybox.errors import InputError, UnavailableError
@@ -42,7 +41,7 @@ def health_app(database: Database) -> FastAPI:
     @app.get("/healthz")
     async def health() -> JSONResponse:
         try:
-            await database.read(lambda connection: connection.scalar(select(1)))
+            await database.ping()
         except UnavailableError:
             return JSONResponse({"status": "the database is out of reach"}, status_code=503)
         return JSONResponse({"status": "ok"})

@@ -44,6 +44,7 @@ class Worker:
         self._draining = True
         for job in self._held.values():
             job.halt()
+        logger.info("Stopping, with %d %s tasks in hand", len(self._held), self._topic)
         if (seconds := self._runtime.drain_seconds) is not None:
             for deadline in self._deadlines:
                 deadline.reschedule(asyncio.get_running_loop().time() + seconds)

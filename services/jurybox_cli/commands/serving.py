@@ -1,56 +1,81 @@
 """serve: services that run until they are told to stop."""
 
 import asyncio
-import logging
 import os
 import secrets
 import socket
 from contextlib import AsyncExitStack, suppress
 
 from jurybox.errors import InputError, suggestion
+from jurybox_cli import operations_port
 from jurybox_cli.process import Exit
 from jurybox_cli.terminal import say
-from jurybox_cli.wiring import PROJECT, WORKERS, log_outage, running
+from jurybox_cli.wiring import GATEWAY, PROJECT, WORKERS, Server, log_outage, running
 from jurybox_gateway import http_server
 from jurybox_gateway.grpc_server import GrpcServer
 from jurybox_gateway.handlers import Handlers
 from jurybox_proto.people_pb2 import CreateLinkRequest
 from jurybox_runtime.calls.access import Access, OperatorAccess
 from jurybox_runtime.calls.keyring import KeyringAccess
+from jurybox_runtime.operations import Operations
 from jurybox_runtime.runtime import SERVER, Runtime
 from jurybox_runtime.settings import LOOPBACK, Settings
+from jurybox_runtime.telemetry.logs import configure_logging
+from jurybox_runtime.telemetry.metrics import Metrics
+from jurybox_runtime.vitals import Vitals
 
-GATEWAY = "gateway"
 SERVICES = (GATEWAY, *WORKERS)
 
 
 async def serve(settings: Settings, named: list[str]) -> Exit:
     names = _chosen(settings, named)
-    logging.basicConfig(
-        level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s", force=True
+    operations = Operations.from_environment(os.environ)
+    configure_logging(operations)
+    with suppress(asyncio.CancelledError):  # told to stop before it has started, or twice
+        async with AsyncExitStack() as stack:
+            vitals = await _start(stack, settings, operations, names)
+            with suppress(asyncio.CancelledError):
+                await asyncio.Event().wait()
+            vitals.draining = True
+            if GATEWAY in names:  # load balancers take a moment to notice
+                await asyncio.sleep(operations.drain_delay_seconds)
+    return Exit.DONE
+
+
+async def _start(
+    stack: AsyncExitStack, settings: Settings, operations: Operations, names: list[str]
+) -> Vitals:
+    """The operations port opens first and closes last, so that it answers while the rest waits or drains."""
+    server = Server(Vitals(), Metrics())
+    probed = stack.enter_context(operations_port.listen(settings.host, operations.metrics_port))
+    probes = operations_port.operations_app(names, server.vitals, server.metrics)
+    await stack.enter_async_context(http_server.serving(probes, probed))
+    say(f"Metrics: {http_server.local_url(probed)}/metrics")
+    workers = [name for name in names if name != GATEWAY]
+    runtime = await stack.enter_async_context(
+        running(settings, workers, _access(settings), SERVER, log_outage, server)
     )
+    listener = stack.enter_context(http_server.listen(settings.host, settings.http_port))
+    lines = [f"Health: {http_server.local_url(listener)}/healthz"]
+    if GATEWAY in names:
+        lines += await _start_gateway(stack, settings, runtime, listener)
+    else:
+        await stack.enter_async_context(
+            http_server.serving(http_server.health_app(runtime.database), listener)
+        )
+    server.vitals.started = True
+    say("\n".join([*lines, f"Serving {', '.join(names)}."]))
+    return server.vitals
+
+
+def _access(settings: Settings) -> Access:
     # A laptop's server has one user, who could call any host anyway.
     personal = settings.host in LOOPBACK and not (settings.nats_url or settings.database_url)
     hosts = settings.allowed_hosts or (("*",) if personal else ())
     access: Access = OperatorAccess(os.environ, hosts, settings.credentials)
     if personal:
         access = KeyringAccess(access, settings.home)
-    async with AsyncExitStack() as stack:
-        workers = [name for name in names if name != GATEWAY]
-        runtime = await stack.enter_async_context(running(settings, workers, access, SERVER, log_outage))
-        await runtime.database.read(lambda _: None)  # migrates, or fails now with the cause
-        listener = stack.enter_context(http_server.listen(settings.host, settings.http_port))
-        lines = [f"Health: {http_server.local_url(listener)}/healthz"]
-        if GATEWAY in names:
-            lines += await _start_gateway(stack, settings, runtime, listener)
-        else:
-            await stack.enter_async_context(
-                http_server.serving(http_server.health_app(runtime.database), listener)
-            )
-        say("\n".join([*lines, f"Serving {', '.join(names)}."]))
-        with suppress(asyncio.CancelledError):
-            await asyncio.Event().wait()
-    return Exit.DONE
+    return access
 
 
 async def _start_gateway(
