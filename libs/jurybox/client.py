@@ -1,8 +1,10 @@
 """The gRPC client of a Jurybox server."""
 
 import asyncio
+import ssl
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, Self
 
 import grpc
@@ -36,16 +38,21 @@ RECONNECT_SECONDS = (0.5, 1, 2, 4, 8, 15, 30)
 
 
 class Client(Calls):
-    """Implements `jurybox.api.Api`. The server is "host:port", or "https://host:port" for TLS."""
+    """Implements `jurybox.api.Api`. The server is "host:port", or "https://host:port" for TLS.
 
-    def __init__(self, server: str, token: str) -> None:
+    A project's token needs no `project`. `server_ca` is a PEM file of whom to trust, and turns TLS on.
+    """
+
+    def __init__(self, server: str, token: str, project: str = "", server_ca: Path | None = None) -> None:
         scheme, _, address = server.rstrip("/").rpartition("://")
         if not (token.isascii() and token.isprintable()):
             raise InputError("JURYBOX_TOKEN must be one line of ASCII.")
+        if not (project.isascii() and project.isprintable()):
+            raise InputError("JURYBOX_PROJECT must be a project's name, such as hr.")
         self._server = server
-        self._metadata = (("authorization", f"Bearer {token}"),)
-        if scheme in ("https", "grpcs"):
-            self._channel = grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(), MESSAGE_LIMITS)
+        self._metadata = (("authorization", f"Bearer {token}"), ("jurybox-project", project))
+        if scheme in ("https", "grpcs") or server_ca:
+            self._channel = grpc.aio.secure_channel(address, _trusting(server_ca), MESSAGE_LIMITS)
         else:
             self._channel = grpc.aio.insecure_channel(address, MESSAGE_LIMITS)
 
@@ -109,6 +116,16 @@ class Client(Calls):
                     f"The server at {self._server} is not available: {error.details()}"
                 ) from None
             raise kind(error.details()) from None
+
+
+def _trusting(authority: Path | None) -> grpc.ChannelCredentials:
+    if authority is None:
+        return grpc.ssl_channel_credentials()
+    try:
+        ssl.create_default_context(cafile=authority)  # gRPC would report a wrong file as an outage
+    except OSError as error:
+        raise InputError(f"JURYBOX_SERVER_CA must be a PEM file of certificates: {error.strerror}.") from None
+    return grpc.ssl_channel_credentials(authority.read_bytes())
 
 
 def _wire(name: str) -> tuple[str, Callable[[Any], bytes], Callable[[bytes], Any]]:

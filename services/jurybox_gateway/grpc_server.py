@@ -1,6 +1,5 @@
 """The handlers over gRPC, with health and reflection."""
 
-import hmac
 import logging
 import re
 from collections.abc import AsyncIterator, Callable
@@ -13,7 +12,9 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from jurybox.client import MESSAGE_LIMITS, STATUS_CODES
-from jurybox.errors import InputError, JuryboxError, UnauthenticatedError
+from jurybox.errors import InputError, JuryboxError
+from jurybox_gateway.access.admitted import Admitted
+from jurybox_gateway.access.gatekeeper import Gatekeeper
 from jurybox_gateway.handlers import Handlers
 from jurybox_proto.calls_pb2 import SERVICES
 from jurybox_runtime.telemetry import Telemetry
@@ -25,10 +26,11 @@ Context = grpc.aio.ServicerContext[Any, Any]
 
 
 class GrpcServer:
-    def __init__(self, handlers: Handlers, telemetry: Telemetry, token: str) -> None:
-        self._handlers = handlers
+    def __init__(self, gatekeeper: Gatekeeper | Handlers, telemetry: Telemetry, token: str = "") -> None:
+        if isinstance(gatekeeper, Handlers):  # remove once `serve` passes a Gatekeeper
+            gatekeeper = Gatekeeper(gatekeeper._runtime, token, gatekeeper.pages_url)
+        self._gatekeeper = gatekeeper
         self._telemetry = telemetry
-        self._authorization = f"Bearer {token}".encode()
         self._health = health.aio.HealthServicer()
         # Without this option, a second server would silently share the port with the first.
         self._server = grpc.aio.server(options=[*MESSAGE_LIMITS, ("grpc.so_reuseport", 0)])
@@ -44,9 +46,10 @@ class GrpcServer:
             self._server,
         )
 
-    async def start(self, host: str, port: int) -> int:
+    async def start(self, host: str, port: int, tls: grpc.ServerCredentials | None = None) -> int:
+        server, address = self._server, f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
         try:
-            bound = self._server.add_insecure_port(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+            bound = server.add_secure_port(address, tls) if tls else server.add_insecure_port(address)
         except RuntimeError:
             raise InputError(f"Cannot listen on {host}:{port}. Choose a free JURYBOX_GRPC_PORT.") from None
         await self._server.start()
@@ -61,13 +64,10 @@ class GrpcServer:
     def _method(self, method: Any) -> "grpc.RpcMethodHandler[Any, Any]":
         name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
 
-        def handle(request: Any) -> Any:
-            return getattr(self._handlers, name)(request)
-
         async def reply(request: Any, context: Context) -> Any:
-            async with self._call(method.name, context):
+            async with self._call(method.name, context) as calls:
                 try:
-                    return await handle(request)
+                    return await getattr(calls, name)(request)
                 except JuryboxError:
                     # A gRPC client that is still writing can lose an early answer.
                     while method.client_streaming and await anext(request, None) is not None:
@@ -75,8 +75,8 @@ class GrpcServer:
                     raise
 
         async def stream(request: Any, context: Context) -> None:
-            async with self._call(method.name, context):
-                async for response in handle(request):
+            async with self._call(method.name, context) as calls:
+                async for response in getattr(calls, name)(request):
                     await context.write(response)
 
         build: Callable[..., Any] = grpc.unary_unary_rpc_method_handler
@@ -93,16 +93,15 @@ class GrpcServer:
         return build(stream if method.server_streaming else reply, *codecs)  # type: ignore[no-any-return]
 
     @asynccontextmanager
-    async def _call(self, name: str, context: Context) -> AsyncIterator[None]:
+    async def _call(self, name: str, context: Context) -> AsyncIterator[Admitted]:
         """Check the token, join the caller's trace, and turn errors into statuses."""
         metadata = {
             key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)
         }
         try:
-            if not hmac.compare_digest(metadata.get("authorization", "").encode(), self._authorization):
-                raise UnauthenticatedError("The server refused the token. Set JURYBOX_TOKEN to the server's.")
+            calls = await self._gatekeeper.admit(metadata)
             with self._telemetry.span(name, metadata):
-                yield
+                yield calls
         except JuryboxError as error:
             # Details travel in a header, whose size is limited.
             await context.abort(

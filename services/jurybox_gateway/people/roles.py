@@ -6,6 +6,8 @@ from jurybox.errors import ForbiddenError
 from jurybox_proto.people_pb2 import ROLE_ADMIN, ROLE_EDITOR, ROLE_REVIEWER, ROLE_VIEWER, Person, Role
 
 RoleName = Literal["reviewer", "viewer", "editor", "admin"]
+# A member has any role in the project. An operator stands above all projects.
+Need = RoleName | Literal["member", "operator"]
 
 NAMES: dict[Role.ValueType, RoleName] = {
     ROLE_REVIEWER: "reviewer",
