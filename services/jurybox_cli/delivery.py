@@ -10,9 +10,10 @@ from jurybox.phrases import counted
 from jurybox_cli.outputs import write_outputs
 from jurybox_cli.process import Exit
 from jurybox_cli.release_delivery import deliver_release
-from jurybox_cli.sheets import ANONYMOUS, free_sheet_path, write_run_sheet
+from jurybox_cli.sheets import free_sheet_path
 from jurybox_cli.summary import show_summary
 from jurybox_cli.terminal import say
+from jurybox_gateway.exports.sheets import ANONYMOUS, write_run_sheet
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import Run
 from jurybox_proto.service_pb2 import GetReportRequest
@@ -124,11 +125,7 @@ def _ways_to_decide(report: Report, out: Path) -> Iterator[str]:
             f"         Or give the judges failures to catch: jurybox labels plant SUITE mixed.csv --run {run}"
         )
     elif short:
-        more = max(each.labels_needed for each in short)
-        yield (
-            "         Or give the judges more labels: "
-            f"jurybox labels export more.csv --more {more} --run {run}"
-        )
+        yield (f"         Or give the judges more labels: jurybox labels export more.csv --more --run {run}")
     yield "      2. jurybox labels import FILE"
     yield f"      3. jurybox revise {run} --out {shlex.quote(str(out))}"
     yield "         Add --suite SUITE to that if you have changed its judges, rubrics or calibration file."

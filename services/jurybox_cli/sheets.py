@@ -1,21 +1,10 @@
-"""Sheets for people to label."""
+"""Where a sheet may be written without losing anyone's labels."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from jurybox.api import Api
 from jurybox.errors import InputError
-from jurybox.records import read_records, write_records
-from jurybox_gateway.intake.spool import Spool
-from jurybox_proto.record_pb2 import CHOSEN_RANDOM, CHOSEN_REVIEW, Record
-from jurybox_proto.report_pb2 import Report, RubricResult
-from jurybox_proto.service_pb2 import SELECTION_REVIEW, SELECTION_SAMPLE, StreamItemsRequest
-from jurybox_proto.suite_pb2 import Rubric
-
-ANONYMOUS = "reviewer"
-Rubrics = Mapping[str, Rubric | RubricResult]
+from jurybox.records import read_records
 
 
 def holds_work(path: Path) -> bool:
@@ -44,41 +33,3 @@ def check_export_path(path: Path, *, replaceable: bool = False) -> None:
 def free_sheet_path(out: Path) -> Path:
     names = (f"to-label{f'-{number}' if number > 1 else ''}.csv" for number in count(1))
     return next(out / name for name in names if not holds_work(out / name))
-
-
-async def write_run_sheet(
-    api: Api, report: Report, path: Path, *, review: bool = False, more: int = 0, reviewer: str = ANONYMOUS
-) -> int:
-    """Returns the number of rows. With none, no file is written."""
-    selection, chosen = (SELECTION_REVIEW, CHOSEN_REVIEW) if review else (SELECTION_SAMPLE, CHOSEN_RANDOM)
-    request = StreamItemsRequest(run_id=report.run_id, revision=report.revision, selection=selection)
-    with closing(Spool(Record)) as rows:
-        async for part in api.stream_items(request):
-            for item in part.items:
-                item.record.MergeFrom(Record(item=item.key, rubric=item.rubric, chosen=chosen))
-                rows.append(item.record)
-        return len(rows) and write_sheet(
-            path, rows, {rubric.name: rubric for rubric in report.rubrics}, reviewer
-        )
-
-
-def write_sheet(path: Path, rows: Iterable[Record], rubrics: Rubrics, reviewer: str) -> int:
-    column = f"human.{reviewer}"
-    options = list(dict.fromkeys(option for rubric in rubrics.values() for option in rubric.options))
-    first = ["rubric", "criteria", "options", "input", "response", column]
-    return write_records(path, _with_instructions(rows, rubrics), first=first, choices={column: options})
-
-
-def _with_instructions(rows: Iterable[Record], rubrics: Rubrics) -> Iterator[Record]:
-    for row in rows:
-        rubric = rubrics[row.rubric]
-        for name in ("latency_ms", "tags", "fields", "expected"):
-            row.ClearField(name)
-        described = [
-            f"{option}: {rubric.descriptions[option]}" if option in rubric.descriptions else option
-            for option in rubric.options
-        ]
-        row.fields.update(
-            criteria=rubric.criteria, options=("\n" if rubric.descriptions else " / ").join(described)
-        )
-        yield row

@@ -56,7 +56,7 @@ def cancel(connection: Connection, project: str, run_id: str) -> Run:
     return run
 
 
-def _next_revision(
+def next_revision(
     connection: Connection, run: RunKey, driver: str, spec: RunSpec, submission: str
 ) -> RevisionKey:
     """For a resume with nothing submitted anew. The rest of the run's release, if it has one, goes on too."""

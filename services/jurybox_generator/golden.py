@@ -2,19 +2,28 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
+from itertools import count, groupby, islice
 
 from sqlalchemy import Connection, insert, select
 
 from jurybox.selection import is_selected
-from jurybox_generator.standing import StandingEntries
+from jurybox_core.digest import digest
 from jurybox_proto.bus_pb2 import GoldenImport
-from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, APPROVAL_PENDING, GoldenChange, GoldenEntry
+from jurybox_proto.golden_pb2 import (
+    APPROVAL_APPROVED,
+    APPROVAL_PENDING,
+    ENTRY_KIND_CASE,
+    ENTRY_KIND_PERSONA,
+    GoldenChange,
+    GoldenEntry,
+)
 from jurybox_proto.service_pb2 import ApproveGoldenRequest
-from jurybox_runtime.store.golden import GoldenSet, kind_of, name_of
+from jurybox_runtime.store.golden import PAGE, GoldenSet, kind_of, name_of
 from jurybox_runtime.store.statements import execute_all, lock
 from jurybox_runtime.store.tables.gateway import uploads
-from jurybox_runtime.store.tables.generator import golden, golden_changes
+from jurybox_runtime.store.tables.generator import golden, golden_changes, golden_names
+
+_Placed = tuple[GoldenEntry, int, GoldenEntry | None]
 
 
 def store_upload(connection: Connection, project: str, source: str, request: GoldenImport) -> GoldenChange:
@@ -27,9 +36,9 @@ def approve(connection: Connection, project: str, source: str, request: ApproveG
     golden_set, names = GoldenSet(project, request.suite), set(request.names)
 
     def decided() -> Iterable[GoldenEntry]:
-        for entry in golden_set.entries(connection, request.kind):
-            named = name_of(entry) in names if names else entry.approval == APPROVAL_PENDING
-            if named and is_selected(entry.record, request.filter):
+        named = (entry for _, entry in golden_set.named(connection, request.kind, names).values())
+        for entry in named if names else golden_set.entries(connection, request.kind):
+            if (names or entry.approval == APPROVAL_PENDING) and is_selected(entry.record, request.filter):
                 entry.approval = request.approval
                 yield entry
 
@@ -52,9 +61,8 @@ def change(
     if (body := connection.scalar(earlier)) is not None:
         return GoldenChange.FromString(body)
     made = GoldenChange(version=golden_set.version(connection) + 1)
-    with closing(StandingEntries(connection, golden_set)) as standing:
-        states = _new_states(standing, entries, made, only_new=only_new)
-        execute_all(connection, insert(golden), (vars(golden_set) | state for state in states))
+    states = _new_states(_placed(connection, golden_set, entries), made, only_new=only_new)
+    execute_all(connection, insert(golden), (vars(golden_set) | state for state in states))
     made.version -= not (made.added or made.changed)
     values = {
         "source": source,
@@ -66,11 +74,27 @@ def change(
     return made
 
 
+def _placed(
+    connection: Connection, golden_set: GoldenSet, entries: Iterable[GoldenEntry]
+) -> Iterator[_Placed]:
+    """Each entry with the place of its name and what stands there, or else a new place."""
+    stored = {kind: golden_set.size(connection, kind) for kind in (ENTRY_KIND_CASE, ENTRY_KIND_PERSONA)}
+    new_places = {kind: count(size + 1) for kind, size in stored.items()}
+    for kind, alike in groupby(entries, kind_of):
+        while page := list(islice(alike, PAGE)):
+            known = golden_set.named(connection, kind, list(map(name_of, page))) if stored[kind] else {}
+            new = {name: next(new_places[kind]) for name in map(name_of, page) if name not in known}
+            rows = ({"kind": kind, "name": digest(name), "place": place} for name, place in new.items())
+            execute_all(connection, insert(golden_names), (vars(golden_set) | row for row in rows))
+            for entry in page:
+                name = name_of(entry)
+                yield (entry, *known[name]) if name in known else (entry, new[name], None)
+
+
 def _new_states(
-    standing: StandingEntries, entries: Iterable[GoldenEntry], made: GoldenChange, *, only_new: bool
+    placed: Iterable[_Placed], made: GoldenChange, *, only_new: bool
 ) -> Iterator[dict[str, object]]:
-    for entry in entries:
-        place, old = standing.place_for(entry)
+    for entry, place, old in placed:
         if old and entry.columns:
             _keep_other_columns(entry, old)
         entry.ClearField("columns")

@@ -1,16 +1,18 @@
 """A suite's golden set, as services read it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Connection, Table, func, select
 
+from jurybox_core.digest import digest
 from jurybox_proto import golden_pb2
 from jurybox_proto.golden_pb2 import Approval, EntryKind, GoldenEntry
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.suite_pb2 import Persona, Suite
-from jurybox_runtime.store.tables.generator import golden, golden_changes
+from jurybox_runtime.store.rows import among
+from jurybox_runtime.store.tables.generator import golden, golden_changes, golden_names
 
 PAGE = 2000
 
@@ -41,19 +43,33 @@ class GoldenSet:
         self, connection: Connection, kind: EntryKind.ValueType, version: int, after: int
     ) -> list[tuple[int, GoldenEntry]]:
         """Entries with their places, from the one after that place."""
-        query = select(*golden.c["place", "approval", "body"]).where(
-            self.owns(golden),
-            golden.c.kind == kind,
-            golden.c.place.between(after + 1, after + PAGE),
-            golden.c.since <= version,
+        return list(
+            self._at(connection, kind, range(after + 1, after + PAGE + 1), golden.c.since <= version).items()
         )
-        states = connection.execute(query.order_by(golden.c.place, golden.c.since))
-        page = []
-        for place, approval, body in {state.place: state for state in states}.values():
-            entry = GoldenEntry.FromString(body)
-            entry.approval = approval
-            page.append((place, entry))
-        return page
+
+    def size(self, connection: Connection, kind: EntryKind.ValueType) -> int:
+        return (
+            connection.scalar(
+                select(func.max(golden.c.place)).where(self.owns(golden), golden.c.kind == kind)
+            )
+            or 0
+        )
+
+    def named(
+        self, connection: Connection, kind: EntryKind.ValueType, names: Collection[str]
+    ) -> dict[str, tuple[int, GoldenEntry]]:
+        """Those of the entries that exist, with their places."""
+        query = select(golden_names.c.place).where(self.owns(golden_names), golden_names.c.kind == kind)
+        hashes = sorted(map(digest, names))
+        found: dict[str, tuple[int, GoldenEntry]] = {}
+        for start in range(0, len(hashes), PAGE):
+            places = connection.scalars(
+                query.where(golden_names.c.name.in_(hashes[start : start + PAGE]))
+            ).all()
+            found |= {
+                name_of(entry): (place, entry) for place, entry in self._at(connection, kind, places).items()
+            }
+        return found
 
     def entries(self, connection: Connection, kind: EntryKind.ValueType) -> Iterator[GoldenEntry]:
         version, after = self.version(connection), 0
@@ -88,6 +104,19 @@ class GoldenSet:
             for approval in (golden_pb2.APPROVAL_APPROVED, golden_pb2.APPROVAL_PENDING)
         )
         return approved or pending
+
+    def _at(
+        self, connection: Connection, kind: EntryKind.ValueType, places: Collection[int], *conditions: Any
+    ) -> dict[int, GoldenEntry]:
+        query = select(*golden.c["place", "approval", "body"]).where(
+            self.owns(golden), golden.c.kind == kind, among(golden.c.place, places), *conditions
+        )
+        states = connection.execute(query.order_by(golden.c.place, golden.c.since))
+        entries = {}
+        for place, approval, body in {state.place: state for state in states}.values():
+            entries[place] = GoldenEntry.FromString(body)
+            entries[place].approval = approval
+        return entries
 
     def _personas(self, connection: Connection) -> dict[str, GoldenEntry]:
         return {name_of(entry): entry for entry in self.entries(connection, golden_pb2.ENTRY_KIND_PERSONA)}

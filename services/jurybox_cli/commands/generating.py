@@ -15,8 +15,9 @@ from jurybox_cli.connection import connect, one_at_a_time
 from jurybox_cli.orders import carried_out, show_effort
 from jurybox_cli.outputs import check_writable
 from jurybox_cli.process import Exit
-from jurybox_cli.sheets import check_sheet_path, write_sheet
+from jurybox_cli.sheets import check_sheet_path
 from jurybox_cli.terminal import say
+from jurybox_gateway.exports.sheets import write_sheet
 from jurybox_proto.generation_pb2 import CaseOrder, Generation, Order, PlantingOrder
 from jurybox_proto.service_pb2 import PlanCasesRequest
 from jurybox_proto.suite_pb2 import Generator, Suite

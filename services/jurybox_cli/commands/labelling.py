@@ -13,8 +13,9 @@ from jurybox_cli.connection import connect
 from jurybox_cli.delivery import report_of
 from jurybox_cli.process import Exit
 from jurybox_cli.progress import see_through
-from jurybox_cli.sheets import check_sheet_path, write_run_sheet
+from jurybox_cli.sheets import check_sheet_path
 from jurybox_cli.terminal import say
+from jurybox_gateway.exports.sheets import write_run_sheet
 from jurybox_proto.review_pb2 import DrawMoreRequest
 from jurybox_proto.service_pb2 import GetReportRequest, KeepLabelsRequest
 from jurybox_runtime.settings import Settings

@@ -6,7 +6,7 @@ from jurybox.errors import ConflictError, InputError
 from jurybox.phrases import word_for
 from jurybox_gateway.intake.spec import settled_spec
 from jurybox_gateway.runs import live_run, read_run
-from jurybox_gateway.starting import _next_revision
+from jurybox_gateway.starting import next_revision
 from jurybox_proto.browsing_pb2 import ResumeRunRequest
 from jurybox_proto.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_FAILED, RUN_STATE_PAUSED, Run, RunState
 from jurybox_proto.suite_pb2 import Target
@@ -36,7 +36,7 @@ def resume(
         last.spec.suite.max_spend = request.max_spend
     settled_spec(last.spec, access)  # whoever started it may have been allowed other hosts and keys
     submission = connection.scalars(select(revisions.c.submission).where(last.key.owns(revisions))).one()
-    new = _next_revision(connection, key, driver, last.spec, submission)
+    new = next_revision(connection, key, driver, last.spec, submission)
     rows = select(
         *calibration_rows.c["project", "run"], literal(new.revision), *calibration_rows.c["number", "body"]
     )

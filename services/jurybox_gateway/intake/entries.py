@@ -91,11 +91,10 @@ def check_suite_name(name: str) -> str:
 def check_decision(connection: Connection, golden_set: GoldenSet, request: ApproveGoldenRequest) -> None:
     if not request.approval or request.approval not in Approval.values():
         raise InputError("The request must say whether to approve, reject or leave pending.")
-    known = (
-        [name_of(entry) for entry in golden_set.entries(connection, request.kind)] if request.names else []
-    )
-    for name in sorted(set(request.names).difference(known)):
-        advice = suggestion(name, known) if len(known) <= MOST_NAMES_TO_SUGGEST else ""
+    found = golden_set.named(connection, request.kind, request.names)
+    for name in sorted(set(request.names).difference(found)):
+        few = golden_set.size(connection, request.kind) <= MOST_NAMES_TO_SUGGEST
+        advice = suggestion(name, map(name_of, golden_set.entries(connection, request.kind))) if few else ""
         raise NotFoundError(
             f"The golden set of {golden_set.suite} has no {name!r}, so nothing was changed. {advice}"
         )

@@ -13,7 +13,7 @@ from jurybox_gateway import runs, starting
 from jurybox_gateway.golden_handlers import GoldenHandlers
 from jurybox_proto import review_pb2 as api
 from jurybox_proto.bus_pb2 import ReviewCall, Task
-from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, Approval, GoldenEntry
+from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, ENTRY_KIND_CASE, GoldenEntry
 from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.store.content import conversation_key
 from jurybox_runtime.store.golden import GoldenSet
@@ -83,10 +83,10 @@ def _golden_case(connection: Connection, project: str, name: api.ItemName) -> tu
         raise NotFoundError(f"Run {run.id} has no case at position {name.position}.")
     case = rows[0].case.record
     question = conversation_key(case)
-    for kept, _ in GoldenSet(project, run.suite).cases(connection, *Approval.values()):
-        if kept.id == case.id:
-            case = kept if conversation_key(kept) == question else case
-            case.id = case.id if case is kept else f"{case.id}-{question[:6]}"
-            break
+    for _, kept in GoldenSet(project, run.suite).named(connection, ENTRY_KIND_CASE, [case.id]).values():
+        if conversation_key(kept.record) == question:
+            case = kept.record
+        else:
+            case.id = f"{case.id}-{question[:6]}"
     case.tags[:] = dict.fromkeys([*case.tags, REGRESSION_TAG])
     return run.suite, case

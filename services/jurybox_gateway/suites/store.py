@@ -50,7 +50,7 @@ def listed(connection: Connection, project: str, driver: str) -> list[KeptSuite]
 
 
 def latest_runs(connection: Connection, project: str, driver: str, name: str, most: int) -> list[Run]:
-    query = select(runs.c.run).where(runs.c.project == project, runs.c.suite == name)
+    query = select(runs.c.run).where(runs.c.project == project, runs.c.suite == name, runs.c.parent.is_(None))
     ids = connection.scalars(query.order_by(runs.c.create_time.desc()).limit(most)).all()
     return [live_run(connection, project, driver, run_id) for run_id in ids]
 

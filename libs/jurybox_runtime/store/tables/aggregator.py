@@ -34,6 +34,7 @@ results = revision_table(
     value("tags"),  # a JSON list
     optional("reason", Integer),  # why people should look at it, the most consequential lowest
     optional("priority", BigInteger),  # its place in the random order, if it awaits a random label
+    Index("results_by_sampled", "project", "run", "revision", "sampled"),
     Index("results_by_item", "project", "run", "revision", "item"),
     Index("results_by_reason", "project", "run", "revision", "reason", "position"),
 )

@@ -15,6 +15,10 @@ golden = project_table(
     value("approval", Integer),
     value("body", LargeBinary),
 )
+# Where each entry is, by a hash of its id or name.
+golden_names = project_table(
+    "golden_names", key("suite"), key("kind", Integer), key("name"), value("place", Integer)
+)
 golden_changes = project_table(
     "golden_changes",
     key("suite"),

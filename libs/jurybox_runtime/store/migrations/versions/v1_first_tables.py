@@ -123,6 +123,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "suite", "source"),
     )
     op.create_table(
+        "golden_names",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("suite", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "suite", "kind", "name"),
+    )
+    op.create_table(
         "holds",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
@@ -330,6 +339,7 @@ def upgrade() -> None:
     op.create_index(
         "results_by_reason", "results", ["project", "run", "revision", "reason", "position"], unique=False
     )
+    op.create_index("results_by_sampled", "results", ["project", "run", "revision", "sampled"], unique=False)
     op.create_table(
         "revisions",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
