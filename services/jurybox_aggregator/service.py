@@ -46,7 +46,7 @@ class Aggregator:
     async def _advance(self, ready: Ready) -> bool:
         runtime = self._runtime
         try:
-            with runtime.telemetry.span(Topic.ADVANCE, ready.trace_context):
+            with runtime.telemetry.step(Topic.ADVANCE, ready):
                 run = RunKey(ready.project, ready.run_id)
                 await self._publish(
                     await runtime.database.write(

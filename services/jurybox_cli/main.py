@@ -287,6 +287,14 @@ def serve(
     execute(command, services or [])
 
 
+@app.command()
+def migrate() -> None:
+    """Bring the database up to this version's format."""
+    from jurybox_cli.commands.migrating import migrate as command
+
+    execute(command)
+
+
 def main() -> None:
     tune_interpreter()
     app(prog_name="jurybox")

@@ -46,7 +46,7 @@ WORKERS: dict[str, Callable[[Runtime, Callers], Service]] = {
 
 @dataclass(frozen=True)
 class Server:
-    """What a server has that a command lacks. It also waits for its database and bus, and bounds its drain."""
+    """What only a server has. It also waits for NATS and PostgreSQL, and bounds its drain."""
 
     vitals: Vitals
     metrics: "Metrics"

@@ -22,6 +22,7 @@ from jurybox_runtime.store.knowledge import passages_for
 from jurybox_runtime.store.labelled import outside_items
 from jurybox_runtime.store.rows import Row, answered
 from jurybox_runtime.store.statements import RevisionKey, Values
+from jurybox_runtime.telemetry.calls import case_position
 from jurybox_runtime.work.job import Job, finish_all
 
 PROBE_REPLY_CHARACTERS = 200_000
@@ -81,6 +82,7 @@ class Collection:
         self, job: Job, changes: _Changes, row: Row, asked_in: int, checks_digest: str
     ) -> None:
         position, response = row.outline.position, row.response
+        case_position.set(position)
         # An answer is kept for the whole run. A failure is asked again once in each revision.
         if response is None or (not response.HasField("text") and asked_in < self._key.revision):
             entry = partial(queries.response_entry, self._key, position, row.case.record)

@@ -18,6 +18,7 @@ from jurybox_runtime.calls.model import Account, Answer, ModelClient, Question, 
 from jurybox_runtime.judge_prompt import instructions_for
 from jurybox_runtime.store.content import message_digest, model_key
 from jurybox_runtime.store.journal import Entry
+from jurybox_runtime.telemetry.calls import case_position
 from jurybox_runtime.work.job import Job
 
 
@@ -82,6 +83,7 @@ class ModelJudge:
 
     async def _ask(self, job: Job, ballot: Ballot) -> Vote:
         subject, form = ballot.subject, self._form
+        case_position.set(subject.slot)
         messages = [
             {"role": "system", "content": self._instructions_in(subject.record.locale)[0]},
             {"role": "user", "content": form.material(subject).text},

@@ -37,7 +37,7 @@ class Traces:
     def has_room(self, kind: str, most: int) -> bool:
         """Whether the current trace has had fewer than `most` such spans from this process. Counts one."""
         trace_id = get_current_span().get_span_context().trace_id
-        spans = self._spans[trace_id] = self._spans.pop(trace_id, None) or Counter()
+        spans = self._spans[trace_id] = self._spans.pop(trace_id, Counter())
         if len(self._spans) > TRACES_REMEMBERED:
             del self._spans[next(iter(self._spans))]
         spans[kind] += 1
