@@ -76,7 +76,7 @@ class Worker:
         job.calls = record.calls
         try:
             outcome = await self._attempt(job, claim.attempt)
-            if outcome is None or outcome.ending.state == RUN_STATE_FAILED:
+            if outcome is not job.outcome:
                 record.outcome = "handed_back" if self._draining else "failed"
             if outcome is None:
                 await database.write(ledger.release, ready, self._owner, failed=not self._draining)
