@@ -42,7 +42,7 @@ x-service: &service
     timeout: 5s
     start_period: 60s
 
-# Only the services that call models and targets hold the providers' keys.
+# Only the services that call models and targets hold the providers' keys. The gateway calls for Score.
 x-caller: &caller
   <<: *service
   env_file: [{path: keys.env, required: false}]
@@ -58,7 +58,7 @@ services:
       postgresql: {condition: service_healthy}
 
   gateway:
-    <<: *service
+    <<: *caller
     command: [serve, gateway]
     environment:
       <<: *settings

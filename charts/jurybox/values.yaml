@@ -22,7 +22,7 @@ publicUrl: ""
 allowedHosts: []
 
 # Provider keys, under the names that suites give them. Each is sent only to addresses under its
-# url, and only the generator, the collector and the judge runner hold it.
+# url. The annotation service and the aggregator call nothing, and are given none.
 #   LLM_KEY: {url: "https://llm.example.com/v1", existingSecret: providers, key: llm}
 credentials: {}
 

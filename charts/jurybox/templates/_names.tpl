@@ -46,9 +46,9 @@ labels:
 {{- end }}
 {{- end -}}
 
-{{/* The services that call models and targets. */}}
+{{/* The services that call models and targets. The gateway does so for Score. */}}
 {{- define "jurybox.callers" -}}
-[generator, collector, judge-runner]
+[gateway, generator, collector, judge-runner]
 {{- end -}}
 
 {{- define "jurybox.publicUrl" -}}

@@ -30,7 +30,7 @@ spec:
           rubrics: [{name: faithfulness, criteria: The context backs it., judges: [overlap]}]
           END
           cat > example/recorded.jsonl << END
-          {"id": "1", "input": "Is it on?", "context": ["It is on."], "response": "It is on.", "locale": "en"}
+          {"id": "1", "input": "Test?", "context": ["Services answer calls."], "response": "Services answer calls.", "locale": "en"}
           END
           jurybox run example/helm-test.yaml --fresh --out out
       env:
