@@ -29,13 +29,23 @@ from jurybox_proto import report_pb2 as jurybox_dot_v1_dot_report__pb2
 from jurybox_proto import run_pb2 as jurybox_dot_v1_dot_run__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19jurybox/v1/browsing.proto\x12\njurybox.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16jurybox/v1/check.proto\x1a\x15jurybox/v1/item.proto\x1a\x17jurybox/v1/report.proto\x1a\x14jurybox/v1/run.proto\"O\n\x17ListRunSummariesRequest\x12\r\n\x05suite\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"n\n\x18ListRunSummariesResponse\x12)\n\tsummaries\x18\x01 \x03(\x0b\x32\x16.jurybox.v1.RunSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0e\n\x06suites\x18\x03 \x03(\t\"N\n\nRunSummary\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\x12\"\n\x06report\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Report\"&\n\x14ListRevisionsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"m\n\x15ListRevisionsResponse\x12.\n\trevisions\x18\x01 \x03(\x0b\x32\x1b.jurybox.v1.RevisionSummary\x12\x16\n\tmax_spend\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_max_spend\"\xa2\x01\n\x0fRevisionSummary\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x05state\x18\x03 \x01(\x0e\x32\x14.jurybox.v1.RunState\x12\x12\n\nhas_report\x18\x04 \x01(\x08\x12\x13\n\x0blabels_only\x18\x05 \x01(\x08\"H\n\x10ResumeRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x16\n\tmax_spend\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_max_spend\"1\n\x11ResumeRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"\xdd\x01\n\nItemFilter\x12\x0e\n\x06rubric\x18\x01 \x01(\t\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x0f\n\x07outcome\x18\x03 \x01(\t\x12\x0e\n\x06status\x18\x04 \x01(\t\x12\x0c\n\x04\x63\x61se\x18\x05 \x01(\t\x12\r\n\x05\x63heck\x18\x06 \x01(\t\x12\x14\n\x0c\x63heck_status\x18\x07 \x01(\t\x12\x0b\n\x03tag\x18\x08 \x01(\t\x12\x14\n\x0c\x64isagreement\x18\t \x01(\t\x12\x0c\n\x04text\x18\n \x01(\t\x12\r\n\x05judge\x18\x0b \x01(\t\x12\r\n\x05label\x18\x0c \x01(\t\x12\x0c\n\x04vote\x18\r \x01(\t\"\x92\x01\n\x10ListItemsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12&\n\x06\x66ilter\x18\x03 \x01(\x0b\x32\x16.jurybox.v1.ItemFilter\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\r\n\x05\x62lind\x18\x06 \x01(\x08\"\xb4\x01\n\x11ListItemsResponse\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.jurybox.v1.CaseItem\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x17\n\ntotal_size\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0btotal_cases\x18\x04 \x01(\x05\x12\x10\n\x08left_out\x18\x05 \x01(\x05\x12\x12\n\ncases_read\x18\x06 \x01(\x05\x42\r\n\x0b_total_size\"j\n\x08\x43\x61seItem\x12\x1e\n\x04item\x18\x01 \x01(\x0b\x32\x10.jurybox.v1.Item\x12\x14\n\x0c\x61waits_label\x18\x02 \x01(\x08\x12(\n\x07prompts\x18\x03 \x03(\x0b\x32\x17.jurybox.v1.JudgePrompt\"]\n\x0bJudgePrompt\x12\r\n\x05judge\x18\x01 \x01(\t\x12\x14\n\x0cinstructions\x18\x02 \x01(\t\x12\x10\n\x08material\x18\x03 \x01(\t\x12\x17\n\x0fturned_material\x18\x04 \x01(\t\"D\n\x0eGetCaseRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x10\n\x08position\x18\x03 \x01(\x05\"`\n\x0fGetCaseResponse\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.jurybox.v1.CaseItem\x12(\n\x06\x63hecks\x18\x02 \x03(\x0b\x32\x18.jurybox.v1.CheckOutcome\"!\n\x10GetTrendsRequest\x12\r\n\x05suite\x18\x01 \x01(\t\"F\n\x11GetTrendsResponse\x12!\n\x06trends\x18\x01 \x03(\x0b\x32\x11.jurybox.v1.Trend\x12\x0e\n\x06suites\x18\x02 \x03(\t\"_\n\x05Trend\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\x0e\n\x06rubric\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\x12&\n\x06points\x18\x04 \x03(\x0b\x32\x16.jurybox.v1.TrendPoint\"\xad\x01\n\nTrendPoint\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\tpass_rate\x18\x03 \x01(\x0b\x32\x10.jurybox.v1.Rate\x12\x0b\n\x03gap\x18\x04 \x01(\t\x12\x16\n\x0erubric_changed\x18\x05 \x01(\x08\x12\x15\n\rcases_changed\x18\x06 \x01(\x08\x32\xe8\x03\n\x0f\x42rowsingService\x12]\n\x10ListRunSummaries\x12#.jurybox.v1.ListRunSummariesRequest\x1a$.jurybox.v1.ListRunSummariesResponse\x12T\n\rListRevisions\x12 .jurybox.v1.ListRevisionsRequest\x1a!.jurybox.v1.ListRevisionsResponse\x12H\n\tResumeRun\x12\x1c.jurybox.v1.ResumeRunRequest\x1a\x1d.jurybox.v1.ResumeRunResponse\x12H\n\tListItems\x12\x1c.jurybox.v1.ListItemsRequest\x1a\x1d.jurybox.v1.ListItemsResponse\x12\x42\n\x07GetCase\x12\x1a.jurybox.v1.GetCaseRequest\x1a\x1b.jurybox.v1.GetCaseResponse\x12H\n\tGetTrends\x12\x1c.jurybox.v1.GetTrendsRequest\x1a\x1d.jurybox.v1.GetTrendsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19jurybox/v1/browsing.proto\x12\njurybox.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16jurybox/v1/check.proto\x1a\x15jurybox/v1/item.proto\x1a\x17jurybox/v1/report.proto\x1a\x14jurybox/v1/run.proto\"O\n\x17ListRunSummariesRequest\x12\r\n\x05suite\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"n\n\x18ListRunSummariesResponse\x12)\n\tsummaries\x18\x01 \x03(\x0b\x32\x16.jurybox.v1.RunSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0e\n\x06suites\x18\x03 \x03(\t\"N\n\nRunSummary\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\x12\"\n\x06report\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Report\"M\n\x14ListRevisionsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x86\x01\n\x15ListRevisionsResponse\x12.\n\trevisions\x18\x01 \x03(\x0b\x32\x1b.jurybox.v1.RevisionSummary\x12\x16\n\tmax_spend\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\tB\x0c\n\n_max_spend\"\xa2\x01\n\x0fRevisionSummary\x12\x10\n\x08revision\x18\x01 \x01(\x05\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\x05state\x18\x03 \x01(\x0e\x32\x14.jurybox.v1.RunState\x12\x12\n\nhas_report\x18\x04 \x01(\x08\x12\x13\n\x0blabels_only\x18\x05 \x01(\x08\"\\\n\x10ResumeRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x16\n\tmax_spend\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x03 \x01(\tB\x0c\n\n_max_spend\"1\n\x11ResumeRunResponse\x12\x1c\n\x03run\x18\x01 \x01(\x0b\x32\x0f.jurybox.v1.Run\"\xdd\x01\n\nItemFilter\x12\x0e\n\x06rubric\x18\x01 \x01(\t\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x0f\n\x07outcome\x18\x03 \x01(\t\x12\x0e\n\x06status\x18\x04 \x01(\t\x12\x0c\n\x04\x63\x61se\x18\x05 \x01(\t\x12\r\n\x05\x63heck\x18\x06 \x01(\t\x12\x14\n\x0c\x63heck_status\x18\x07 \x01(\t\x12\x0b\n\x03tag\x18\x08 \x01(\t\x12\x14\n\x0c\x64isagreement\x18\t \x01(\t\x12\x0c\n\x04text\x18\n \x01(\t\x12\r\n\x05judge\x18\x0b \x01(\t\x12\r\n\x05label\x18\x0c \x01(\t\x12\x0c\n\x04vote\x18\r \x01(\t\"\x92\x01\n\x10ListItemsRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12&\n\x06\x66ilter\x18\x03 \x01(\x0b\x32\x16.jurybox.v1.ItemFilter\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\r\n\x05\x62lind\x18\x06 \x01(\x08\"\xb4\x01\n\x11ListItemsResponse\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.jurybox.v1.CaseItem\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x17\n\ntotal_size\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0btotal_cases\x18\x04 \x01(\x05\x12\x10\n\x08left_out\x18\x05 \x01(\x05\x12\x12\n\ncases_read\x18\x06 \x01(\x05\x42\r\n\x0b_total_size\"j\n\x08\x43\x61seItem\x12\x1e\n\x04item\x18\x01 \x01(\x0b\x32\x10.jurybox.v1.Item\x12\x14\n\x0c\x61waits_label\x18\x02 \x01(\x08\x12(\n\x07prompts\x18\x03 \x03(\x0b\x32\x17.jurybox.v1.JudgePrompt\"]\n\x0bJudgePrompt\x12\r\n\x05judge\x18\x01 \x01(\t\x12\x14\n\x0cinstructions\x18\x02 \x01(\t\x12\x10\n\x08material\x18\x03 \x01(\t\x12\x17\n\x0fturned_material\x18\x04 \x01(\t\"D\n\x0eGetCaseRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x10\n\x08position\x18\x03 \x01(\x05\"`\n\x0fGetCaseResponse\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.jurybox.v1.CaseItem\x12(\n\x06\x63hecks\x18\x02 \x03(\x0b\x32\x18.jurybox.v1.CheckOutcome\"!\n\x10GetTrendsRequest\x12\r\n\x05suite\x18\x01 \x01(\t\"F\n\x11GetTrendsResponse\x12!\n\x06trends\x18\x01 \x03(\x0b\x32\x11.jurybox.v1.Trend\x12\x0e\n\x06suites\x18\x02 \x03(\t\"_\n\x05Trend\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\x0e\n\x06rubric\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\x12&\n\x06points\x18\x04 \x03(\x0b\x32\x16.jurybox.v1.TrendPoint\"\xad\x01\n\nTrendPoint\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12#\n\tpass_rate\x18\x03 \x01(\x0b\x32\x10.jurybox.v1.Rate\x12\x0b\n\x03gap\x18\x04 \x01(\t\x12\x16\n\x0erubric_changed\x18\x05 \x01(\x08\x12\x15\n\rcases_changed\x18\x06 \x01(\x08\x32\x81\x04\n\x0f\x42rowsingService\x12\x62\n\x10ListRunSummaries\x12#.jurybox.v1.ListRunSummariesRequest\x1a$.jurybox.v1.ListRunSummariesResponse\"\x03\x90\x02\x01\x12Y\n\rListRevisions\x12 .jurybox.v1.ListRevisionsRequest\x1a!.jurybox.v1.ListRevisionsResponse\"\x03\x90\x02\x01\x12H\n\tResumeRun\x12\x1c.jurybox.v1.ResumeRunRequest\x1a\x1d.jurybox.v1.ResumeRunResponse\x12M\n\tListItems\x12\x1c.jurybox.v1.ListItemsRequest\x1a\x1d.jurybox.v1.ListItemsResponse\"\x03\x90\x02\x01\x12G\n\x07GetCase\x12\x1a.jurybox.v1.GetCaseRequest\x1a\x1b.jurybox.v1.GetCaseResponse\"\x03\x90\x02\x01\x12M\n\tGetTrends\x12\x1c.jurybox.v1.GetTrendsRequest\x1a\x1d.jurybox.v1.GetTrendsResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jurybox_proto.browsing_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_BROWSINGSERVICE'].methods_by_name['ListRunSummaries']._loaded_options = None
+  _globals['_BROWSINGSERVICE'].methods_by_name['ListRunSummaries']._serialized_options = b'\220\002\001'
+  _globals['_BROWSINGSERVICE'].methods_by_name['ListRevisions']._loaded_options = None
+  _globals['_BROWSINGSERVICE'].methods_by_name['ListRevisions']._serialized_options = b'\220\002\001'
+  _globals['_BROWSINGSERVICE'].methods_by_name['ListItems']._loaded_options = None
+  _globals['_BROWSINGSERVICE'].methods_by_name['ListItems']._serialized_options = b'\220\002\001'
+  _globals['_BROWSINGSERVICE'].methods_by_name['GetCase']._loaded_options = None
+  _globals['_BROWSINGSERVICE'].methods_by_name['GetCase']._serialized_options = b'\220\002\001'
+  _globals['_BROWSINGSERVICE'].methods_by_name['GetTrends']._loaded_options = None
+  _globals['_BROWSINGSERVICE'].methods_by_name['GetTrends']._serialized_options = b'\220\002\001'
   _globals['_LISTRUNSUMMARIESREQUEST']._serialized_start=168
   _globals['_LISTRUNSUMMARIESREQUEST']._serialized_end=247
   _globals['_LISTRUNSUMMARIESRESPONSE']._serialized_start=249
@@ -43,37 +53,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RUNSUMMARY']._serialized_start=361
   _globals['_RUNSUMMARY']._serialized_end=439
   _globals['_LISTREVISIONSREQUEST']._serialized_start=441
-  _globals['_LISTREVISIONSREQUEST']._serialized_end=479
-  _globals['_LISTREVISIONSRESPONSE']._serialized_start=481
-  _globals['_LISTREVISIONSRESPONSE']._serialized_end=590
-  _globals['_REVISIONSUMMARY']._serialized_start=593
-  _globals['_REVISIONSUMMARY']._serialized_end=755
-  _globals['_RESUMERUNREQUEST']._serialized_start=757
-  _globals['_RESUMERUNREQUEST']._serialized_end=829
-  _globals['_RESUMERUNRESPONSE']._serialized_start=831
-  _globals['_RESUMERUNRESPONSE']._serialized_end=880
-  _globals['_ITEMFILTER']._serialized_start=883
-  _globals['_ITEMFILTER']._serialized_end=1104
-  _globals['_LISTITEMSREQUEST']._serialized_start=1107
-  _globals['_LISTITEMSREQUEST']._serialized_end=1253
-  _globals['_LISTITEMSRESPONSE']._serialized_start=1256
-  _globals['_LISTITEMSRESPONSE']._serialized_end=1436
-  _globals['_CASEITEM']._serialized_start=1438
-  _globals['_CASEITEM']._serialized_end=1544
-  _globals['_JUDGEPROMPT']._serialized_start=1546
-  _globals['_JUDGEPROMPT']._serialized_end=1639
-  _globals['_GETCASEREQUEST']._serialized_start=1641
-  _globals['_GETCASEREQUEST']._serialized_end=1709
-  _globals['_GETCASERESPONSE']._serialized_start=1711
-  _globals['_GETCASERESPONSE']._serialized_end=1807
-  _globals['_GETTRENDSREQUEST']._serialized_start=1809
-  _globals['_GETTRENDSREQUEST']._serialized_end=1842
-  _globals['_GETTRENDSRESPONSE']._serialized_start=1844
-  _globals['_GETTRENDSRESPONSE']._serialized_end=1914
-  _globals['_TREND']._serialized_start=1916
-  _globals['_TREND']._serialized_end=2011
-  _globals['_TRENDPOINT']._serialized_start=2014
-  _globals['_TRENDPOINT']._serialized_end=2187
-  _globals['_BROWSINGSERVICE']._serialized_start=2190
-  _globals['_BROWSINGSERVICE']._serialized_end=2678
+  _globals['_LISTREVISIONSREQUEST']._serialized_end=518
+  _globals['_LISTREVISIONSRESPONSE']._serialized_start=521
+  _globals['_LISTREVISIONSRESPONSE']._serialized_end=655
+  _globals['_REVISIONSUMMARY']._serialized_start=658
+  _globals['_REVISIONSUMMARY']._serialized_end=820
+  _globals['_RESUMERUNREQUEST']._serialized_start=822
+  _globals['_RESUMERUNREQUEST']._serialized_end=914
+  _globals['_RESUMERUNRESPONSE']._serialized_start=916
+  _globals['_RESUMERUNRESPONSE']._serialized_end=965
+  _globals['_ITEMFILTER']._serialized_start=968
+  _globals['_ITEMFILTER']._serialized_end=1189
+  _globals['_LISTITEMSREQUEST']._serialized_start=1192
+  _globals['_LISTITEMSREQUEST']._serialized_end=1338
+  _globals['_LISTITEMSRESPONSE']._serialized_start=1341
+  _globals['_LISTITEMSRESPONSE']._serialized_end=1521
+  _globals['_CASEITEM']._serialized_start=1523
+  _globals['_CASEITEM']._serialized_end=1629
+  _globals['_JUDGEPROMPT']._serialized_start=1631
+  _globals['_JUDGEPROMPT']._serialized_end=1724
+  _globals['_GETCASEREQUEST']._serialized_start=1726
+  _globals['_GETCASEREQUEST']._serialized_end=1794
+  _globals['_GETCASERESPONSE']._serialized_start=1796
+  _globals['_GETCASERESPONSE']._serialized_end=1892
+  _globals['_GETTRENDSREQUEST']._serialized_start=1894
+  _globals['_GETTRENDSREQUEST']._serialized_end=1927
+  _globals['_GETTRENDSRESPONSE']._serialized_start=1929
+  _globals['_GETTRENDSRESPONSE']._serialized_end=1999
+  _globals['_TREND']._serialized_start=2001
+  _globals['_TREND']._serialized_end=2096
+  _globals['_TRENDPOINT']._serialized_start=2099
+  _globals['_TRENDPOINT']._serialized_end=2272
+  _globals['_BROWSINGSERVICE']._serialized_start=2275
+  _globals['_BROWSINGSERVICE']._serialized_end=2788
 # @@protoc_insertion_point(module_scope)

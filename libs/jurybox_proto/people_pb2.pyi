@@ -62,12 +62,15 @@ class Person(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     ROLE_FIELD_NUMBER: _builtins.int
     SIGN_IN_TIME_FIELD_NUMBER: _builtins.int
+    FROM_PROVIDER_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Made by the server."""
     name: _builtins.str
     """The name that their labels carry. It is empty for an owner who has never signed in."""
     role: Global___Role.ValueType
     """What they may do."""
+    from_provider: _builtins.bool
+    """Whether they sign in at the identity provider, whose groups decide their role."""
     @_builtins.property
     def sign_in_time(self) -> _timestamp_pb2.Timestamp:
         """When they last signed in, if they have."""
@@ -79,10 +82,11 @@ class Person(_message.Message):
         name: _builtins.str = ...,
         role: Global___Role.ValueType = ...,
         sign_in_time: _timestamp_pb2.Timestamp | None = ...,
+        from_provider: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["sign_in_time", b"sign_in_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "role", b"role", "sign_in_time", b"sign_in_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_provider", b"from_provider", "id", b"id", "name", b"name", "role", b"role", "sign_in_time", b"sign_in_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

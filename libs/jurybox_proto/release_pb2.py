@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from jurybox_proto import golden_pb2 as jurybox_dot_v1_dot_golden__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18jurybox/v1/release.proto\x12\njurybox.v1\x1a\x17jurybox/v1/golden.proto\"\x9a\x01\n\x13StartReleaseRequest\x12\x10\n\x08suite_id\x18\x01 \x01(\t\x12\x11\n\tcandidate\x18\x02 \x01(\t\x12\'\n\x05order\x18\x03 \x01(\x0b\x32\x18.jurybox.v1.ReleaseOrder\x12&\n\x06select\x18\x04 \x01(\x0b\x32\x16.jurybox.v1.CaseFilter\x12\r\n\x05\x66resh\x18\x05 \x01(\x08\"7\n\x14StartReleaseResponse\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0f\n\x07resumed\x18\x02 \x01(\x08\"7\n\x13StreamRecordRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"\'\n\x14StreamRecordResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\"u\n\x0cReleaseOrder\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\x14\n\x0c\x62\x61seline_run\x18\x02 \x01(\t\x12\x0f\n\x07\x63hanges\x18\x03 \x03(\t\x12\x0c\n\x04note\x18\x04 \x01(\t\x12\x0e\n\x06\x63ommit\x18\x05 \x01(\t\x12\x0e\n\x06policy\x18\x06 \x01(\t\"J\n\x06Reason\x12\x0e\n\x06\x65\x66\x66\x65\x63t\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x14\n\x0cneeds_labels\x18\x04 \x01(\x08\"\xfa\x02\n\x0fReleaseFindings\x12\'\n\x05order\x18\x01 \x01(\x0b\x32\x18.jurybox.v1.ReleaseOrder\x12\x0e\n\x06policy\x18\x02 \x03(\t\x12&\n\x05parts\x18\x03 \x03(\x0b\x32\x17.jurybox.v1.ReleasePart\x12+\n\x0b\x63omparisons\x18\x04 \x03(\x0b\x32\x16.jurybox.v1.Comparison\x12\x1c\n\x0f\x64\x65tectable_drop\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12>\n\nrow_counts\x18\x06 \x03(\x0b\x32*.jurybox.v1.ReleaseFindings.RowCountsEntry\x12%\n\x04rows\x18\x07 \x03(\x0b\x32\x17.jurybox.v1.ComparedRow\x12\x0e\n\x06\x64igest\x18\x08 \x01(\t\x1a\x30\n\x0eRowCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x12\n\x10_detectable_drop\"\x8c\x01\n\x0bReleasePart\x12\x0c\n\x04role\x18\x01 \x01(\t\x12\x0e\n\x06run_id\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x19\n\x0cusd_per_case\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tto_review\x18\x05 \x01(\x05\x12\x10\n\x08to_label\x18\x06 \x01(\x05\x42\x0f\n\r_usd_per_case\"\xef\x01\n\nComparison\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\x12\x14\n\x0cwith_stopped\x18\x04 \x01(\x08\x12\r\n\x05\x63\x61ses\x18\x05 \x01(\x05\x12\r\n\x05worse\x18\x06 \x01(\x05\x12\x0e\n\x06\x62\x65tter\x18\x07 \x01(\x05\x12\x13\n\x06\x63hange\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07p_value\x18\t \x01(\x01\x12\x0e\n\x06result\x18\n \x01(\t\x12\x1c\n\x0f\x64\x65tectable_drop\x18\x0b \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_changeB\x12\n\x10_detectable_drop\"\xcd\x01\n\x0b\x43omparedRow\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\n\n\x02id\x18\x03 \x01(\t\x12\x10\n\x08position\x18\x04 \x01(\x05\x12\x0e\n\x06locale\x18\x05 \x01(\t\x12\r\n\x05input\x18\x06 \x01(\t\x12*\n\x08\x62\x61seline\x18\x07 \x01(\x0b\x32\x18.jurybox.v1.ComparedSide\x12+\n\tcandidate\x18\x08 \x01(\x0b\x32\x18.jurybox.v1.ComparedSide\x12\x0c\n\x04pair\x18\t \x01(\x08\"\x80\x01\n\x0c\x43omparedSide\x12\x15\n\x08response\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07outcome\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12+\n\x07rulings\x18\x04 \x03(\x0b\x32\x1a.jurybox.v1.ReviewerRulingB\x0b\n\t_response\"?\n\x0eReviewerRuling\x12\x10\n\x08reviewer\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04note\x18\x03 \x01(\t2\xb8\x01\n\x0eReleaseService\x12Q\n\x0cStartRelease\x12\x1f.jurybox.v1.StartReleaseRequest\x1a .jurybox.v1.StartReleaseResponse\x12S\n\x0cStreamRecord\x12\x1f.jurybox.v1.StreamRecordRequest\x1a .jurybox.v1.StreamRecordResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18jurybox/v1/release.proto\x12\njurybox.v1\x1a\x17jurybox/v1/golden.proto\"\xae\x01\n\x13StartReleaseRequest\x12\x10\n\x08suite_id\x18\x01 \x01(\t\x12\x11\n\tcandidate\x18\x02 \x01(\t\x12\'\n\x05order\x18\x03 \x01(\x0b\x32\x18.jurybox.v1.ReleaseOrder\x12&\n\x06select\x18\x04 \x01(\x0b\x32\x16.jurybox.v1.CaseFilter\x12\r\n\x05\x66resh\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"7\n\x14StartReleaseResponse\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x0f\n\x07resumed\x18\x02 \x01(\x08\"7\n\x13StreamRecordRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"\'\n\x14StreamRecordResponse\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\"u\n\x0cReleaseOrder\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\x14\n\x0c\x62\x61seline_run\x18\x02 \x01(\t\x12\x0f\n\x07\x63hanges\x18\x03 \x03(\t\x12\x0c\n\x04note\x18\x04 \x01(\t\x12\x0e\n\x06\x63ommit\x18\x05 \x01(\t\x12\x0e\n\x06policy\x18\x06 \x01(\t\"J\n\x06Reason\x12\x0e\n\x06\x65\x66\x66\x65\x63t\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x14\n\x0cneeds_labels\x18\x04 \x01(\x08\"\xfa\x02\n\x0fReleaseFindings\x12\'\n\x05order\x18\x01 \x01(\x0b\x32\x18.jurybox.v1.ReleaseOrder\x12\x0e\n\x06policy\x18\x02 \x03(\t\x12&\n\x05parts\x18\x03 \x03(\x0b\x32\x17.jurybox.v1.ReleasePart\x12+\n\x0b\x63omparisons\x18\x04 \x03(\x0b\x32\x16.jurybox.v1.Comparison\x12\x1c\n\x0f\x64\x65tectable_drop\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12>\n\nrow_counts\x18\x06 \x03(\x0b\x32*.jurybox.v1.ReleaseFindings.RowCountsEntry\x12%\n\x04rows\x18\x07 \x03(\x0b\x32\x17.jurybox.v1.ComparedRow\x12\x0e\n\x06\x64igest\x18\x08 \x01(\t\x1a\x30\n\x0eRowCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x12\n\x10_detectable_drop\"\x8c\x01\n\x0bReleasePart\x12\x0c\n\x04role\x18\x01 \x01(\t\x12\x0e\n\x06run_id\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x19\n\x0cusd_per_case\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tto_review\x18\x05 \x01(\x05\x12\x10\n\x08to_label\x18\x06 \x01(\x05\x42\x0f\n\r_usd_per_case\"\xef\x01\n\nComparison\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06locale\x18\x03 \x01(\t\x12\x14\n\x0cwith_stopped\x18\x04 \x01(\x08\x12\r\n\x05\x63\x61ses\x18\x05 \x01(\x05\x12\r\n\x05worse\x18\x06 \x01(\x05\x12\x0e\n\x06\x62\x65tter\x18\x07 \x01(\x05\x12\x13\n\x06\x63hange\x18\x08 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07p_value\x18\t \x01(\x01\x12\x0e\n\x06result\x18\n \x01(\t\x12\x1c\n\x0f\x64\x65tectable_drop\x18\x0b \x01(\x01H\x01\x88\x01\x01\x42\t\n\x07_changeB\x12\n\x10_detectable_drop\"\xcd\x01\n\x0b\x43omparedRow\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\n\n\x02id\x18\x03 \x01(\t\x12\x10\n\x08position\x18\x04 \x01(\x05\x12\x0e\n\x06locale\x18\x05 \x01(\t\x12\r\n\x05input\x18\x06 \x01(\t\x12*\n\x08\x62\x61seline\x18\x07 \x01(\x0b\x32\x18.jurybox.v1.ComparedSide\x12+\n\tcandidate\x18\x08 \x01(\x0b\x32\x18.jurybox.v1.ComparedSide\x12\x0c\n\x04pair\x18\t \x01(\x08\"\x80\x01\n\x0c\x43omparedSide\x12\x15\n\x08response\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07outcome\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12+\n\x07rulings\x18\x04 \x03(\x0b\x32\x1a.jurybox.v1.ReviewerRulingB\x0b\n\t_response\"?\n\x0eReviewerRuling\x12\x10\n\x08reviewer\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04note\x18\x03 \x01(\t2\xbd\x01\n\x0eReleaseService\x12Q\n\x0cStartRelease\x12\x1f.jurybox.v1.StartReleaseRequest\x1a .jurybox.v1.StartReleaseResponse\x12X\n\x0cStreamRecord\x12\x1f.jurybox.v1.StreamRecordRequest\x1a .jurybox.v1.StreamRecordResponse\"\x03\x90\x02\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,32 +34,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_RELEASEFINDINGS_ROWCOUNTSENTRY']._loaded_options = None
   _globals['_RELEASEFINDINGS_ROWCOUNTSENTRY']._serialized_options = b'8\001'
+  _globals['_RELEASESERVICE'].methods_by_name['StreamRecord']._loaded_options = None
+  _globals['_RELEASESERVICE'].methods_by_name['StreamRecord']._serialized_options = b'\220\002\001'
   _globals['_STARTRELEASEREQUEST']._serialized_start=66
-  _globals['_STARTRELEASEREQUEST']._serialized_end=220
-  _globals['_STARTRELEASERESPONSE']._serialized_start=222
-  _globals['_STARTRELEASERESPONSE']._serialized_end=277
-  _globals['_STREAMRECORDREQUEST']._serialized_start=279
-  _globals['_STREAMRECORDREQUEST']._serialized_end=334
-  _globals['_STREAMRECORDRESPONSE']._serialized_start=336
-  _globals['_STREAMRECORDRESPONSE']._serialized_end=375
-  _globals['_RELEASEORDER']._serialized_start=377
-  _globals['_RELEASEORDER']._serialized_end=494
-  _globals['_REASON']._serialized_start=496
-  _globals['_REASON']._serialized_end=570
-  _globals['_RELEASEFINDINGS']._serialized_start=573
-  _globals['_RELEASEFINDINGS']._serialized_end=951
-  _globals['_RELEASEFINDINGS_ROWCOUNTSENTRY']._serialized_start=883
-  _globals['_RELEASEFINDINGS_ROWCOUNTSENTRY']._serialized_end=931
-  _globals['_RELEASEPART']._serialized_start=954
-  _globals['_RELEASEPART']._serialized_end=1094
-  _globals['_COMPARISON']._serialized_start=1097
-  _globals['_COMPARISON']._serialized_end=1336
-  _globals['_COMPAREDROW']._serialized_start=1339
-  _globals['_COMPAREDROW']._serialized_end=1544
-  _globals['_COMPAREDSIDE']._serialized_start=1547
-  _globals['_COMPAREDSIDE']._serialized_end=1675
-  _globals['_REVIEWERRULING']._serialized_start=1677
-  _globals['_REVIEWERRULING']._serialized_end=1740
-  _globals['_RELEASESERVICE']._serialized_start=1743
-  _globals['_RELEASESERVICE']._serialized_end=1927
+  _globals['_STARTRELEASEREQUEST']._serialized_end=240
+  _globals['_STARTRELEASERESPONSE']._serialized_start=242
+  _globals['_STARTRELEASERESPONSE']._serialized_end=297
+  _globals['_STREAMRECORDREQUEST']._serialized_start=299
+  _globals['_STREAMRECORDREQUEST']._serialized_end=354
+  _globals['_STREAMRECORDRESPONSE']._serialized_start=356
+  _globals['_STREAMRECORDRESPONSE']._serialized_end=395
+  _globals['_RELEASEORDER']._serialized_start=397
+  _globals['_RELEASEORDER']._serialized_end=514
+  _globals['_REASON']._serialized_start=516
+  _globals['_REASON']._serialized_end=590
+  _globals['_RELEASEFINDINGS']._serialized_start=593
+  _globals['_RELEASEFINDINGS']._serialized_end=971
+  _globals['_RELEASEFINDINGS_ROWCOUNTSENTRY']._serialized_start=903
+  _globals['_RELEASEFINDINGS_ROWCOUNTSENTRY']._serialized_end=951
+  _globals['_RELEASEPART']._serialized_start=974
+  _globals['_RELEASEPART']._serialized_end=1114
+  _globals['_COMPARISON']._serialized_start=1117
+  _globals['_COMPARISON']._serialized_end=1356
+  _globals['_COMPAREDROW']._serialized_start=1359
+  _globals['_COMPAREDROW']._serialized_end=1564
+  _globals['_COMPAREDSIDE']._serialized_start=1567
+  _globals['_COMPAREDSIDE']._serialized_end=1695
+  _globals['_REVIEWERRULING']._serialized_start=1697
+  _globals['_REVIEWERRULING']._serialized_end=1760
+  _globals['_RELEASESERVICE']._serialized_start=1763
+  _globals['_RELEASESERVICE']._serialized_end=1952
 # @@protoc_insertion_point(module_scope)

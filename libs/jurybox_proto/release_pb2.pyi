@@ -30,12 +30,15 @@ class StartReleaseRequest(_message.Message):
     ORDER_FIELD_NUMBER: _builtins.int
     SELECT_FIELD_NUMBER: _builtins.int
     FRESH_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     suite_id: _builtins.str
     """The kept suite's id."""
     candidate: _builtins.str
     """The target that would go out. Defaults to the suite's `release.candidate`."""
     fresh: _builtins.bool
     """Whether to start anew even if an unfinished release could be resumed."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def order(self) -> Global___ReleaseOrder:
         """The baseline and the change."""
@@ -52,10 +55,11 @@ class StartReleaseRequest(_message.Message):
         order: Global___ReleaseOrder | None = ...,
         select: _golden_pb2.CaseFilter | None = ...,
         fresh: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order", "select", b"select"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidate", b"candidate", "fresh", b"fresh", "order", b"order", "select", b"select", "suite_id", b"suite_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidate", b"candidate", "fresh", b"fresh", "order", b"order", "request_id", b"request_id", "select", b"select", "suite_id", b"suite_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -628,22 +628,30 @@ class ListQueuesRequest(_message.Message):
     REVIEWER_FIELD_NUMBER: _builtins.int
     RUN_ID_FIELD_NUMBER: _builtins.int
     OWNER_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     reviewer: _builtins.str
     """The reviewer's name."""
     run_id: _builtins.str
     """The only run, if any. Without one, the latest of each suite and target. Planting runs come with theirs."""
     owner: _builtins.bool
     """As in Desk."""
+    page_size: _builtins.int
+    """At most this many. Defaults to 1,000, which is also the most."""
+    page_token: _builtins.str
+    """The previous page's `next_page_token`."""
     def __init__(
         self,
         *,
         reviewer: _builtins.str = ...,
         run_id: _builtins.str = ...,
         owner: _builtins.bool = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["owner", b"owner", "reviewer", b"reviewer", "run_id", b"run_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["owner", b"owner", "page_size", b"page_size", "page_token", b"page_token", "reviewer", b"reviewer", "run_id", b"run_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -656,6 +664,9 @@ class ListQueuesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     QUEUES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
     @_builtins.property
     def queues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Queue]:
         """The queues."""
@@ -664,10 +675,11 @@ class ListQueuesResponse(_message.Message):
         self,
         *,
         queues: _abc.Iterable[Global___Queue] | None = ...,
+        next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["queues", b"queues"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "queues", b"queues"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -799,10 +811,13 @@ class GiveLabelRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     label: _builtins.str
     """One of the rubric's options."""
     note: _builtins.str
     """At most 4,000 characters."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def desk(self) -> Global___Desk:
         """The reviewer and the queue. With no queue, the label overrides any item of the run, and decides only its row."""
@@ -818,10 +833,11 @@ class GiveLabelRequest(_message.Message):
         name: Global___ItemName | None = ...,
         label: _builtins.str = ...,
         note: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "name", b"name"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "label", b"label", "name", b"name", "note", b"note"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "label", b"label", "name", b"name", "note", b"note", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -859,6 +875,9 @@ class SkipItemRequest(_message.Message):
 
     DESK_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def desk(self) -> Global___Desk:
         """The reviewer and the queue."""
@@ -872,10 +891,11 @@ class SkipItemRequest(_message.Message):
         *,
         desk: Global___Desk | None = ...,
         name: Global___ItemName | None = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "name", b"name"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "name", b"name", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -913,6 +933,9 @@ class UndoLabelRequest(_message.Message):
 
     DESK_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def desk(self) -> Global___Desk:
         """The reviewer and the queue."""
@@ -926,10 +949,11 @@ class UndoLabelRequest(_message.Message):
         *,
         desk: Global___Desk | None = ...,
         name: Global___ItemName | None = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "name", b"name"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["desk", b"desk", "name", b"name", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -966,6 +990,12 @@ class ListLabelHistoryRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """At most this many. Defaults to 1,000, which is also the most."""
+    page_token: _builtins.str
+    """The previous page's `next_page_token`."""
     @_builtins.property
     def name(self) -> Global___ItemName:
         """The item."""
@@ -974,10 +1004,12 @@ class ListLabelHistoryRequest(_message.Message):
         self,
         *,
         name: Global___ItemName | None = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -991,6 +1023,9 @@ class ListLabelHistoryResponse(_message.Message):
 
     LABELS_FIELD_NUMBER: _builtins.int
     REGRESSION_FOR_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
     @_builtins.property
     def labels(self) -> _containers.RepeatedCompositeFieldContainer[Global___GivenLabel]:
         """The labels."""
@@ -1004,10 +1039,11 @@ class ListLabelHistoryResponse(_message.Message):
         *,
         labels: _abc.Iterable[Global___GivenLabel] | None = ...,
         regression_for: _abc.Iterable[_builtins.str] | None = ...,
+        next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "regression_for", b"regression_for"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "next_page_token", b"next_page_token", "regression_for", b"regression_for"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1167,7 +1203,7 @@ class JudgeStanding(_message.Message):
     """The mean F1 over the options that reviewers used."""
     outlook: _builtins.str
     """"eligible"; "promising" if it meets the rules on an unfinished step; "unproven" if it could be lucky;
-    "poor" if it agrees too little; or "untested".
+    "poor" if it agrees too little; "fooled" if it failed its probes; or "untested".
     """
     def __init__(
         self,
@@ -1268,22 +1304,26 @@ class DrawMoreRequest(_message.Message):
     RUN_ID_FIELD_NUMBER: _builtins.int
     RUBRIC_FIELD_NUMBER: _builtins.int
     LOCALE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
     rubric: _builtins.str
     """The only rubric, if any."""
     locale: _builtins.str
     """The only locale, if any."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     def __init__(
         self,
         *,
         run_id: _builtins.str = ...,
         rubric: _builtins.str = ...,
         locale: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["locale", b"locale", "rubric", b"rubric", "run_id", b"run_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["locale", b"locale", "request_id", b"request_id", "rubric", b"rubric", "run_id", b"run_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1325,8 +1365,11 @@ class KeepRegressionRequest(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     JUDGE_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     judge: _builtins.str
     """The judge."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def name(self) -> Global___ItemName:
         """An item that has a human label."""
@@ -1336,10 +1379,11 @@ class KeepRegressionRequest(_message.Message):
         *,
         name: Global___ItemName | None = ...,
         judge: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["judge", b"judge", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["judge", b"judge", "name", b"name", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1374,6 +1418,9 @@ class KeepGoldenRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def name(self) -> Global___ItemName:
         """The item."""
@@ -1382,10 +1429,11 @@ class KeepGoldenRequest(_message.Message):
         self,
         *,
         name: Global___ItemName | None = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -65,10 +65,15 @@ class SubmitRunRequest(_message.Message):
     LAST_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     BASELINE_RECORDED_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     fresh: _builtins.bool
     """Whether to start anew even if an unfinished run could be resumed."""
     last: _builtins.bool
     """Must be true on the last part, so that an upload that is cut short starts nothing."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer.
+    Read from the first part.
+    """
     @_builtins.property
     def spec(self) -> _run_pb2.RunSpec:
         """What to do."""
@@ -104,10 +109,11 @@ class SubmitRunRequest(_message.Message):
         last: _builtins.bool = ...,
         documents: _abc.Iterable[_record_pb2.Document] | None = ...,
         baseline_recorded: _abc.Iterable[_record_pb2.Record] | None = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["spec", b"spec"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["baseline_recorded", b"baseline_recorded", "calibration", b"calibration", "cases", b"cases", "documents", b"documents", "fresh", b"fresh", "last", b"last", "recorded", b"recorded", "spec", b"spec"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["baseline_recorded", b"baseline_recorded", "calibration", b"calibration", "cases", b"cases", "documents", b"documents", "fresh", b"fresh", "last", b"last", "recorded", b"recorded", "request_id", b"request_id", "spec", b"spec"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -148,16 +154,20 @@ class ReviseRunRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RUN_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     def __init__(
         self,
         *,
         run_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["run_id", b"run_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "run_id", b"run_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -492,10 +502,15 @@ class ImportLabelsRequest(_message.Message):
     RUN_ID_FIELD_NUMBER: _builtins.int
     RECORDS_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run that rows without an `item` key belong to. Defaults to the latest. Read from the first part."""
     last: _builtins.bool
     """Must be true on the last part, so that an upload that is cut short stores nothing."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer.
+    Read from the first part.
+    """
     @_builtins.property
     def records(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Record]:
         """The rows, with `human` or `adjudicated` set. Rows with neither are passed over."""
@@ -506,10 +521,11 @@ class ImportLabelsRequest(_message.Message):
         run_id: _builtins.str = ...,
         records: _abc.Iterable[_record_pb2.Record] | None = ...,
         last: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["last", b"last", "records", b"records", "run_id", b"run_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["last", b"last", "records", b"records", "request_id", b"request_id", "run_id", b"run_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -559,8 +575,11 @@ class KeepLabelsRequest(_message.Message):
 
     SUITE_FIELD_NUMBER: _builtins.int
     RUBRIC_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     rubric: _builtins.str
     """The rubric's name."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def suite(self) -> _suite_pb2.Suite:
         """The suite, with the rubric as it now stands."""
@@ -570,10 +589,11 @@ class KeepLabelsRequest(_message.Message):
         *,
         suite: _suite_pb2.Suite | None = ...,
         rubric: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rubric", b"rubric", "suite", b"suite"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "rubric", b"rubric", "suite", b"suite"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -836,10 +856,20 @@ class ImportGoldenRequest(_message.Message):
     SUITE_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
     suite: _builtins.str
     """The suite's name. Read from the first part."""
     last: _builtins.bool
     """Must be true on the last part, so that an upload that is cut short stores nothing."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer.
+    Read from the first part.
+    """
+    version: _builtins.int
+    """The set's version when it was read, as an etag. If it is given, a later version refuses the call.
+    Read from the first part.
+    """
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_golden_pb2.GoldenEntry]:
         """The entries."""
@@ -850,12 +880,16 @@ class ImportGoldenRequest(_message.Message):
         suite: _builtins.str = ...,
         entries: _abc.Iterable[_golden_pb2.GoldenEntry] | None = ...,
         last: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
+        version: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "last", b"last", "suite", b"suite"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "entries", b"entries", "last", b"last", "request_id", b"request_id", "suite", b"suite", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__version: _TypeAlias = _typing.Literal["version"]  # noqa: Y015
+    _WhichOneofArgType__version: _TypeAlias = _typing.Literal["_version", b"_version"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__version) -> _WhichOneofReturnType__version | None: ...
 
 Global___ImportGoldenRequest: _TypeAlias = ImportGoldenRequest  # noqa: Y015
 
@@ -894,12 +928,18 @@ class ApproveGoldenRequest(_message.Message):
     NAMES_FIELD_NUMBER: _builtins.int
     FILTER_FIELD_NUMBER: _builtins.int
     APPROVAL_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
     suite: _builtins.str
     """The suite's name."""
     kind: _golden_pb2.EntryKind.ValueType
     """Cases or personas."""
     approval: _golden_pb2.Approval.ValueType
     """The decision."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
+    version: _builtins.int
+    """The set's version when it was read, as an etag. If it is given, a later version refuses the call."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Their ids or names. With none, all pending entries that meet the filter."""
@@ -916,12 +956,16 @@ class ApproveGoldenRequest(_message.Message):
         names: _abc.Iterable[_builtins.str] | None = ...,
         filter: _golden_pb2.CaseFilter | None = ...,
         approval: _golden_pb2.Approval.ValueType = ...,
+        request_id: _builtins.str = ...,
+        version: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "filter", b"filter", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "filter", b"filter", "kind", b"kind", "names", b"names", "suite", b"suite"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "approval", b"approval", "filter", b"filter", "kind", b"kind", "names", b"names", "request_id", b"request_id", "suite", b"suite", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__version: _TypeAlias = _typing.Literal["version"]  # noqa: Y015
+    _WhichOneofArgType__version: _TypeAlias = _typing.Literal["_version", b"_version"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__version) -> _WhichOneofReturnType__version | None: ...
 
 Global___ApproveGoldenRequest: _TypeAlias = ApproveGoldenRequest  # noqa: Y015
 

@@ -291,10 +291,13 @@ class SaveSuiteRequest(_message.Message):
     ETAG_FIELD_NUMBER: _builtins.int
     SUITE_FIELD_NUMBER: _builtins.int
     KEYS_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Empty for a new suite."""
     etag: _builtins.str
     """The etag that it had when it was read. The call is refused if it has changed since."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def suite(self) -> _suite_pb2.Suite:
         """The suite. Its name cannot change once it has runs or a golden set."""
@@ -310,10 +313,11 @@ class SaveSuiteRequest(_message.Message):
         etag: _builtins.str = ...,
         suite: _suite_pb2.Suite | None = ...,
         keys: _abc.Iterable[Global___PastedKey] | None = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["suite", b"suite"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "id", b"id", "keys", b"keys", "suite", b"suite"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "id", b"id", "keys", b"keys", "request_id", b"request_id", "suite", b"suite"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -425,16 +429,25 @@ Global___GetSuiteResponse: _TypeAlias = GetSuiteResponse  # noqa: Y015
 
 @_typing.final
 class ListSuitesRequest(_message.Message):
-    """Asks for every suite."""
+    """Which page of suites to read."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """At most this many. Defaults to 1,000, which is also the most."""
+    page_token: _builtins.str
+    """The previous page's `next_page_token`."""
     def __init__(
         self,
+        *,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -442,11 +455,14 @@ Global___ListSuitesRequest: _TypeAlias = ListSuitesRequest  # noqa: Y015
 
 @_typing.final
 class ListSuitesResponse(_message.Message):
-    """Every suite, by name."""
+    """A page of suites, by name."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SUITES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
     @_builtins.property
     def suites(self) -> _containers.RepeatedCompositeFieldContainer[Global___KeptSuite]:
         """The suites, each with its latest run."""
@@ -455,10 +471,11 @@ class ListSuitesResponse(_message.Message):
         self,
         *,
         suites: _abc.Iterable[Global___KeptSuite] | None = ...,
+        next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["suites", b"suites"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "suites", b"suites"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -472,19 +489,23 @@ class DeleteSuiteRequest(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     ETAG_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Its id."""
     etag: _builtins.str
     """The etag that it had when it was read."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         etag: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["etag", b"etag", "id", b"id", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -514,16 +535,20 @@ class AdoptSuiteRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The name that its runs have."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -565,6 +590,7 @@ class PutSuiteFilesRequest(_message.Message):
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     RECORDS_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The suite's id. Read from the first part."""
     role: Global___FileRole.ValueType
@@ -573,6 +599,10 @@ class PutSuiteFilesRequest(_message.Message):
     """For recorded responses, their target. Read from the first part."""
     last: _builtins.bool
     """Must be true on the last part, so that an upload that is cut short stores nothing."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer.
+    Read from the first part.
+    """
     @_builtins.property
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Document]:
         """Documents. Each replaces any of the same name."""
@@ -590,10 +620,11 @@ class PutSuiteFilesRequest(_message.Message):
         documents: _abc.Iterable[_record_pb2.Document] | None = ...,
         records: _abc.Iterable[_record_pb2.Record] | None = ...,
         last: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "id", b"id", "last", b"last", "records", b"records", "role", b"role", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "id", b"id", "last", b"last", "records", b"records", "request_id", b"request_id", "role", b"role", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -834,12 +865,15 @@ class StartSuiteRequest(_message.Message):
     TARGET_FIELD_NUMBER: _builtins.int
     ORDER_FIELD_NUMBER: _builtins.int
     FRESH_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The suite's id."""
     target: _builtins.str
     """For a run, the target. Needed when there are several."""
     fresh: _builtins.bool
     """Whether to start anew even if an unfinished run could be resumed."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def order(self) -> _generation_pb2.Order:
         """In place of a run, what the generator is to write."""
@@ -851,10 +885,11 @@ class StartSuiteRequest(_message.Message):
         target: _builtins.str = ...,
         order: _generation_pb2.Order | None = ...,
         fresh: _builtins.bool = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["order", b"order"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh", b"fresh", "id", b"id", "order", b"order", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh", b"fresh", "id", b"id", "order", b"order", "request_id", b"request_id", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1052,10 +1087,13 @@ class ListGoldenRequest(_message.Message):
     QUERY_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     SKIP_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """At most this many. Defaults to 50, and is at most 1,000."""
     skip: _builtins.int
-    """How many to pass over."""
+    """How many to pass over, from where the page token leads."""
+    page_token: _builtins.str
+    """The previous page's `next_page_token`."""
     @_builtins.property
     def query(self) -> Global___GoldenQuery:
         """The entries."""
@@ -1066,10 +1104,11 @@ class ListGoldenRequest(_message.Message):
         query: Global___GoldenQuery | None = ...,
         page_size: _builtins.int = ...,
         skip: _builtins.int = ...,
+        page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "query", b"query", "skip", b"skip"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "query", b"query", "skip", b"skip"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1106,10 +1145,13 @@ class ListGoldenResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     STATES_FIELD_NUMBER: _builtins.int
     VALUES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     total: _builtins.int
     """How many the query finds."""
     version: _builtins.int
     """The set's version."""
+    next_page_token: _builtins.str
+    """Empty on the last page."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_golden_pb2.GoldenEntry]:
         """The entries."""
@@ -1130,10 +1172,11 @@ class ListGoldenResponse(_message.Message):
         version: _builtins.int = ...,
         states: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         values: _abc.Iterable[_golden_pb2.DimensionCount] | None = ...,
+        next_page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "states", b"states", "total", b"total", "values", b"values", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "next_page_token", b"next_page_token", "states", b"states", "total", b"total", "values", b"values", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1148,10 +1191,13 @@ class DecideGoldenRequest(_message.Message):
     QUERY_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     APPROVAL_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The version that was read. The call is refused if there is a later one, so nothing unseen is approved."""
     approval: _golden_pb2.Approval.ValueType
     """The decision."""
+    request_id: _builtins.str
+    """Names this call, so that a retry does nothing twice and gets the first answer."""
     @_builtins.property
     def query(self) -> Global___GoldenQuery:
         """The entries."""
@@ -1162,10 +1208,11 @@ class DecideGoldenRequest(_message.Message):
         query: Global___GoldenQuery | None = ...,
         version: _builtins.int = ...,
         approval: _golden_pb2.Approval.ValueType = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "query", b"query", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approval", b"approval", "query", b"query", "request_id", b"request_id", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

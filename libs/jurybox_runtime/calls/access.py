@@ -11,6 +11,9 @@ from jurybox_runtime.settings import Credential
 
 
 class Access(Protocol):
+    def for_project(self, project: str) -> "Access":
+        """The same hosts, with the secrets that this project may use."""
+
     def permit_host(self, host: str, port: int | None = None) -> None: ...
 
     def permit_secret(self, name: str, url: URL) -> None:
@@ -27,6 +30,9 @@ class UserAccess:
 
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._environment = environment
+
+    def for_project(self, project: str) -> "UserAccess":
+        return self
 
     def permit_host(self, host: str, port: int | None = None) -> None:
         return
@@ -47,11 +53,19 @@ class OperatorAccess:
     """A server acts for strangers: only listed hosts, and only the operator's credentials."""
 
     def __init__(
-        self, environment: Mapping[str, str], hosts: Sequence[str], credentials: Mapping[str, Credential]
+        self,
+        environment: Mapping[str, str],
+        hosts: Sequence[str],
+        credentials: Mapping[str, Credential],
+        project: str = "",
     ) -> None:
         self._environment = environment
         self._hosts = hosts
+        self._every_credential = credentials
         self._credentials = credentials
+
+    def for_project(self, project: str) -> "OperatorAccess":
+        return OperatorAccess(self._environment, self._hosts, self._every_credential, project)
 
     def permit_host(self, host: str, port: int | None = None) -> None:
         names = [host.lower(), f"{host.lower()}:{port}"]

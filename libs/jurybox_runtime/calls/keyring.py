@@ -10,6 +10,7 @@ from yarl import URL
 
 from jurybox.errors import InputError
 from jurybox_runtime.calls.access import Access, is_within
+from jurybox_runtime.store.tables.projects import DEFAULT_PROJECT
 
 MAX_KEY_LENGTH = 10_000
 _Keys = dict[str, dict[str, str]]  # by name, then by the address that each is bound to
@@ -18,10 +19,13 @@ _Keys = dict[str, dict[str, str]]  # by name, then by the address that each is b
 class KeyringAccess:
     """Each key goes only to the endpoint that it was pasted for. Any other name is the inner access's."""
 
-    def __init__(self, inner: Access, home: Path) -> None:
+    def __init__(self, inner: Access, home: Path, project: str = DEFAULT_PROJECT) -> None:
         self._inner = inner
-        self._path = home / "keys.json"
+        self._path = home / ("keys.json" if project == DEFAULT_PROJECT else f"keys-{project}.json")
         self._lock = threading.Lock()
+
+    def for_project(self, project: str) -> "KeyringAccess":
+        return KeyringAccess(self._inner.for_project(project), self._path.parent, project)
 
     def permit_host(self, host: str, port: int | None = None) -> None:
         self._inner.permit_host(host, port)
@@ -55,6 +59,9 @@ class KeyringAccess:
             keys = self._read()
             if keys.pop(name, None):
                 self._write(keys)
+
+    def forget_all(self) -> None:
+        self._path.unlink(missing_ok=True)
 
     def _read(self) -> _Keys:
         try:

@@ -16,24 +16,24 @@ _READS: dict[Need, str] = {
     "reviewer": "ListQueues TakeItem GetAssistance",
     "viewer": """
         ListRuns WatchRun GetReport StreamItems StreamRecord StreamGeneration ListRunSummaries ListRevisions
-        ListItems GetCase GetTrends ListLabelHistory GetLabelling StreamLabels
+        ListItems GetCase GetTrends ListLabelHistory GetLabelling StreamLabels ExportReport
     """,
     "editor": """
         PlanCases StreamGolden ListGolden MeasureCoverage GetSuite ListSuites ExportSuite EstimateSuite
         MeasureSuiteCoverage ListCredentials
     """,
-    "admin": "ListPeople",
-    "operator": "GetLink GetSession",
+    "admin": "ListPeople GetProject ListTokens ListAuditEvents",
+    "operator": "GetLink GetSession ListProjects",
 }
 _CHANGES: dict[Need, str] = {
     "reviewer": "GiveLabel SkipItem UndoLabel",
     "editor": """
-        SubmitRun ReviseRun ResumeRun CancelRun StartRelease ProbeTarget Score ImportLabels KeepLabels DrawMore
-        KeepRegression KeepGolden ImportGolden ApproveGolden DecideGolden SaveSuite DeleteSuite AdoptSuite
-        PutSuiteFiles DeleteSuiteFile StartSuite
+        SubmitRun ReviseRun ResumeRun CancelRun StartRelease ProbeTarget Score ImportLabels KeepLabels
+        DrawMore KeepRegression KeepGolden ImportGolden ApproveGolden DecideGolden SaveSuite DeleteSuite
+        AdoptSuite PutSuiteFiles DeleteSuiteFile StartSuite
     """,
-    "admin": "InvitePerson RenewLink CreateLink ChangeRole RemovePerson",
-    "operator": "SignIn SignOut",
+    "admin": "InvitePerson RenewLink CreateLink ChangeRole RemovePerson CreateToken RevokeToken DeleteRuns",
+    "operator": "SignIn SignOut CreateProject SetBudget DeleteProject CreateOperatorLink",
 }
 RULES = {
     name: Rule(need, changes)

@@ -1,16 +1,13 @@
 """The API calls about people and how they sign in."""
 
 from jurybox_gateway.people import roster, signing_in
-from jurybox_gateway.requests import ProjectHandlers
+from jurybox_gateway.projects.handlers import AdministrationHandlers
 from jurybox_proto import people_pb2 as api
 
 
-class PeopleHandlers(ProjectHandlers):
-    # Where links lead. The HTTP server sets it once it knows its port.
-    pages_url = ""
-
+class PeopleHandlers(AdministrationHandlers):
     async def list_people(self, request: api.ListPeopleRequest) -> api.ListPeopleResponse:
-        return api.ListPeopleResponse(people=await self._database.read(roster.find, self._project))
+        return api.ListPeopleResponse(people=await self._database.read(roster.members, self._project))
 
     async def invite_person(self, request: api.InvitePersonRequest) -> api.InvitePersonResponse:
         link = await self._database.write(signing_in.invite, self._project, request.name, request.role)
@@ -46,12 +43,8 @@ class PeopleHandlers(ProjectHandlers):
         return api.GetSessionResponse(person=person)
 
     async def sign_out(self, request: api.SignOutRequest) -> api.SignOutResponse:
-        await self._database.write(signing_in.sign_out, self._project, request.session)
+        await self._database.write(signing_in.sign_out, request.session)
         return api.SignOutResponse()
 
-    async def cookie_name(self) -> str:
-        return await self._database.write(signing_in.cookie_name, self._project)
-
     def _addressed(self, link: api.SignInLink) -> api.SignInLink:
-        link.url = f"{self.pages_url}/sign-in/{link.secret}"
-        return link
+        return signing_in.addressed(link, self.pages_url)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from jurybox.errors import ForbiddenError
+from jurybox.errors import ForbiddenError, InputError
 from jurybox_proto.people_pb2 import ROLE_ADMIN, ROLE_EDITOR, ROLE_REVIEWER, ROLE_VIEWER, Person, Role
 
 RoleName = Literal["reviewer", "viewer", "editor", "admin"]
@@ -15,6 +15,7 @@ NAMES: dict[Role.ValueType, RoleName] = {
     ROLE_EDITOR: "editor",
     ROLE_ADMIN: "admin",
 }
+BY_NAME: dict[str, Role.ValueType] = {name: role for role, name in NAMES.items()}
 # Not a ladder: a reviewer who could read results would no longer label blind.
 _HELD_BY: dict[RoleName, tuple[Role.ValueType, ...]] = {
     "reviewer": (ROLE_REVIEWER, ROLE_EDITOR, ROLE_ADMIN),
@@ -26,8 +27,14 @@ _WORK: dict[RoleName, str] = {
     "reviewer": "label responses",
     "viewer": "read results",
     "editor": "work on suites and runs",
-    "admin": "manage people",
+    "admin": "manage the project",
 }
+
+
+def checked(role: Role.ValueType) -> Role.ValueType:
+    if role not in NAMES:
+        raise InputError(f"Choose a role: {', '.join(NAMES.values())}.")
+    return role
 
 
 def may(person: Person, role: RoleName) -> bool:

@@ -6,16 +6,21 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from jurybox.errors import ConflictError, InputError, NotFoundError
+from jurybox.errors import ConflictError, NotFoundError
 from jurybox_gateway.people import names, roles
-from jurybox_proto.people_pb2 import ROLE_ADMIN, ROLE_REVIEWER, Person, Role
+from jurybox_proto.people_pb2 import ROLE_ADMIN, ROLE_REVIEWER, ROLE_UNSPECIFIED, Person, Role
 from jurybox_runtime.store.statements import lock
 from jurybox_runtime.store.tables.people import people, sessions, sign_in_links
 
 
 def find(connection: Connection, project: str, *conditions: ColumnElement[bool]) -> list[Person]:
     query = select(people).where(people.c.project == project, *conditions)
-    return [_message(row) for row in connection.execute(query.order_by(people.c.create_time))]
+    return [as_message(row) for row in connection.execute(query.order_by(people.c.create_time))]
+
+
+def members(connection: Connection, project: str) -> list[Person]:
+    """Someone from the identity provider who has lost their role keeps their row, but is no member."""
+    return find(connection, project, people.c.role != ROLE_UNSPECIFIED)
 
 
 def with_id(connection: Connection, project: str, person_id: str) -> Person:
@@ -25,26 +30,26 @@ def with_id(connection: Connection, project: str, person_id: str) -> Person:
 
 
 def add(connection: Connection, project: str, name: str, role: Role.ValueType) -> Person:
-    _take_turn(connection, project)
-    return _insert(connection, project, _free_name(connection, project, name), _checked_role(role))
+    take_turn(connection, project)
+    return insert_person(connection, project, _free_name(connection, project, name), roles.checked(role))
 
 
 def owner(connection: Connection, project: str) -> Person:
-    """The earliest admin. The first one has no name until they sign in."""
-    _take_turn(connection, project)
-    admins = find(connection, project, people.c.role == ROLE_ADMIN)
-    return admins[0] if admins else _insert(connection, project, "", ROLE_ADMIN)
+    """The earliest admin who signs in by link. The first one has no name until they sign in."""
+    take_turn(connection, project)
+    admins = find(connection, project, people.c.role == ROLE_ADMIN, people.c.identity.is_(None))
+    return admins[0] if admins else insert_person(connection, project, "", ROLE_ADMIN)
 
 
 def reviewer(connection: Connection, project: str, name: str) -> Person:
     """The person of that name, who is added if there is none."""
-    _take_turn(connection, project)
-    found = _named(connection, project, names.checked(name))
+    take_turn(connection, project)
+    found = named(connection, project, names.checked(name))
     return found[0] if found else add(connection, project, name, ROLE_REVIEWER)
 
 
 def note_sign_in(connection: Connection, project: str, person: Person, chosen_name: str) -> Person:
-    _take_turn(connection, project)
+    take_turn(connection, project)
     name = person.name or _free_name(connection, project, chosen_name)
     return _update(
         connection, project, person, name=name, folded_name=names.folded(name), sign_in_time=time.time()
@@ -52,23 +57,28 @@ def note_sign_in(connection: Connection, project: str, person: Person, chosen_na
 
 
 def change_role(connection: Connection, project: str, person_id: str, role: Role.ValueType) -> Person:
-    _take_turn(connection, project)
+    take_turn(connection, project)
     person = with_id(connection, project, person_id)
-    if _checked_role(role) != ROLE_ADMIN:
+    if person.from_provider:
+        raise ConflictError(
+            f"{person.name}'s groups at the identity provider decide their role. Change it there."
+        )
+    if roles.checked(role) != ROLE_ADMIN:
         _keep_an_admin(connection, project, person)
     return _update(connection, project, person, role=role)
 
 
 def remove(connection: Connection, project: str, person_id: str) -> Person:
-    _take_turn(connection, project)
+    take_turn(connection, project)
     person = with_id(connection, project, person_id)
     _keep_an_admin(connection, project, person)
-    for table in sessions, sign_in_links, people:
+    _update(connection, project, person, role=ROLE_UNSPECIFIED)
+    for table in [sessions] if person.from_provider else [sessions, sign_in_links, people]:
         connection.execute(delete(table).where(table.c.project == project, table.c.person == person.id))
     return person
 
 
-def _take_turn(connection: Connection, project: str) -> None:
+def take_turn(connection: Connection, project: str) -> None:
     """Two admins who remove each other at once must not both succeed."""
     lock(connection, project, "people")
 
@@ -81,29 +91,25 @@ def _keep_an_admin(connection: Connection, project: str, leaving: Person) -> Non
         )
 
 
-def _named(connection: Connection, project: str, name: str) -> list[Person]:
+def named(connection: Connection, project: str, name: str) -> list[Person]:
     return find(connection, project, people.c.folded_name == names.folded(name))
 
 
 def _free_name(connection: Connection, project: str, wanted: str) -> str:
     name = names.checked(wanted)
-    if taken := _named(connection, project, name):
+    if taken := named(connection, project, name):
         raise ConflictError(
             f"Someone is already called {taken[0].name}. Labels carry names, so add a surname or an initial."
         )
     return name
 
 
-def _checked_role(role: Role.ValueType) -> Role.ValueType:
-    if role not in roles.NAMES:
-        raise InputError(f"Choose a role: {', '.join(roles.NAMES.values())}.")
-    return role
-
-
-def _insert(connection: Connection, project: str, name: str, role: Role.ValueType) -> Person:
-    person = Person(id=secrets.token_hex(8), name=name, role=role)
+def insert_person(
+    connection: Connection, project: str, name: str, role: Role.ValueType, identity: str | None = None
+) -> Person:
+    person = Person(id=secrets.token_hex(8), name=name, role=role, from_provider=bool(identity))
     row = {"name": name, "folded_name": names.folded(name), "role": role, "create_time": time.time()}
-    connection.execute(insert(people).values(project=project, person=person.id, **row))
+    connection.execute(insert(people).values(project=project, person=person.id, identity=identity, **row))
     return person
 
 
@@ -113,8 +119,8 @@ def _update(connection: Connection, project: str, person: Person, **values: Any)
     return with_id(connection, project, person.id)
 
 
-def _message(row: Any) -> Person:
-    person = Person(id=row.person, name=row.name, role=row.role)
+def as_message(row: Any) -> Person:
+    person = Person(id=row.person, name=row.name, role=row.role, from_provider=bool(row.identity))
     if row.sign_in_time:
         person.sign_in_time.FromSeconds(int(row.sign_in_time))
     return person

@@ -4,13 +4,23 @@ from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from jurybox_gateway.web import assets, home, labelling, people, releases, results, setup, sign_in
+from jurybox_gateway.web import (
+    administration,
+    assets,
+    home,
+    labelling,
+    people,
+    releases,
+    results,
+    setup,
+    sign_in,
+)
 from jurybox_gateway.web.errors import error_page
 from jurybox_gateway.web.guard import Guard
 from jurybox_gateway.web.site import Site
 from jurybox_gateway.web.visit import checked_visit
 
-AREAS = (setup, results, labelling, releases)
+AREAS = (setup, results, labelling, releases, administration)
 
 
 def add_pages(app: FastAPI, site: Site) -> None:

@@ -57,6 +57,11 @@ async def error_page(request: Request, error: Exception) -> Response:
     return render("error.html", status, visit=None, **context)
 
 
+def sign_in_needed(request: Request, status: int = 200, error: str = "") -> Response:
+    has_provider = bool(site_of(request).provider)
+    return render("sign_in/needed.html", status, visit=None, has_provider=has_provider, error=error)
+
+
 def _explained(error: Exception) -> tuple[int, str]:
     match error:
         case errors.UnavailableError():  # its message names the server's files and settings
@@ -77,7 +82,7 @@ def _explained(error: Exception) -> tuple[int, str]:
 
 def _sign_in_page(request: Request) -> Response:
     """Notes the page that was asked for, since the link that signs the person in will not know it."""
-    response = render("sign_in/needed.html", 401, visit=None)
+    response = sign_in_needed(request, 401)
     address = f"{request.scope['raw_path'].decode('latin-1')}?{request.url.query}".removesuffix("?")
     is_page = request.method == "GET" and "text/html" in request.headers.get("accept", "")
     if is_page and len(address) <= MAX_REMEMBERED_ADDRESS:

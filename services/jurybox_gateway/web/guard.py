@@ -2,16 +2,16 @@
 
 from contextlib import suppress
 
-from fastapi import HTTPException, Request
+from fastapi import HTTPException, Request, Response
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from jurybox.errors import ForbiddenError, InputError, UnauthenticatedError
+from jurybox_gateway.web.arriving import arrive
 from jurybox_gateway.web.errors import error_page
 from jurybox_gateway.web.site import site_of
 from jurybox_gateway.web.visit import READING_METHODS, Visit
-from jurybox_proto.people_pb2 import GetSessionRequest
 
 MAX_UPLOAD_BYTES = 500 * 10**6
 MAX_FORM_BYTES = 16 * 10**6
@@ -44,6 +44,7 @@ class Guard:
                 started, headers = True, MutableHeaders(scope=message)
                 for name, value in HEADERS.items():
                     headers.setdefault(name, value)
+                _note_project(request, headers)
             await send(message)
 
         try:
@@ -71,19 +72,21 @@ async def _admit(request: Request) -> int:
         raise ForbiddenError("The request came from another site, so nothing was changed.")
     if path == "/sign-in" or path.startswith("/sign-in/"):
         with suppress(UnauthenticatedError):
-            await _identify(request)
+            await arrive(request)
         return MAX_SIGN_IN_BYTES
-    visit = await _identify(request)
+    visit = await arrive(request)
     has_files = request.headers.get("content-type", "").startswith("multipart/form-data")
     return MAX_UPLOAD_BYTES if has_files and visit.may("editor") else MAX_FORM_BYTES
 
 
-async def _identify(request: Request) -> Visit:
+def _note_project(request: Request, headers: MutableHeaders) -> None:
+    """The menu's links lead into the project of the last whole page."""
     site = site_of(request)
-    session = site.cookie(request, "session")
-    person = (await site.api.get_session(GetSessionRequest(session=session))).person
-    visit = request.state.visit = Visit(request, person, session)
-    return visit
+    visit: Visit | None = getattr(request.state, "visit", None)
+    is_page = request.method == "GET" and request.headers.get("sec-fetch-mode", "navigate") == "navigate"
+    if visit and is_page and visit.projects[1:] and visit.api.project != site.cookie(request, "project"):
+        site.keep_project(carrier := Response(), visit.api.project)
+        headers.append("set-cookie", carrier.headers["set-cookie"])
 
 
 def _is_from_own_page(request: Request) -> bool:

@@ -4,7 +4,6 @@ from fastapi import APIRouter, Response
 
 from jurybox_gateway.web.site import site_of
 from jurybox_gateway.web.visit import AsAnyone
-from jurybox_proto.people_pb2 import SignOutRequest
 from jurybox_proto.service_pb2 import ListRunsRequest
 
 router = APIRouter()
@@ -27,6 +26,6 @@ async def confirm_sign_out(visit: AsAnyone) -> Response:
 @router.post("/sign-out")
 async def sign_out(visit: AsAnyone) -> Response:
     site, response = site_of(visit.request), visit.redirect("/sign-in")
-    await visit.api.sign_out(SignOutRequest(session=site.cookie(visit.request, "session")))
+    await site.sessions.end(site.cookie(visit.request, "session"))
     site.forget(response, "session")
     return response

@@ -7,10 +7,9 @@ from fastapi import APIRouter, Response
 from jurybox.errors import InputError
 from jurybox_gateway.people import roles
 from jurybox_gateway.web.errors import status_of
+from jurybox_gateway.web.site import site_of
 from jurybox_gateway.web.visit import AsAdmin, Visit
 from jurybox_proto import people_pb2 as api
-
-_ROLES: dict[object, api.Role.ValueType] = {name: role for role, name in roles.NAMES.items()}
 
 router = APIRouter(prefix="/people")
 
@@ -61,10 +60,11 @@ async def remove(visit: AsAdmin, person_id: str) -> Response:
 
 
 async def _chosen_role(visit: Visit) -> api.Role.ValueType:
-    return _ROLES.get(str((await visit.form()).get("role")), api.ROLE_UNSPECIFIED)
+    return roles.BY_NAME.get(str((await visit.form()).get("role")), api.ROLE_UNSPECIFIED)
 
 
 async def _page(visit: Visit, status: int = 200, **shown: Any) -> Response:
     everyone = (await visit.api.list_people(api.ListPeopleRequest())).people
     blank = {"link": None, "error": "", "name": "", "role": api.ROLE_REVIEWER, "name_error": ""}
+    blank["has_provider"] = bool(site_of(visit.request).provider)
     return visit.page("people.html", status, people=everyone, role_names=roles.NAMES, **blank | shown)

@@ -8,17 +8,25 @@ from urllib.parse import quote, unquote
 from fastapi import Request, Response
 from yarl import URL
 
-from jurybox_gateway.handlers import Handlers
+from jurybox_gateway.access.gatekeeper import Gatekeeper
+from jurybox_gateway.access.oidc import Provider
+from jurybox_gateway.access.sessions import Sessions
 from jurybox_runtime.settings import LOOPBACK
 
-Cookie = Literal["session", "notice", "next"]
+Cookie = Literal["session", "notice", "next", "project", "attempt"]
+PROJECT_MEMORY = timedelta(days=365)
 
 
 @dataclass(frozen=True)
 class Site:
-    api: Handlers
+    gatekeeper: Gatekeeper
+    provider: Provider | None
     cookie_name: str
     url: URL
+
+    @property
+    def sessions(self) -> Sessions:
+        return Sessions(self.gatekeeper)
 
     def answers_to(self, host: str) -> bool:
         """Any other name could be a stranger's, pointed at this address to get round the browser's rules."""
@@ -50,6 +58,9 @@ class Site:
             httponly=True,
             samesite="lax",
         )
+
+    def keep_project(self, response: Response, project: str) -> None:
+        self.keep(response, "project", project, PROJECT_MEMORY)
 
     def forget(self, response: Response, cookie: Cookie) -> None:
         self.keep(response, cookie, "", timedelta())

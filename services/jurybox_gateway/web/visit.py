@@ -13,11 +13,11 @@ from markupsafe import Markup
 from starlette.datastructures import FormData
 
 from jurybox.errors import ForbiddenError
+from jurybox_gateway.access.admitted import Admitted
 from jurybox_gateway.people import roles
-from jurybox_gateway.people.roles import RoleName
+from jurybox_gateway.people.roles import Need, RoleName
 from jurybox_gateway.web.site import site_of
 from jurybox_gateway.web.templating import TEMPLATES, render
-from jurybox_proto.people_pb2 import Person
 
 READING_METHODS = ("GET", "HEAD")
 MAX_FIELDS = 20_000
@@ -27,21 +27,28 @@ MAX_NOTICE = 300
 
 
 class Visit:
-    def __init__(self, request: Request, person: Person, session: str) -> None:
+    def __init__(self, request: Request, api: Admitted, projects: list[str], session: str) -> None:
         self.request = request
-        self.person = person
+        self.api = api
+        self.person = api.caller.person
+        self.projects = projects
         self._site = site_of(request)
-        self.api = self._site.api
-        self.csrf_token = hmac.new(session.encode(), b"csrf", "sha256").hexdigest()
+        # Bound to the project too, so that a form in an older tab cannot change the one that is open now.
+        self.csrf_token = hmac.new(session.encode(), f"csrf {api.project}".encode(), "sha256").hexdigest()
         self._notice_shown = False
 
     @property
     def role_name(self) -> RoleName:
         return roles.NAMES[self.person.role]
 
-    def may(self, role: RoleName) -> bool:
+    def may(self, role: Need) -> bool:
         """Whether the person may do what that role does, as in `may("editor")`."""
-        return roles.may(self.person, role)
+        return self.api.caller.may(role)
+
+    @property
+    def action(self) -> str:
+        """For the audit log: the route, without what was filled into it."""
+        return f"{self.request.method} {self.request.scope['route'].path}"
 
     async def form(self) -> FormData:
         """Uploaded files wait on disk until the response has been sent."""
@@ -88,8 +95,10 @@ async def checked_visit(request: Request) -> AsyncIterator[Visit]:
         if request.method not in READING_METHODS:
             sent = request.headers.get("x-csrf-token") or (await visit.form()).get("csrf_token")
             if not (isinstance(sent, str) and sent.isascii() and hmac.compare_digest(sent, visit.csrf_token)):
+                await visit.api.note_refusal(visit.action)
                 raise ForbiddenError(
-                    "The form is from an earlier sign-in, so nothing was changed. Reload it and try again."
+                    "The form is from an earlier sign-in or another project, so nothing was changed. "
+                    "Reload it and try again."
                 )
         yield visit
     finally:
@@ -100,11 +109,11 @@ AsAnyone = Annotated[Visit, Depends(checked_visit)]
 
 
 class InRole:
-    def __init__(self, role: RoleName) -> None:
-        self.role: RoleName = role
+    def __init__(self, role: Need) -> None:
+        self.role: Need = role
 
     async def __call__(self, visit: AsAnyone) -> Visit:
-        roles.require(visit.person, self.role)
+        await visit.api.require(self.role, visit.action)
         return visit
 
 
@@ -112,6 +121,7 @@ AsReviewer = Annotated[Visit, Depends(InRole("reviewer"))]
 AsViewer = Annotated[Visit, Depends(InRole("viewer"))]
 AsEditor = Annotated[Visit, Depends(InRole("editor"))]
 AsAdmin = Annotated[Visit, Depends(InRole("admin"))]
+AsOperator = Annotated[Visit, Depends(InRole("operator"))]
 
 # Imported macros cannot see a template's variables, so these two find the visit themselves.
 _rendering: ContextVar[Visit] = ContextVar("rendering")

@@ -23,6 +23,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "key"),
     )
     op.create_table(
+        "audit_events",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "id"),
+    )
+    op.create_table(
         "calibration_rows",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
@@ -47,6 +54,12 @@ def upgrade() -> None:
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("project"),
+    )
+    op.create_table(
+        "deleted_runs",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("run", sa.Text(), autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("project", "run"),
     )
     op.create_table(
         "drafts",
@@ -214,6 +227,13 @@ def upgrade() -> None:
     )
     op.create_index("marks_by_number", "marks", ["project", "run", "revision", "number"], unique=False)
     op.create_table(
+        "monthly_spend",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("month", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("usd", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "month"),
+    )
+    op.create_table(
         "people",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("person", sa.Text(), autoincrement=False, nullable=False),
@@ -222,6 +242,7 @@ def upgrade() -> None:
         sa.Column("role", sa.Integer(), nullable=False),
         sa.Column("create_time", sa.Double(), nullable=False),
         sa.Column("sign_in_time", sa.Double(), nullable=True),
+        sa.Column("identity", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("project", "person"),
     )
     op.create_index("people_by_name", "people", ["project", "folded_name"], unique=True)
@@ -267,6 +288,24 @@ def upgrade() -> None:
         sa.Column("plan", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("project", "run", "revision"),
     )
+    op.create_table(
+        "projects",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("budget", sa.Double(), nullable=True),
+        sa.Column("deleting", sa.Boolean(), nullable=False),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project"),
+    )
+    op.create_table(
+        "receipts",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("due_time", sa.Double(), nullable=False),
+        sa.Column("response", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("project", "id"),
+    )
+    op.create_index("receipts_by_time", "receipts", ["project", "due_time"], unique=False)
     op.create_table(
         "regressions",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
@@ -390,6 +429,7 @@ def upgrade() -> None:
         sa.Column("expire_time", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("project", "digest"),
     )
+    op.create_index("sessions_by_digest", "sessions", ["digest"], unique=False)
     op.create_table(
         "sign_in_links",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
@@ -398,6 +438,7 @@ def upgrade() -> None:
         sa.Column("expire_time", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("project", "digest"),
     )
+    op.create_index("links_by_digest", "sign_in_links", ["digest"], unique=False)
     op.create_table(
         "spend",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
@@ -442,6 +483,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "id"),
     )
     op.create_index("suites_by_name", "suites", ["project", "name"], unique=True)
+    op.create_table(
+        "tokens",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("role", sa.Integer(), nullable=False),
+        sa.Column("create_time", sa.Double(), nullable=False),
+        sa.Column("expire_time", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "id"),
+    )
+    op.create_index("tokens_by_digest", "tokens", ["digest"], unique=True)
     op.create_table(
         "uploads",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),

@@ -1,0 +1,102 @@
+"""Deleting runs and projects. Each is first put out of reach, and its rows then go a page at a time."""
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, tuple_, update
+
+from jurybox.errors import ConflictError, InputError
+from jurybox.phrases import counted
+from jurybox_gateway.projects import directory
+from jurybox_gateway.runs import live_run, read_run
+from jurybox_proto.projects_pb2 import DeleteRunsRequest, DeleteRunsResponse
+from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
+from jurybox_runtime.store.database import Database
+from jurybox_runtime.store.statements import RunKey, columns_of, lock
+from jurybox_runtime.store.tables import metadata
+from jurybox_runtime.store.tables.gateway import runs
+from jurybox_runtime.store.tables.people import sessions, sign_in_links
+from jurybox_runtime.store.tables.projects import DEFAULT_PROJECT, deleted_runs, projects, tokens
+from jurybox_runtime.store.tables.runtime import work
+
+ROWS_AT_ONCE = 2000
+
+
+async def delete_runs(
+    database: Database, project: str, driver: str, request: DeleteRunsRequest
+) -> DeleteRunsResponse:
+    response = DeleteRunsResponse()
+    for run_id in await database.read(_chosen, project, request):
+        if await database.write(_withdraw, RunKey(project, run_id), driver, request):
+            response.deleted += 1
+        elif request.run_id:
+            raise ConflictError(f"Run {run_id} is running. Cancel it first.")
+        else:
+            response.running += 1
+    # These include any whose deletion was cut short.
+    for run in [] if request.validate_only else await database.read(_withdrawn, project):
+        # A label only mentions its run. Whatever has the run in its key belongs to it.
+        own = [table for table in metadata.sorted_tables if table is work or "run" in table.primary_key.c]
+        for table in sorted(own, key=lambda table: table is deleted_runs):
+            await _empty(database, table, run.owns(table))
+    return response
+
+
+def account_of(response: DeleteRunsResponse) -> str:
+    kept = f" Kept {counted(response.running, 'run')} still running." * bool(response.running)
+    return f"Deleted {counted(response.deleted, 'run')}. Labels stay.{kept}"
+
+
+async def delete_project(database: Database, project: str, driver: str) -> None:
+    await database.write(_close, project, driver)
+    for table in sorted(metadata.sorted_tables, key=lambda table: table is projects):
+        await _empty(database, table, table.c.project == project)
+
+
+def _chosen(connection: Connection, project: str, request: DeleteRunsRequest) -> list[str]:
+    if request.HasField("before_time"):
+        old = runs.c.update_time < request.before_time.seconds + request.before_time.nanos / 1e9
+        query = select(runs.c.run).where(runs.c.project == project, runs.c.parent.is_(None), old)
+        return list(connection.scalars(query))
+    if not request.run_id:
+        raise InputError("Name the run to delete, or a date before which all runs go.")
+    run = read_run(connection, project, request.run_id)
+    if run.parent:
+        raise InputError(
+            f"Run {run.id} is a part of the release {run.parent}. Delete that, and its parts go too."
+        )
+    return [run.id]
+
+
+def _withdraw(connection: Connection, key: RunKey, driver: str, request: DeleteRunsRequest) -> bool:
+    """False for a run that is running."""
+    lock(connection, key.project, key.run)  # as whatever resumes or revises it does
+    run = live_run(connection, key.project, driver, key.run)
+    if run.state == RUN_STATE_RUNNING:
+        return False
+    for member in [] if request.validate_only else [run.id, *run.children]:
+        gone = RunKey(key.project, member)
+        connection.execute(delete(runs).where(gone.owns(runs)))
+        connection.execute(insert(deleted_runs), columns_of(gone))
+    return True
+
+
+def _withdrawn(connection: Connection, project: str) -> list[RunKey]:
+    query = select(deleted_runs.c.run).where(deleted_runs.c.project == project)
+    return [RunKey(project, run) for run in connection.scalars(query)]
+
+
+def _close(connection: Connection, project: str, driver: str) -> None:
+    if project == DEFAULT_PROJECT:
+        raise InputError(f"The project {project} cannot be deleted. Its runs and suites can.")
+    directory.read(connection, project)
+    for run_id in connection.scalars(select(runs.c.run).where(runs.c.project == project)).all():
+        if live_run(connection, project, driver, run_id).state == RUN_STATE_RUNNING:
+            raise ConflictError(f"Run {run_id} of the project {project} is running. Cancel it first.")
+    connection.execute(update(projects).where(projects.c.project == project).values(deleting=True))
+    for table in tokens, sessions, sign_in_links, runs:
+        connection.execute(delete(table).where(table.c.project == project))
+
+
+async def _empty(database: Database, table: Table, owned: ColumnElement[bool]) -> None:
+    page = select(*table.primary_key).where(owned).limit(ROWS_AT_ONCE).correlate(None)
+    statement = delete(table).where(tuple_(*table.primary_key).in_(page))
+    while await database.write(lambda connection: connection.execute(statement).rowcount) == ROWS_AT_ONCE:
+        pass
