@@ -16,10 +16,10 @@ _READS: dict[Need, str] = {
     "reviewer": "ListQueues TakeItem GetAssistance",
     "viewer": """
         ListRuns WatchRun GetReport StreamItems StreamRecord StreamGeneration ListRunSummaries ListRevisions
-        ListItems GetCase GetTrends ListLabelHistory GetLabelling StreamLabels ExportReport
+        ListItems GetCase GetTrends ListLabelHistory GetLabelling StreamLabels ExportReport GetSuite ListSuites
     """,
     "editor": """
-        PlanCases StreamGolden ListGolden MeasureCoverage GetSuite ListSuites ExportSuite EstimateSuite
+        PlanCases StreamGolden ListGolden MeasureCoverage ExportSuite EstimateSuite
         MeasureSuiteCoverage ListCredentials
     """,
     "admin": "ListPeople GetProject ListTokens ListAuditEvents",
