@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RELEASED_API := proto/released.binpb
 
-.PHONY: install demo test test-llm lint proto pins bench
+.PHONY: install demo test test-llm lint proto api-baseline pins bench
 
 install: .venv/installed
 
@@ -32,6 +33,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.hosted
 	$(BIN)/python -m benchmarks.knowledge
 	$(BIN)/python -m benchmarks.importing
+	$(BIN)/python -m benchmarks.score
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -39,11 +41,16 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	$(BIN)/buf breaking --against $(RELEASED_API)
 	$(BIN)/buf format --diff --exit-code
 	$(BIN)/python scripts/generate_proto.py --check
 
 proto: .venv/installed-dev
 	$(BIN)/python scripts/generate_proto.py
+
+# At each release. `make lint` then refuses any change that would break its callers.
+api-baseline: .venv/installed-dev
+	$(BIN)/buf build --exclude-source-info --output $(RELEASED_API)
 
 pins: .venv/installed-dev
 	$(BIN)/uv pip compile $(PINNING) pyproject.toml --output-file requirements.txt

@@ -1,27 +1,32 @@
 """The handlers over gRPC, with health and reflection."""
 
-import logging
-import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
 import grpc
-from google.protobuf.message_factory import GetMessageClass
+from google.protobuf.message import DecodeError
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from jurybox.client import MESSAGE_LIMITS, STATUS_CODES
 from jurybox.errors import InputError, JuryboxError
-from jurybox_gateway.access.admitted import Admitted
+from jurybox.methods import MAX_MESSAGE_BYTES, METHODS, Method
+from jurybox.statuses import TRAILER, codes_of, status_of
 from jurybox_gateway.access.gatekeeper import Gatekeeper
+from jurybox_gateway.answering import Handle, answering
 from jurybox_gateway.handlers import Handlers
 from jurybox_proto.calls_pb2 import SERVICES
 from jurybox_runtime.telemetry import Telemetry
 
 GRACE_SECONDS = 2
+OPTIONS = [
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # Without this, a second server would silently share the port with the first.
+    ("grpc.so_reuseport", 0),
+    # Clients ping during a quiet watch, to learn of a connection that has died.
+    ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
+]
 
-logger = logging.getLogger(__name__)
 Context = grpc.aio.ServicerContext[Any, Any]
 
 
@@ -32,11 +37,10 @@ class GrpcServer:
         self._gatekeeper = gatekeeper
         self._telemetry = telemetry
         self._health = health.aio.HealthServicer()
-        # Without this option, a second server would silently share the port with the first.
-        self._server = grpc.aio.server(options=[*MESSAGE_LIMITS, ("grpc.so_reuseport", 0)])
+        self._server = grpc.aio.server(options=OPTIONS)
         # Built from the descriptor, so no call can be added that skips the token.
         for service in SERVICES:
-            methods = {method.name: self._method(method) for method in service.methods}
+            methods = {each.name: self._method(METHODS[each.full_name]) for each in service.methods}
             self._server.add_generic_rpc_handlers(
                 [grpc.method_handlers_generic_handler(service.full_name, methods)]
             )
@@ -61,53 +65,54 @@ class GrpcServer:
         await self._health.enter_graceful_shutdown()
         await self._server.stop(GRACE_SECONDS)
 
-    def _method(self, method: Any) -> "grpc.RpcMethodHandler[Any, Any]":
-        name = re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
+    def _method(self, method: Method) -> "grpc.RpcMethodHandler[Any, Any]":
+        """Requests come as bytes, since gRPC would answer one that it cannot read with INTERNAL."""
 
-        async def reply(request: Any, context: Context) -> Any:
-            async with self._call(method.name, context) as calls:
+        async def reply(request: bytes, context: Context) -> Any:
+            async with self._call(method, context) as handle:
+                return await handle(_read(method, request))
+
+        async def upload(parts: AsyncIterator[bytes], context: Context) -> Any:
+            async with self._call(method, context) as handle:
                 try:
-                    return await getattr(calls, name)(request)
+                    return await handle(_read(method, part) async for part in parts)
                 except JuryboxError:
-                    # A gRPC client that is still writing can lose an early answer.
-                    while method.client_streaming and await anext(request, None) is not None:
+                    async for _ in parts:  # a gRPC client that is still writing can lose an early answer
                         pass
                     raise
 
-        async def stream(request: Any, context: Context) -> None:
-            async with self._call(method.name, context) as calls:
-                async for response in getattr(calls, name)(request):
+        async def stream(request: bytes, context: Context) -> None:
+            async with self._call(method, context) as handle:
+                async for response in handle(_read(method, request)):
                     await context.write(response)
 
-        build: Callable[..., Any] = grpc.unary_unary_rpc_method_handler
-        if method.server_streaming or method.client_streaming:
-            build = (
-                grpc.unary_stream_rpc_method_handler
-                if method.server_streaming
-                else grpc.stream_unary_rpc_method_handler
-            )
-        codecs = (
-            GetMessageClass(method.input_type).FromString,
-            GetMessageClass(method.output_type).SerializeToString,
-        )
-        return build(stream if method.server_streaming else reply, *codecs)  # type: ignore[no-any-return]
+        write = method.response.SerializeToString
+        if method.uploads:
+            return grpc.stream_unary_rpc_method_handler(upload, None, write)
+        if method.streams:
+            return grpc.unary_stream_rpc_method_handler(stream, None, write)
+        return grpc.unary_unary_rpc_method_handler(reply, None, write)
 
     @asynccontextmanager
-    async def _call(self, name: str, context: Context) -> AsyncIterator[Admitted]:
-        """Check the token, join the caller's trace, and turn errors into statuses."""
+    async def _call(self, method: Method, context: Context) -> AsyncIterator[Handle]:
         metadata = {
             key: value for key, value in context.invocation_metadata() or () if isinstance(value, str)
         }
         try:
-            calls = await self._gatekeeper.admit(metadata)
-            with self._telemetry.span(name, metadata):
-                yield calls
+            async with answering(self._gatekeeper, self._telemetry, method, metadata, "grpc") as handle:
+                yield handle
         except JuryboxError as error:
-            # Details travel in a header, whose size is limited.
+            status = status_of(error)
             await context.abort(
-                next(STATUS_CODES[kind] for kind in type(error).__mro__ if kind in STATUS_CODES),
-                str(error)[:2000],
+                codes_of(error).grpc, status.message, ((TRAILER, status.SerializeToString()),)
             )
-        except Exception:
-            logger.exception("%s failed", name)
-            await context.abort(grpc.StatusCode.INTERNAL, "The server failed. Its log has the details.")
+
+
+def _read(method: Method, request: bytes) -> Any:
+    try:
+        return method.request.FromString(request)
+    except DecodeError:
+        raise InputError(
+            f"The message is not a {method.request.DESCRIPTOR.full_name}, or is nested too deeply.",
+            reason="MALFORMED",
+        ) from None

@@ -10,6 +10,8 @@ from jurybox.errors import InputError
 from jurybox.suite.settled import rubric_named
 from jurybox_gateway import items, runs, starting, stored_labels
 from jurybox_gateway.browsing.handlers import BrowsingHandlers
+from jurybox_gateway.conventions.wrapping import with_conventions
+from jurybox_gateway.exports.handlers import ExportHandlers
 from jurybox_gateway.from_store import golden_cases, settle_planting
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.spec import checked_suite, settled_spec
@@ -20,6 +22,7 @@ from jurybox_gateway.releases.handlers import ReleaseHandlers, item_requests
 from jurybox_gateway.releases.submission import ReleaseSubmission
 from jurybox_gateway.requests import whole
 from jurybox_gateway.review.handlers import ReviewHandlers
+from jurybox_gateway.scoring.handlers import ScoreHandlers
 from jurybox_gateway.suites.handlers import SuiteHandlers
 from jurybox_proto import service_pb2 as api
 from jurybox_proto.bus_pb2 import Task
@@ -31,7 +34,16 @@ SLOWEST_POLL_SECONDS = 0.2
 PROBE_SECONDS = 900
 
 
-class Handlers(BrowsingHandlers, PeopleHandlers, ReleaseHandlers, ReviewHandlers, SuiteHandlers):
+@with_conventions
+class Handlers(
+    BrowsingHandlers,
+    ExportHandlers,
+    PeopleHandlers,
+    ReleaseHandlers,
+    ReviewHandlers,
+    ScoreHandlers,
+    SuiteHandlers,
+):
     """The API, for one project."""
 
     async def submit_run(self, requests: AsyncIterable[api.SubmitRunRequest]) -> api.SubmitRunResponse:

@@ -1,11 +1,13 @@
 """Reading where runs stand."""
 
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select, tuple_
 
 from jurybox.errors import NotFoundError
+from jurybox_gateway.conventions.page_tokens import number_in
 from jurybox_proto.run_pb2 import (
     RUN_KIND_AUDIT,
     RUN_KIND_CALIBRATION,
@@ -53,14 +55,20 @@ def live_run(connection: Connection, project: str, driver: str, run_id: str) -> 
 def list_runs(
     connection: Connection, project: str, driver: str, request: ListRunsRequest
 ) -> ListRunsResponse:
-    size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+    size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
     query = RUNS.where(runs.c.project == project, runs.c.parent.is_(None))
+    rows, token = newest_first(connection, query, request.page_token, size)
+    return ListRunsResponse(runs=[_live(connection, driver, row) for row in rows], next_page_token=token)
+
+
+def newest_first(connection: Connection, query: Any, token: str, size: int) -> tuple[Sequence[Any], str]:
+    """A page of runs, and the next one's token. It holds even if the run that it follows is deleted."""
+    if token:
+        begun, _, run_id = token.partition(" ")
+        query = query.where(tuple_(runs.c.create_time, runs.c.run) < (number_in(begun), run_id))
     query = query.order_by(runs.c.create_time.desc(), runs.c.run.desc())
-    if request.page_token:
-        last = _row(connection, project, request.page_token)
-        query = query.where(tuple_(runs.c.create_time, runs.c.run) < (last.create_time, last.run))
-    page = [_live(connection, driver, row) for row in connection.execute(query.limit(size + 1)).all()]
-    return ListRunsResponse(runs=page[:size], next_page_token=page[size - 1].id if len(page) > size else "")
+    rows = connection.execute(query.limit(size + 1)).all()
+    return rows[:size], f"{rows[size - 1].create_time!r} {rows[size - 1].run}" if len(rows) > size else ""
 
 
 def _row(connection: Connection, project: str, run_id: str, *candidates: ColumnElement[bool]) -> Any:

@@ -12,9 +12,6 @@ from yarl import URL
 from jurybox.errors import InputError
 from jurybox.suite.settled import anchors_in, rubric_named, scale_of
 from jurybox_core.scale import Scale
-from jurybox_judge_runner.forms import json_object, request_defaults
-from jurybox_judge_runner.replies import UnreadableError, read_verdict
-from jurybox_judge_runner.subject import Subject
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNREADABLE
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.review_pb2 import ASSISTANCE_STATE_FAILED, ASSISTANCE_STATE_READY, Assistance, Highlight
@@ -24,6 +21,9 @@ from jurybox_runtime.calls.completions import Completion
 from jurybox_runtime.calls.json_replies import last_object
 from jurybox_runtime.calls.model import Account, Answer, Question
 from jurybox_runtime.calls.spend import Spender
+from jurybox_runtime.judges.forms import json_object, request_defaults
+from jurybox_runtime.judges.replies import UnreadableError, read_verdict
+from jurybox_runtime.judges.subject import Subject
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.rows import read_revision

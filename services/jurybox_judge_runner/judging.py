@@ -3,21 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
-from jurybox.suite.settled import PAIRWISE, gate_locale, scale_of
+from jurybox.suite.settled import gate_locale, scale_of
 from jurybox_core.jury import votes_to_ask
 from jurybox_core.probes import ProbeKind
 from jurybox_judge_runner import queries
-from jurybox_judge_runner.ballots import PREVIEW, Ballot, Judge
-from jurybox_judge_runner.both_orders import PairJudge
-from jurybox_judge_runner.free_judges import HeuristicJudge, RecordedJudge
-from jurybox_judge_runner.subject import Subject, Tampering
 from jurybox_judge_runner.tampering import tampered
+from jurybox_judge_runner.vote_rows import PREVIEW, vote_entries
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Rubric
-from jurybox_runtime.calls.cache import cached_replies
 from jurybox_runtime.calls.callers import Callers
-from jurybox_runtime.calls.spend import Spender
+from jurybox_runtime.judges.ballots import Ballot, Judge, look_up
+from jurybox_runtime.judges.choosing import judge_named
+from jurybox_runtime.judges.free_judges import RecordedJudge
+from jurybox_runtime.judges.subject import Subject, Tampering
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.labelled import outside_items, outside_items_at
@@ -127,7 +127,10 @@ class Judging:
                 judges[name].watch(job, served_model)
             open_hearings.append(([given[name][0] for name in hearing.judges if name in given], ballots))
         everyone = [ballot for _, ballots in open_hearings for ballot in ballots]
-        await self._look_up([part for ballot in everyone for part in ballot.parts or [ballot]])
+        keep = partial(vote_entries, job.key)
+        for ballot in everyone:
+            ballot.keep = keep
+        await look_up(self._database, self._key.project, everyone)
         free: list[Entry] = []
         finished = 0
 
@@ -155,25 +158,7 @@ class Judging:
             if free:
                 await self._callers.journal.save(free)
 
-    async def _look_up(self, ballots: list[Ballot]) -> None:
-        if keys := [ballot.cache_key for ballot in ballots if ballot.cache_key]:
-            replies = await self._database.read(cached_replies, self._key.project, keys)
-            for ballot in ballots:
-                ballot.cached = replies.get(ballot.cache_key)
-
     def _judge(self, name: str, rubric: Rubric) -> Judge:
-        suite = self._spec.suite
         if self._spec.audit:
             return RecordedJudge(name, rubric)
-        if suite.judges[name].heuristic:
-            return HeuristicJudge(name, rubric, suite.judges[name])
-        # Loaded only here, since the openai package takes half a second.
-        from jurybox_judge_runner.model_judge import ModelJudge
-        from jurybox_runtime.calls.model import Account
-
-        entry = suite.judges[name].model
-        client = self._callers.model(self._key.project, entry, suite.models[entry])
-        judge = ModelJudge(
-            name, rubric, suite, client, Account(Spender(self._key.of_run, "judge", name), self._budget)
-        )
-        return PairJudge(judge) if rubric.mode == PAIRWISE else judge
+        return judge_named(name, rubric, self._spec.suite, self._callers, self._key.of_run, self._budget)

@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, select
 
-from jurybox_judge_runner.subject import Subject
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Rubric
+from jurybox_runtime.judges.subject import Subject
 from jurybox_runtime.store.labelled import tests_judges
 from jurybox_runtime.store.rows import among, read_rows
 from jurybox_runtime.store.statements import RevisionKey, Values, insert_missing, insert_or_replace

@@ -6,8 +6,8 @@ from jurybox.records.pairs import is_pair, with_responses
 from jurybox_core.digest import digest
 from jurybox_core.probes import WAYS, ProbeKind
 from jurybox_core.scale import A, Scale
-from jurybox_judge_runner.subject import Tampering
 from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.judges.subject import Tampering
 
 # Only so much is repeated, so that a probe still fits where its item did.
 REPEATED_CHARACTERS = 1500

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from jurybox_core.claims import MOST_CLAIMS, ClaimVerdict, label_of, split_claims
 from jurybox_core.evidence import Sources
-from jurybox_judge_runner.claim_replies import read_rulings
-from jurybox_judge_runner.replies import UnreadableError
+from jurybox_runtime.judges.claim_replies import read_rulings
+from jurybox_runtime.judges.replies import UnreadableError
 
 WRAPPED = "Leave that you have not taken by the end of the year is\ncarried over."
 

@@ -3,8 +3,8 @@ import math
 import pytest
 
 from jurybox.suite.heuristics import DEFAULT_THRESHOLDS, NEEDS_REFERENCE, Heuristic, threshold_mistake
-from jurybox_judge_runner.heuristics import apply_heuristic
 from jurybox_proto.record_pb2 import Passage, Record, ToolCall
+from jurybox_runtime.judges.heuristics import apply_heuristic
 
 ON_CONTEXT = [Heuristic.CONTEXT_OVERLAP, Heuristic.SENTENCE_SUPPORT, Heuristic.PHRASE_OVERLAP]
 ON_REFERENCE = sorted(NEEDS_REFERENCE)

@@ -5,11 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, case, distinct, false, func, or_, select, true, tuple_
 
-from jurybox.errors import InputError
 from jurybox.suite.settled import judge_models, rubric_named
 from jurybox_gateway.browsing.cases import Place, Revised, open_revision
 from jurybox_gateway.browsing.filters import Conditions, check_filter, tells_votes
 from jurybox_gateway.browsing.searching import folded, with_text
+from jurybox_gateway.conventions.page_tokens import wrong_token
 from jurybox_gateway.pages.clipping import shorten
 from jurybox_proto.browsing_pb2 import CaseItem, ItemFilter, ListItemsRequest, ListItemsResponse
 from jurybox_proto.item_pb2 import Item
@@ -30,7 +30,7 @@ _PREVIEWED = ("id", "locale", "input", "response", "response_a", "response_b")
 def find_items(connection: Connection, project: str, request: ListItemsRequest) -> ListItemsResponse:
     wanted, page = request.filter, ListItemsResponse()
     check_filter(wanted)
-    size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+    size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
     revised = open_revision(connection, project, request.run_id, request.revision)
     query = _in_cell(revised, wanted) if wanted.judge else _in_results(connection, revised, wanted)
     terms = [] if wanted.judge else folded(wanted.text).split()
@@ -111,7 +111,7 @@ def _place(token: str) -> Place:
             return place
     except ValueError:
         pass
-    raise InputError("The page token is not one that this list gave. Start again from the first page.")
+    raise wrong_token()
 
 
 def _preview(item: Item) -> Item:

@@ -4,6 +4,7 @@ import asyncio
 
 from jurybox_gateway.browsing import cases, finding, resuming, summaries, trends
 from jurybox_gateway.browsing.prompts import prompts_for
+from jurybox_gateway.conventions.page_tokens import cut_to_page
 from jurybox_gateway.requests import ProjectHandlers
 from jurybox_proto import browsing_pb2 as api
 from jurybox_runtime.store.knowledge import passages_for
@@ -16,7 +17,9 @@ class BrowsingHandlers(ProjectHandlers):
         )
 
     async def list_revisions(self, request: api.ListRevisionsRequest) -> api.ListRevisionsResponse:
-        return await self._database.read(summaries.list_revisions, self._project, request.run_id)
+        listed = await self._database.read(summaries.list_revisions, self._project, request.run_id)
+        cut_to_page(request, listed, listed.revisions, [str(each.revision) for each in listed.revisions])
+        return listed
 
     async def resume_run(self, request: api.ResumeRunRequest) -> api.ResumeRunResponse:
         runtime = self._runtime

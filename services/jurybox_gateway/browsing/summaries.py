@@ -1,8 +1,8 @@
 """Runs and their revisions, each with the outline of what it found."""
 
-from sqlalchemy import Connection, select, tuple_
+from sqlalchemy import Connection, select
 
-from jurybox_gateway.runs import live_run, read_run
+from jurybox_gateway.runs import live_run, newest_first, read_run
 from jurybox_proto import browsing_pb2 as api
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
@@ -18,25 +18,20 @@ MAX_PAGE_SIZE = 200
 def list_summaries(
     connection: Connection, project: str, driver: str, request: api.ListRunSummariesRequest
 ) -> api.ListRunSummariesResponse:
-    size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+    size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
     mine = (runs.c.project == project) & runs.c.parent.is_(None)
     page = api.ListRunSummariesResponse(
         suites=sorted(connection.scalars(select(runs.c.suite).where(mine).distinct()))
     )
     if request.suite and request.suite not in page.suites:
         return page
-    query = select(runs.c.run).where(mine, *[runs.c.suite == request.suite] * bool(request.suite))
-    if request.page_token:
-        last = RunKey(project, read_run(connection, project, request.page_token).id)
-        begun = connection.scalar(select(runs.c.create_time).where(last.owns(runs)))
-        query = query.where(tuple_(runs.c.create_time, runs.c.run) < (begun, last.run))
-    found = connection.scalars(
-        query.order_by(runs.c.create_time.desc(), runs.c.run.desc()).limit(size + 1)
-    ).all()
-    for run_id in found[:size]:
+    query = select(runs.c.run, runs.c.create_time).where(
+        mine, *[runs.c.suite == request.suite] * bool(request.suite)
+    )
+    found, page.next_page_token = newest_first(connection, query, request.page_token, size)
+    for run_id, _ in found:
         run = live_run(connection, project, driver, run_id)
         page.summaries.add(run=run, report=_outline(connection, RevisionKey(project, run_id, run.revision)))
-    page.next_page_token = found[size - 1] if len(found) > size else ""
     return page
 
 

@@ -10,6 +10,7 @@ from jurybox import errors
 from jurybox.api import golden_upload
 from jurybox.errors import InputError, NotFoundError
 from jurybox_gateway import runs, starting
+from jurybox_gateway.conventions.page_tokens import cut_to_page
 from jurybox_gateway.golden_handlers import GoldenHandlers
 from jurybox_proto import review_pb2 as api
 from jurybox_proto.bus_pb2 import ReviewCall, Task
@@ -26,7 +27,9 @@ REGRESSION_TAG = "regression"
 
 class ReviewHandlers(GoldenHandlers):
     async def list_queues(self, request: api.ListQueuesRequest) -> api.ListQueuesResponse:
-        return await self._annotate("list_queues", request, api.ListQueuesResponse)
+        listed = await self._annotate("list_queues", request, api.ListQueuesResponse)
+        cut_to_page(request, listed, listed.queues, [f"{each.run_id} {each.kind}" for each in listed.queues])
+        return listed
 
     async def take_item(self, request: api.TakeItemRequest) -> api.TakeItemResponse:
         return await self._annotate("take_item", request, api.TakeItemResponse)
@@ -44,7 +47,9 @@ class ReviewHandlers(GoldenHandlers):
         return await self._annotate("undo_label", request, api.UndoLabelResponse)
 
     async def list_label_history(self, request: api.ListLabelHistoryRequest) -> api.ListLabelHistoryResponse:
-        return await self._annotate("list_label_history", request, api.ListLabelHistoryResponse)
+        listed = await self._annotate("list_label_history", request, api.ListLabelHistoryResponse)
+        cut_to_page(request, listed, listed.labels, [str(number) for number in range(len(listed.labels))])
+        return listed
 
     async def get_labelling(self, request: api.GetLabellingRequest) -> api.GetLabellingResponse:
         return await self._annotate("get_labelling", request, api.GetLabellingResponse)

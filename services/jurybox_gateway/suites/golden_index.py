@@ -1,6 +1,7 @@
 """A few bytes on each entry of a golden set, so that a page of 100,000 is found without reading them all."""
 
 import threading
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from sqlalchemy import Connection, select
 
 from jurybox.golden_files import APPROVALS
 from jurybox.selection import DIMENSIONS, is_selected
+from jurybox_gateway.conventions.page_tokens import number_in
 from jurybox_proto.golden_pb2 import (
     APPROVAL_APPROVED,
     APPROVAL_REJECTED,
@@ -77,12 +79,15 @@ class GoldenIndex:
             return self._version, [line for line in lines if line.name == query.name] if query.name else lines
 
     def page(self, connection: Connection, request: ListGoldenRequest) -> ListGoldenResponse:
-        size = min(max(request.page_size, 0) or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
-        kind, skip = _kind(request.query), max(request.skip, 0)
+        size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+        kind, after = _kind(request.query), number_in(request.page_token, default=-1)
         with self._lock:
             version, lines = self.find(connection, request.query)
+            start = bisect_right(lines, after, key=lambda line: line.place) + request.skip
+            end = start + size
             return ListGoldenResponse(
-                entries=self.entries(connection, kind, lines[skip : skip + size]),
+                entries=self.entries(connection, kind, lines[start:end]),
+                next_page_token=str(lines[end - 1].place) if end < len(lines) else "",
                 total=len(lines),
                 version=version,
                 states=self.states(connection, kind),

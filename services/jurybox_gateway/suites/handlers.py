@@ -10,10 +10,11 @@ from typing import cast
 from sqlalchemy import Connection
 
 from jurybox.api import Api, coverage_upload, golden_upload
-from jurybox.batches import BATCH_BYTES
 from jurybox.errors import InputError
 from jurybox.suite.settled import chosen_target
 from jurybox.suite.yaml_text import MAX_SUITE_BYTES
+from jurybox_gateway.conventions.page_tokens import cut_to_page
+from jurybox_gateway.exports.handlers import pieces_of
 from jurybox_gateway.intake.spec import checked_suite
 from jurybox_gateway.intake.spool import Spool
 from jurybox_gateway.requests import whole
@@ -51,7 +52,9 @@ class SuiteHandlers(ListingHandlers):
 
     async def list_suites(self, request: api.ListSuitesRequest) -> api.ListSuitesResponse:
         suites = await self._database.read(store.listed, self._project, self._runtime.driver)
-        return api.ListSuitesResponse(suites=suites)
+        listed = api.ListSuitesResponse(suites=suites)
+        cut_to_page(request, listed, listed.suites, [kept.suite.name for kept in suites])
+        return listed
 
     async def delete_suite(self, request: api.DeleteSuiteRequest) -> api.DeleteSuiteResponse:
         removed = await self._database.write(store.remove, self._project, request.id, request.etag)
@@ -98,9 +101,8 @@ class SuiteHandlers(ListingHandlers):
         with TemporaryDirectory() as folder:
             path = Path(folder, "suite.zip")
             await self._database.read(write_archive, upload, path)
-            with await asyncio.to_thread(path.open, "rb") as file:
-                while content := await asyncio.to_thread(file.read, BATCH_BYTES):
-                    yield api.ExportSuiteResponse(content=content)
+            async for content in pieces_of(path):
+                yield api.ExportSuiteResponse(content=content)
 
     async def estimate_suite(self, request: api.EstimateSuiteRequest) -> api.EstimateSuiteResponse:
         upload = await self._suite_upload(request.id)

@@ -48,5 +48,14 @@ cases = run_table(
 calibration_rows = revision_table("calibration_rows", key("number", Integer), value("body", LargeBinary))
 # A knowledge base's passages, under its content hash. Each is a Passage whose id says where it stands.
 knowledge = project_table("knowledge", key("digest"), key("number", Integer), value("body", LargeBinary))
+# The calls that named a request id, with their answers.
+receipts = project_table(
+    "receipts",
+    key("id"),
+    value("content"),  # a hash of the call and its request
+    value("due_time", Double),  # when the lease of the gateway that has it in hand ends
+    optional("response", LargeBinary),
+    Index("receipts_by_time", "project", "due_time"),
+)
 # Entries on their way to the generator's golden set.
 uploads = project_table("uploads", key("upload"), key("number", Integer), value("body", LargeBinary))

@@ -2,9 +2,9 @@
 
 from jurybox_core.orders import Orders, other_side
 from jurybox_core.scale import TIE
-from jurybox_judge_runner.ballots import Ballot, Judge
-from jurybox_judge_runner.subject import Subject
 from jurybox_proto.item_pb2 import Vote
+from jurybox_runtime.judges.ballots import Ballot, Judge
+from jurybox_runtime.judges.subject import Subject
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.work.job import Job, finish_all
 
@@ -18,8 +18,6 @@ class PairJudge:
 
     def ballot(self, job: Job, subject: Subject) -> Ballot:
         parts = [self._judge.ballot(job, shown) for shown in (subject, subject.turned)]
-        for part in parts:
-            part.is_part = True
         return Ballot(self, subject, parts[0].epoch, parts=parts)
 
     async def cast(self, job: Job, ballot: Ballot, free: list[Entry]) -> Vote:
@@ -34,7 +32,7 @@ class PairJudge:
         if ba.label:
             ba.label = other_side(ba.label.lower())
         vote = vote_of_orders(ab, ba)
-        free += ballot.entries(job.key, vote)
+        free += ballot.entries(vote)
         return vote
 
     def watch(self, job: Job, served_model: str) -> None:

@@ -7,13 +7,13 @@ from jurybox.suite.heuristics import DEFAULT_THRESHOLDS, Heuristic
 from jurybox.suite.settled import scale_of
 from jurybox_core.digest import digest
 from jurybox_core.scale import TIE, A, B
-from jurybox_judge_runner.ballots import Ballot
-from jurybox_judge_runner.both_orders import vote_of_orders
-from jurybox_judge_runner.heuristics import Finding, apply_heuristic
-from jurybox_judge_runner.subject import Subject
 from jurybox_proto import suite_pb2
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_MISSING, FAILURE_CAUSE_UNREADABLE, Failure, Vote
 from jurybox_proto.record_pb2 import RecordedOrders
+from jurybox_runtime.judges.ballots import Ballot
+from jurybox_runtime.judges.both_orders import vote_of_orders
+from jurybox_runtime.judges.heuristics import Finding, apply_heuristic
+from jurybox_runtime.judges.subject import Subject
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.work.job import Job
 
@@ -30,7 +30,7 @@ class FreeJudge(ABC):
 
     async def cast(self, job: Job, ballot: Ballot, free: list[Entry]) -> Vote:
         vote = self._vote(ballot.subject)
-        free += ballot.entries(job.key, vote)
+        free += ballot.entries(vote)
         return vote
 
     def watch(self, job: Job, served_model: str) -> None:

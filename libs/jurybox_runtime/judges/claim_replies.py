@@ -4,7 +4,14 @@ import re
 from typing import Any, NamedTuple
 
 from jurybox_core.claims import ClaimVerdict
-from jurybox_judge_runner.replies import Pairs, UnreadableError, objects_in, own_answers, storable, values_of
+from jurybox_runtime.judges.replies import (
+    Pairs,
+    UnreadableError,
+    objects_in,
+    own_answers,
+    storable,
+    values_of,
+)
 
 _VERDICT_KEY = re.compile(r"""(?:verdict|Verdict|VERDICT)\\?["']?\s*:""")
 _KEYS = ("id", "verdict", "evidence")

@@ -6,12 +6,12 @@ from typing import Any, Protocol
 from jurybox.suite.settled import CLAIMS, PAIRWISE, scale_of
 from jurybox_core.claims import ClaimVerdict, label_of
 from jurybox_core.scale import NOT_APPLICABLE, Scale
-from jurybox_judge_runner.claim_replies import read_rulings
-from jurybox_judge_runner.replies import read_verdict
-from jurybox_judge_runner.subject import Subject
 from jurybox_proto.item_pb2 import ClaimRuling, Vote
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.judge_prompt.material import Material
+from jurybox_runtime.judges.claim_replies import read_rulings
+from jurybox_runtime.judges.replies import read_verdict
+from jurybox_runtime.judges.subject import Subject
 
 MAX_TOKENS = 1024
 # The most claims that a response can have then stay under 4,096 tokens, where some models stop.

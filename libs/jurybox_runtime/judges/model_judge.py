@@ -5,10 +5,6 @@ from functools import partial
 import orjson
 
 from jurybox_core.digest import digest
-from jurybox_judge_runner.ballots import Ballot
-from jurybox_judge_runner.forms import form_of
-from jurybox_judge_runner.replies import UnreadableError
-from jurybox_judge_runner.subject import Subject
 from jurybox_proto import suite_pb2
 from jurybox_proto.bus_pb2 import Outcome
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNREADABLE, Vote
@@ -16,6 +12,10 @@ from jurybox_runtime.calls.cache import Reply, cache_entry
 from jurybox_runtime.calls.completions import Completion
 from jurybox_runtime.calls.model import Account, Answer, ModelClient, Question, request_settings
 from jurybox_runtime.judge_prompt import instructions_for
+from jurybox_runtime.judges.ballots import Ballot
+from jurybox_runtime.judges.forms import form_of
+from jurybox_runtime.judges.replies import UnreadableError
+from jurybox_runtime.judges.subject import Subject
 from jurybox_runtime.store.content import message_digest, model_key
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.telemetry.calls import case_position
@@ -59,9 +59,9 @@ class ModelJudge:
 
     async def cast(self, job: Job, ballot: Ballot, free: list[Entry]) -> Vote:
         if vote := self._form.foregone(ballot.subject):
-            free += ballot.entries(job.key, vote)
+            free += ballot.entries(vote)
         elif vote := self._cached_vote(ballot):
-            free += *ballot.entries(job.key, vote), self._account.spender.spared()
+            free += *ballot.entries(vote), self._account.spender.spared()
         else:
             vote = await self._ask(job, ballot)
         self.watch(job, vote.served_model)
@@ -95,10 +95,10 @@ class ModelJudge:
             if answer.value is None or answer.completion is None:
                 vote = Vote(failure=answer.failure, adaptations=answer.adaptations)
                 vote.raw_reply, vote.failure.raw_reply = vote.failure.raw_reply, ""
-                return ballot.entries(job.key, vote)
+                return ballot.entries(vote)
             reply = Reply(answer.completion.content, answer.completion.served_model, answer.adaptations)
             vote = _with_reply(answer.value, reply, cached=False)
-            return [*ballot.entries(job.key, vote), cache_entry(job.key.project, ballot.cache_key, reply)]
+            return [*ballot.entries(vote), cache_entry(job.key.project, ballot.cache_key, reply)]
 
         question = Question(messages, partial(self._read, subject), form.defaults_for(subject), form.reminder)
         await self._client.ask(job, self._account, question, keep)

@@ -1,0 +1,1 @@
+"""Reads numbers, dates, phone numbers and email addresses, however a locale spells them."""

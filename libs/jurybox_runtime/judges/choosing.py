@@ -1,0 +1,25 @@
+"""Making a suite's judges."""
+
+from jurybox.suite.settled import PAIRWISE
+from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.calls.spend import Budget, Spender
+from jurybox_runtime.judges.ballots import Judge
+from jurybox_runtime.judges.both_orders import PairJudge
+from jurybox_runtime.judges.free_judges import HeuristicJudge
+from jurybox_runtime.store.statements import RunKey
+
+
+def judge_named(
+    name: str, rubric: Rubric, suite: Suite, callers: Callers, payer: RunKey, budget: Budget
+) -> Judge:
+    if suite.judges[name].heuristic:
+        return HeuristicJudge(name, rubric, suite.judges[name])
+    # Loaded only here, since the openai package takes half a second.
+    from jurybox_runtime.calls.model import Account
+    from jurybox_runtime.judges.model_judge import ModelJudge
+
+    entry = suite.judges[name].model
+    client = callers.model(payer.project, entry, suite.models[entry])
+    judge = ModelJudge(name, rubric, suite, client, Account(Spender(payer, "judge", name), budget))
+    return PairJudge(judge) if rubric.mode == PAIRWISE else judge
