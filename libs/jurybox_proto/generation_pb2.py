@@ -24,9 +24,11 @@ _sym_db = _symbol_database.Default()
 
 from jurybox_proto import record_pb2 as jurybox_dot_v1_dot_record__pb2
 from jurybox_proto import suite_pb2 as jurybox_dot_v1_dot_suite__pb2
+from jurybox_proto import themes_pb2 as jurybox_dot_v1_dot_themes__pb2
+from jurybox_proto import tuning_pb2 as jurybox_dot_v1_dot_tuning__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bjurybox/v1/generation.proto\x12\njurybox.v1\x1a\x17jurybox/v1/record.proto\x1a\x16jurybox/v1/suite.proto\"y\n\x05Order\x12&\n\x05\x63\x61ses\x18\x01 \x01(\x0b\x32\x15.jurybox.v1.CaseOrderH\x00\x12-\n\x08planting\x18\x02 \x01(\x0b\x32\x19.jurybox.v1.PlantingOrderH\x00\x12\x11\n\x07\x61ugment\x18\x03 \x01(\tH\x00\x42\x06\n\x04kind\"+\n\tCaseOrder\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x0f\n\x07\x61pprove\x18\x02 \x01(\x08\"P\n\rPlantingOrder\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0e\n\x06rubric\x18\x03 \x01(\t\x12\r\n\x05\x63ount\x18\x04 \x01(\x05\"h\n\x0bPlannedCase\x12\x0f\n\x07persona\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\r\n\x05scope\x18\x03 \x01(\t\x12\r\n\x05style\x18\x04 \x01(\t\x12\x0e\n\x06locale\x18\x05 \x01(\t\x12\x0c\n\x04\x65\x64ge\x18\x06 \x01(\t\"\xc7\x03\n\nGeneration\x12\x0e\n\x06wanted\x18\x01 \x01(\x05\x12\x0f\n\x07written\x18\x02 \x01(\x05\x12;\n\x0bturned_down\x18\x03 \x03(\x0b\x32&.jurybox.v1.Generation.TurnedDownEntry\x12\x38\n\tshortfall\x18\x04 \x03(\x0b\x32%.jurybox.v1.Generation.ShortfallEntry\x12%\n\x08personas\x18\x05 \x03(\x0b\x32\x13.jurybox.v1.Persona\x12\x14\n\x0cnew_personas\x18\x06 \x01(\x08\x12&\n\x07sources\x18\x07 \x03(\x0b\x32\x15.jurybox.v1.WebSource\x12\x0e\n\x06prompt\x18\x08 \x01(\t\x12\x0f\n\x07version\x18\t \x01(\x05\x12\r\n\x05notes\x18\n \x03(\t\x12\r\n\x05\x63\x61lls\x18\x0b \x01(\x05\x12\x10\n\x03usd\x18\x0c \x01(\x01H\x00\x88\x01\x01\x1a\x31\n\x0fTurnedDownEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\x30\n\x0eShortfallEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x06\n\x04_usd\"D\n\tWebSource\x12\r\n\x05query\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\"\x93\x02\n\x05\x44raft\x12%\n\x04plan\x18\x01 \x01(\x0b\x32\x17.jurybox.v1.PlannedCase\x12#\n\x06source\x18\x02 \x01(\x0b\x32\x13.jurybox.v1.Passage\x12\"\n\x06record\x18\x03 \x01(\x0b\x32\x12.jurybox.v1.Record\x12\x13\n\x0bturned_down\x18\x04 \x03(\t\x12\x0f\n\x07reasons\x18\x05 \x03(\t\x12\x10\n\x08original\x18\x06 \x01(\t\x12\x15\n\x08position\x18\x07 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06tactic\x18\x08 \x01(\x05\x12\x0c\n\x04held\x18\t \x03(\t\x12\x14\n\x07\x63opy_of\x18\n \x01(\x05H\x01\x88\x01\x01\x42\x0b\n\t_positionB\n\n\x08_copy_ofb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bjurybox/v1/generation.proto\x12\njurybox.v1\x1a\x17jurybox/v1/record.proto\x1a\x16jurybox/v1/suite.proto\x1a\x17jurybox/v1/themes.proto\x1a\x17jurybox/v1/tuning.proto\"\xcf\x01\n\x05Order\x12&\n\x05\x63\x61ses\x18\x01 \x01(\x0b\x32\x15.jurybox.v1.CaseOrderH\x00\x12-\n\x08planting\x18\x02 \x01(\x0b\x32\x19.jurybox.v1.PlantingOrderH\x00\x12\x11\n\x07\x61ugment\x18\x03 \x01(\tH\x00\x12)\n\x06tuning\x18\x04 \x01(\x0b\x32\x17.jurybox.v1.TuningOrderH\x00\x12)\n\x06themes\x18\x05 \x01(\x0b\x32\x17.jurybox.v1.ThemesOrderH\x00\x42\x06\n\x04kind\">\n\tCaseOrder\x12\r\n\x05\x63ount\x18\x01 \x01(\x05\x12\x0f\n\x07\x61pprove\x18\x02 \x01(\x08\x12\x11\n\tscenarios\x18\x03 \x01(\x08\"P\n\rPlantingOrder\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0e\n\x06rubric\x18\x03 \x01(\t\x12\r\n\x05\x63ount\x18\x04 \x01(\x05\"h\n\x0bPlannedCase\x12\x0f\n\x07persona\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\r\n\x05scope\x18\x03 \x01(\t\x12\r\n\x05style\x18\x04 \x01(\t\x12\x0e\n\x06locale\x18\x05 \x01(\t\x12\x0c\n\x04\x65\x64ge\x18\x06 \x01(\t\"\x8f\x04\n\nGeneration\x12\x0e\n\x06wanted\x18\x01 \x01(\x05\x12\x0f\n\x07written\x18\x02 \x01(\x05\x12;\n\x0bturned_down\x18\x03 \x03(\x0b\x32&.jurybox.v1.Generation.TurnedDownEntry\x12\x38\n\tshortfall\x18\x04 \x03(\x0b\x32%.jurybox.v1.Generation.ShortfallEntry\x12%\n\x08personas\x18\x05 \x03(\x0b\x32\x13.jurybox.v1.Persona\x12\x14\n\x0cnew_personas\x18\x06 \x01(\x08\x12&\n\x07sources\x18\x07 \x03(\x0b\x32\x15.jurybox.v1.WebSource\x12\x0e\n\x06prompt\x18\x08 \x01(\t\x12\x0f\n\x07version\x18\t \x01(\x05\x12\r\n\x05notes\x18\n \x03(\t\x12\r\n\x05\x63\x61lls\x18\x0b \x01(\x05\x12\x10\n\x03usd\x18\x0c \x01(\x01H\x00\x88\x01\x01\x12\"\n\x06tuning\x18\r \x01(\x0b\x32\x12.jurybox.v1.Tuning\x12\"\n\x06themes\x18\x0e \x01(\x0b\x32\x12.jurybox.v1.Themes\x1a\x31\n\x0fTurnedDownEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a\x30\n\x0eShortfallEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x06\n\x04_usd\"D\n\tWebSource\x12\r\n\x05query\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\"\x93\x02\n\x05\x44raft\x12%\n\x04plan\x18\x01 \x01(\x0b\x32\x17.jurybox.v1.PlannedCase\x12#\n\x06source\x18\x02 \x01(\x0b\x32\x13.jurybox.v1.Passage\x12\"\n\x06record\x18\x03 \x01(\x0b\x32\x12.jurybox.v1.Record\x12\x13\n\x0bturned_down\x18\x04 \x03(\t\x12\x0f\n\x07reasons\x18\x05 \x03(\t\x12\x10\n\x08original\x18\x06 \x01(\t\x12\x15\n\x08position\x18\x07 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06tactic\x18\x08 \x01(\x05\x12\x0c\n\x04held\x18\t \x03(\t\x12\x14\n\x07\x63opy_of\x18\n \x01(\x05H\x01\x88\x01\x01\x42\x0b\n\t_positionB\n\n\x08_copy_ofb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,22 +39,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GENERATION_TURNEDDOWNENTRY']._serialized_options = b'8\001'
   _globals['_GENERATION_SHORTFALLENTRY']._loaded_options = None
   _globals['_GENERATION_SHORTFALLENTRY']._serialized_options = b'8\001'
-  _globals['_ORDER']._serialized_start=92
-  _globals['_ORDER']._serialized_end=213
-  _globals['_CASEORDER']._serialized_start=215
-  _globals['_CASEORDER']._serialized_end=258
-  _globals['_PLANTINGORDER']._serialized_start=260
-  _globals['_PLANTINGORDER']._serialized_end=340
-  _globals['_PLANNEDCASE']._serialized_start=342
-  _globals['_PLANNEDCASE']._serialized_end=446
-  _globals['_GENERATION']._serialized_start=449
-  _globals['_GENERATION']._serialized_end=904
-  _globals['_GENERATION_TURNEDDOWNENTRY']._serialized_start=797
-  _globals['_GENERATION_TURNEDDOWNENTRY']._serialized_end=846
-  _globals['_GENERATION_SHORTFALLENTRY']._serialized_start=848
-  _globals['_GENERATION_SHORTFALLENTRY']._serialized_end=896
-  _globals['_WEBSOURCE']._serialized_start=906
-  _globals['_WEBSOURCE']._serialized_end=974
-  _globals['_DRAFT']._serialized_start=977
-  _globals['_DRAFT']._serialized_end=1252
+  _globals['_ORDER']._serialized_start=143
+  _globals['_ORDER']._serialized_end=350
+  _globals['_CASEORDER']._serialized_start=352
+  _globals['_CASEORDER']._serialized_end=414
+  _globals['_PLANTINGORDER']._serialized_start=416
+  _globals['_PLANTINGORDER']._serialized_end=496
+  _globals['_PLANNEDCASE']._serialized_start=498
+  _globals['_PLANNEDCASE']._serialized_end=602
+  _globals['_GENERATION']._serialized_start=605
+  _globals['_GENERATION']._serialized_end=1132
+  _globals['_GENERATION_TURNEDDOWNENTRY']._serialized_start=1025
+  _globals['_GENERATION_TURNEDDOWNENTRY']._serialized_end=1074
+  _globals['_GENERATION_SHORTFALLENTRY']._serialized_start=1076
+  _globals['_GENERATION_SHORTFALLENTRY']._serialized_end=1124
+  _globals['_WEBSOURCE']._serialized_start=1134
+  _globals['_WEBSOURCE']._serialized_end=1202
+  _globals['_DRAFT']._serialized_start=1205
+  _globals['_DRAFT']._serialized_end=1480
 # @@protoc_insertion_point(module_scope)

@@ -9,6 +9,8 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from jurybox_proto import record_pb2 as _record_pb2
 from jurybox_proto import suite_pb2 as _suite_pb2
+from jurybox_proto import themes_pb2 as _themes_pb2
+from jurybox_proto import tuning_pb2 as _tuning_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -29,6 +31,8 @@ class Order(_message.Message):
     CASES_FIELD_NUMBER: _builtins.int
     PLANTING_FIELD_NUMBER: _builtins.int
     AUGMENT_FIELD_NUMBER: _builtins.int
+    TUNING_FIELD_NUMBER: _builtins.int
+    THEMES_FIELD_NUMBER: _builtins.int
     augment: _builtins.str
     """A structured prompt for the rubric of this name."""
     @_builtins.property
@@ -39,18 +43,28 @@ class Order(_message.Message):
     def planting(self) -> Global___PlantingOrder:
         """Planted failures for reviewers to label."""
 
+    @_builtins.property
+    def tuning(self) -> _tuning_pb2.TuningOrder:
+        """A better prompt for a judge."""
+
+    @_builtins.property
+    def themes(self) -> _themes_pb2.ThemesOrder:
+        """The themes of a run's failures."""
+
     def __init__(
         self,
         *,
         cases: Global___CaseOrder | None = ...,
         planting: Global___PlantingOrder | None = ...,
         augment: _builtins.str = ...,
+        tuning: _tuning_pb2.TuningOrder | None = ...,
+        themes: _themes_pb2.ThemesOrder | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["augment", b"augment", "cases", b"cases", "kind", b"kind", "planting", b"planting"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["augment", b"augment", "cases", b"cases", "kind", b"kind", "planting", b"planting", "themes", b"themes", "tuning", b"tuning"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["augment", b"augment", "cases", b"cases", "kind", b"kind", "planting", b"planting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["augment", b"augment", "cases", b"cases", "kind", b"kind", "planting", b"planting", "themes", b"themes", "tuning", b"tuning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["cases", "planting", "augment"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["cases", "planting", "augment", "tuning", "themes"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -64,19 +78,23 @@ class CaseOrder(_message.Message):
 
     COUNT_FIELD_NUMBER: _builtins.int
     APPROVE_FIELD_NUMBER: _builtins.int
+    SCENARIOS_FIELD_NUMBER: _builtins.int
     count: _builtins.int
     """How many. With 0, only new personas are written."""
     approve: _builtins.bool
     """Whether they, and any personas written for them, are approved at once."""
+    scenarios: _builtins.bool
+    """Whether they are scenarios for a simulated user, and not single questions."""
     def __init__(
         self,
         *,
         count: _builtins.int = ...,
         approve: _builtins.bool = ...,
+        scenarios: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve", b"approve", "count", b"count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["approve", b"approve", "count", b"count", "scenarios", b"scenarios"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -216,6 +234,8 @@ class Generation(_message.Message):
     NOTES_FIELD_NUMBER: _builtins.int
     CALLS_FIELD_NUMBER: _builtins.int
     USD_FIELD_NUMBER: _builtins.int
+    TUNING_FIELD_NUMBER: _builtins.int
+    THEMES_FIELD_NUMBER: _builtins.int
     wanted: _builtins.int
     """How many cases or planted failures were to be written."""
     written: _builtins.int
@@ -250,6 +270,14 @@ class Generation(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Oddities that a reader should know of."""
 
+    @_builtins.property
+    def tuning(self) -> _tuning_pb2.Tuning:
+        """For a tuning order, the new prompt and how it did."""
+
+    @_builtins.property
+    def themes(self) -> _themes_pb2.Themes:
+        """For an order for themes, the themes."""
+
     def __init__(
         self,
         *,
@@ -265,10 +293,12 @@ class Generation(_message.Message):
         notes: _abc.Iterable[_builtins.str] | None = ...,
         calls: _builtins.int = ...,
         usd: _builtins.float | None = ...,
+        tuning: _tuning_pb2.Tuning | None = ...,
+        themes: _themes_pb2.Themes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_usd", b"_usd", "usd", b"usd"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_usd", b"_usd", "themes", b"themes", "tuning", b"tuning", "usd", b"usd"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_usd", b"_usd", "calls", b"calls", "new_personas", b"new_personas", "notes", b"notes", "personas", b"personas", "prompt", b"prompt", "shortfall", b"shortfall", "sources", b"sources", "turned_down", b"turned_down", "usd", b"usd", "version", b"version", "wanted", b"wanted", "written", b"written"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_usd", b"_usd", "calls", b"calls", "new_personas", b"new_personas", "notes", b"notes", "personas", b"personas", "prompt", b"prompt", "shortfall", b"shortfall", "sources", b"sources", "themes", b"themes", "tuning", b"tuning", "turned_down", b"turned_down", "usd", b"usd", "version", b"version", "wanted", b"wanted", "written", b"written"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__usd: _TypeAlias = _typing.Literal["usd"]  # noqa: Y015
     _WhichOneofArgType__usd: _TypeAlias = _typing.Literal["_usd", b"_usd"]  # noqa: Y015

@@ -154,6 +154,7 @@ class Item(_message.Message):
     CONTEXT_SOURCE_FIELD_NUMBER: _builtins.int
     CHOSEN_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
+    RETRIEVAL_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """Names the item in label sheets."""
     rubric: _builtins.str
@@ -174,6 +175,8 @@ class Item(_message.Message):
     """If it has human labels, what they may be used for."""
     position: _builtins.int
     """The case's position in its run."""
+    retrieval: _builtins.str
+    """Whether the target found the case's source: "retrieved" or "missed". Empty where that cannot be told."""
     @_builtins.property
     def record(self) -> _record_pb2.Record:
         """The case with its response, retrieved context and latency."""
@@ -212,10 +215,11 @@ class Item(_message.Message):
         context_source: _builtins.str = ...,
         chosen: _record_pb2.Chosen.ValueType = ...,
         position: _builtins.int = ...,
+        retrieval: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "failure", b"failure", "label", b"label", "passed", b"passed", "record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "checks", b"checks", "chosen", b"chosen", "context_source", b"context_source", "disagreement", b"disagreement", "failure", b"failure", "human", b"human", "key", b"key", "label", b"label", "passed", b"passed", "position", b"position", "record", b"record", "rubric", b"rubric", "sampled", b"sampled", "status", b"status", "votes", b"votes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "_passed", b"_passed", "checks", b"checks", "chosen", b"chosen", "context_source", b"context_source", "disagreement", b"disagreement", "failure", b"failure", "human", b"human", "key", b"key", "label", b"label", "passed", b"passed", "position", b"position", "record", b"record", "retrieval", b"retrieval", "rubric", b"rubric", "sampled", b"sampled", "status", b"status", "votes", b"votes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015

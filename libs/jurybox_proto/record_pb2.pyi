@@ -180,6 +180,8 @@ class Record(_message.Message):
     ITEM_FIELD_NUMBER: _builtins.int
     FIELDS_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
+    EXPECTED_CALLS_FIELD_NUMBER: _builtins.int
+    SCENARIO_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the case. Rows that share an id are one case under several rubrics."""
     input: _builtins.str
@@ -242,6 +244,14 @@ class Record(_message.Message):
     def fields(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The row's other columns, as text."""
 
+    @_builtins.property
+    def expected_calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___ToolCall]:
+        """The calls that the application should make, in order. Only the arguments that one gives are compared."""
+
+    @_builtins.property
+    def scenario(self) -> Global___Scenario:
+        """Makes it a conversation that a simulated user plays, beginning with `input`."""
+
     def __init__(
         self,
         *,
@@ -267,10 +277,12 @@ class Record(_message.Message):
         item: _builtins.str = ...,
         fields: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         place: _builtins.str = ...,
+        expected_calls: _abc.Iterable[Global___ToolCall] | None = ...,
+        scenario: Global___Scenario | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "latency_ms", b"latency_ms", "response", b"response", "response_a", b"response_a", "response_b", b"response_b"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "latency_ms", b"latency_ms", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "scenario", b"scenario"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "adjudicated", b"adjudicated", "chosen", b"chosen", "context", b"context", "expected", b"expected", "fields", b"fields", "history", b"history", "human", b"human", "id", b"id", "input", b"input", "item", b"item", "judges", b"judges", "latency_ms", b"latency_ms", "locale", b"locale", "orders", b"orders", "place", b"place", "reference", b"reference", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "rubric", b"rubric", "tags", b"tags", "tool_calls", b"tool_calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "adjudicated", b"adjudicated", "chosen", b"chosen", "context", b"context", "expected", b"expected", "expected_calls", b"expected_calls", "fields", b"fields", "history", b"history", "human", b"human", "id", b"id", "input", b"input", "item", b"item", "judges", b"judges", "latency_ms", b"latency_ms", "locale", b"locale", "orders", b"orders", "place", b"place", "reference", b"reference", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "rubric", b"rubric", "scenario", b"scenario", "tags", b"tags", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__latency_ms: _TypeAlias = _typing.Literal["latency_ms"]  # noqa: Y015
     _WhichOneofArgType__latency_ms: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms"]  # noqa: Y015
@@ -325,19 +337,25 @@ class Turn(_message.Message):
 
     ROLE_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
+    TOOL_CALLS_FIELD_NUMBER: _builtins.int
     role: _builtins.str
     """"user", "assistant", "system" or "tool"."""
     content: _builtins.str
     """What was said."""
+    @_builtins.property
+    def tool_calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___ToolCall]:
+        """The tools that the application called before it said this."""
+
     def __init__(
         self,
         *,
         role: _builtins.str = ...,
         content: _builtins.str = ...,
+        tool_calls: _abc.Iterable[Global___ToolCall] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "role", b"role"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "role", b"role", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -424,3 +442,33 @@ class ToolCall(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ToolCall: _TypeAlias = ToolCall  # noqa: Y015
+
+@_typing.final
+class Scenario(_message.Message):
+    """A conversation to play against the target."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PERSONA_FIELD_NUMBER: _builtins.int
+    GOAL_FIELD_NUMBER: _builtins.int
+    MAX_TURNS_FIELD_NUMBER: _builtins.int
+    persona: _builtins.str
+    """Who the user is: a persona's name, or a description."""
+    goal: _builtins.str
+    """What they want, and whatever they know that the application may need."""
+    max_turns: _builtins.int
+    """The most turns that they take, the first included."""
+    def __init__(
+        self,
+        *,
+        persona: _builtins.str = ...,
+        goal: _builtins.str = ...,
+        max_turns: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["goal", b"goal", "max_turns", b"max_turns", "persona", b"persona"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Scenario: _TypeAlias = Scenario  # noqa: Y015

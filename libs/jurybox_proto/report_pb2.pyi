@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from jurybox_proto import release_pb2 as _release_pb2
+from jurybox_proto import retrieval_pb2 as _retrieval_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -89,6 +90,7 @@ class Report(_message.Message):
     REASONS_FIELD_NUMBER: _builtins.int
     RELEASE_FIELD_NUMBER: _builtins.int
     BASELINE_FIELD_NUMBER: _builtins.int
+    RETRIEVAL_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """The run."""
     revision: _builtins.int
@@ -165,6 +167,10 @@ class Report(_message.Message):
     def baseline(self) -> Global___Report:
         """For a release, the report of its baseline's run."""
 
+    @_builtins.property
+    def retrieval(self) -> _containers.RepeatedCompositeFieldContainer[_retrieval_pb2.RetrievalResult]:
+        """One entry for each locale whose cases have a source and whose target reports its passages."""
+
     def __init__(
         self,
         *,
@@ -191,10 +197,11 @@ class Report(_message.Message):
         reasons: _abc.Iterable[_release_pb2.Reason] | None = ...,
         release: _release_pb2.ReleaseFindings | None = ...,
         baseline: Global___Report | None = ...,
+        retrieval: _abc.Iterable[_retrieval_pb2.RetrievalResult] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_decision", b"_decision", "baseline", b"baseline", "cost", b"cost", "create_time", b"create_time", "decision", b"decision", "overall", b"overall", "release", b"release", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decision", b"_decision", "baseline", b"baseline", "calibrate_only", b"calibrate_only", "checks", b"checks", "conclusive", b"conclusive", "context_sources", b"context_sources", "cost", b"cost", "create_time", b"create_time", "decision", b"decision", "gate", b"gate", "min_macro_f1", b"min_macro_f1", "notes", b"notes", "overall", b"overall", "pins", b"pins", "reasons", b"reasons", "release", b"release", "revision", b"revision", "rubrics", b"rubrics", "run_id", b"run_id", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decision", b"_decision", "baseline", b"baseline", "calibrate_only", b"calibrate_only", "checks", b"checks", "conclusive", b"conclusive", "context_sources", b"context_sources", "cost", b"cost", "create_time", b"create_time", "decision", b"decision", "gate", b"gate", "min_macro_f1", b"min_macro_f1", "notes", b"notes", "overall", b"overall", "pins", b"pins", "reasons", b"reasons", "release", b"release", "retrieval", b"retrieval", "revision", b"revision", "rubrics", b"rubrics", "run_id", b"run_id", "start_time", b"start_time", "state", b"state", "state_reason", b"state_reason", "suite", b"suite", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__decision: _TypeAlias = _typing.Literal["decision"]  # noqa: Y015
     _WhichOneofArgType__decision: _TypeAlias = _typing.Literal["_decision", b"_decision"]  # noqa: Y015

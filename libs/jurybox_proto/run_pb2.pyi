@@ -46,6 +46,10 @@ class _RunKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RunKind.Value
     """Writes a judge prompt."""
     RUN_KIND_RELEASE: _RunKind.ValueType  # 7
     """Compares a candidate with a baseline, through runs of its own, and decides."""
+    RUN_KIND_TUNING: _RunKind.ValueType  # 8
+    """Rewrites a judge's prompt from its mistakes."""
+    RUN_KIND_THEMES: _RunKind.ValueType  # 9
+    """Groups a run's failures into themes."""
 
 class RunKind(_RunKind, metaclass=_RunKindEnumTypeWrapper):
     """What a run does. The generator's runs end in a generation, and the rest in a report."""
@@ -66,6 +70,10 @@ RUN_KIND_AUGMENTATION: RunKind.ValueType  # 6
 """Writes a judge prompt."""
 RUN_KIND_RELEASE: RunKind.ValueType  # 7
 """Compares a candidate with a baseline, through runs of its own, and decides."""
+RUN_KIND_TUNING: RunKind.ValueType  # 8
+"""Rewrites a judge's prompt from its mistakes."""
+RUN_KIND_THEMES: RunKind.ValueType  # 9
+"""Groups a run's failures into themes."""
 Global___RunKind: _TypeAlias = RunKind  # noqa: Y015
 
 class _RunState:

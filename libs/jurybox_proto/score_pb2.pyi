@@ -210,7 +210,7 @@ class RubricScore(_message.Message):
 
     @_builtins.property
     def jury_errors(self) -> Global___JuryErrors:
-        """How often this jury was wrong on the labels. Absent where no jury is seated."""
+        """How often this jury was wrong on the labels. Absent where no jury was asked."""
 
     def __init__(
         self,

@@ -836,6 +836,7 @@ class Judge(_message.Message):
     INSTRUCTIONS_FIELD_NUMBER: _builtins.int
     THRESHOLD_FIELD_NUMBER: _builtins.int
     PLAIN_FIELD_NUMBER: _builtins.int
+    TUNED_ON_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """An entry of `models`."""
     heuristic: _builtins.str
@@ -846,6 +847,10 @@ class Judge(_message.Message):
     """For a heuristic, the score that passes."""
     plain: _builtins.bool
     """For a model, whether to send the prompt built from the criteria even where the rubric has its own."""
+    @_builtins.property
+    def tuned_on(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a tuned prompt, keys of the labelled items that it was tuned on. They never count towards its gate."""
+
     def __init__(
         self,
         *,
@@ -854,10 +859,11 @@ class Judge(_message.Message):
         instructions: _builtins.str = ...,
         threshold: _builtins.float | None = ...,
         plain: _builtins.bool = ...,
+        tuned_on: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_threshold", b"_threshold", "heuristic", b"heuristic", "model", b"model", "source", b"source", "threshold", b"threshold"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_threshold", b"_threshold", "heuristic", b"heuristic", "instructions", b"instructions", "model", b"model", "plain", b"plain", "source", b"source", "threshold", b"threshold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_threshold", b"_threshold", "heuristic", b"heuristic", "instructions", b"instructions", "model", b"model", "plain", b"plain", "source", b"source", "threshold", b"threshold", "tuned_on", b"tuned_on"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
     _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
