@@ -6,6 +6,7 @@ from functools import partial
 from sqlalchemy import Connection, select
 
 from jurybox.suite.settled import PAIRWISE, rubric_named
+from jurybox_core.planting import failures_lacking
 from jurybox_generator import queries
 from jurybox_generator.asking import Shape
 from jurybox_generator.planted_sheet import sheet_drafts
@@ -19,8 +20,6 @@ from jurybox_runtime.store.journal import Entry, write_entries
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.store.tables.aggregator import reports
 from jurybox_runtime.work.job import Job, finish_all
-
-ENOUGH_FAILURES = 10
 
 
 class Rewrite(Shape):
@@ -68,7 +67,7 @@ class PlantingWork(OrderWork):
         names = [order.rubric] if order.rubric else [rubric.name for rubric in self.suite.rubrics]
         counts = []
         for result in report.rubrics:
-            lacking = max(0, ENOUGH_FAILURES - result.calibration.failing)
+            lacking = failures_lacking(result.calibration.failing)
             locales = (
                 sum(other.name == result.name for other in report.rubrics) if result.calibration.pooled else 1
             )

@@ -33,5 +33,5 @@ class Probation:
         if len(self._causes) == MOST_FRUITLESS:
             job.pause(
                 f"The model {self._model} wrote nothing usable for its first {MOST_FRUITLESS} requests: "
-                f"{self._causes[-1].rstrip('.')}. Choose a stronger one, with --model NAME."
+                f"{self._causes[-1].rstrip('.')}. Choose a stronger one to write with."
             )

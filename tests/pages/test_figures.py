@@ -35,6 +35,24 @@ async def test_an_inconclusive_run_says_why_and_claims_no_share_or_clean_veto(op
     await expect(page.locator("#answer")).to_contain_text("No veto failures so far.")
 
 
+async def test_pairs_have_a_share_of_wins_with_their_conflicts_and_each_judges_tags(open_report):
+    card = judge(tags=[{"tag": "tricky", "labelled": 20, "accuracy": 0.6}])
+    pairs = rubric(mode="pairwise", counts={"cases": 9, "conflicts": 2}, judges=[card])
+    page = await open_report(report(rubrics=[pairs]))
+
+    assert not re.search("would pass|Pass rate", await page.locator("#rubrics").inner_text())
+    await expect(page.locator("#rubrics")).to_contain_text("2 conflicts between the two orders")
+    await expect(page.locator(".by-tag tbody tr > *")).to_have_text(["tricky", "20", "60%", "not measured"])
+
+
+@pytest.mark.parametrize("probed", [True, False])
+async def test_probes_are_named_as_a_rule_of_the_gate_where_judges_met_them(open_report, probed):
+    card = judge(padding_probes={"right": 10 * probed, "total": 10 * probed})
+    page = await open_report(report(rubrics=[rubric(judges=[card])]))
+
+    assert ("probes" in await page.locator("#judges .intro").inner_text()) == probed
+
+
 async def test_intervals_are_drawn_to_scale_on_one_axis(open_report):
     lower = rubric("tone", pass_rate={"value": 0.5, "low": 0.25, "high": 0.75})
     page = await open_report(report(rubrics=[rubric(), lower]))

@@ -84,6 +84,36 @@ def test_undo_returns_to_the_item_and_keeps_its_history(room):
     assert standing.create_time.ToMicroseconds() > taken_back.create_time.ToMicroseconds()
 
 
+def test_undo_leaves_a_label_that_was_given_under_an_earlier_wording(room):
+    room.start()
+    room.reviewer("Ana").label("pass")
+    room.team.rubric["criteria"] = "The response is kind."
+    room.start()
+    ana = room.reviewer("Ana")
+    ana.skip()  # the item that she still had in hand
+    name = ana.label("fail").name
+    ana.undo()
+    assert [(each.label, each.HasField("undo_time")) for each in room.history(name)] == [
+        ("pass", False),
+        ("fail", True),
+    ]
+
+
+def test_withheld_items_reach_the_inbox_only_once_the_sample_has_seated_no_jury(room):
+    def inbox():
+        queues = room.call("list_queues", api.ListQueuesRequest(reviewer="Ana")).queues
+        return [queue.kind for queue in queues if queue.run_id == room.run_id and queue.open]
+
+    room.start()
+    assert inbox() == [api.QUEUE_KIND_SAMPLE]
+    assert room.queues("Ana")[1].open == 28
+    ana = room.reviewer("Ana")
+    ana.skip()
+    ana.label_all(label="pass")
+    room.report()
+    assert inbox() == [api.QUEUE_KIND_REVIEW]
+
+
 def test_a_skipped_item_goes_to_others_and_comes_back_when_asked_for(room):
     room.start()
     ana = room.reviewer("Ana")
@@ -165,9 +195,9 @@ def test_a_label_is_refused_with_its_cause(room):
             api.GiveLabelRequest(desk=api.Desk(kind=1, reviewer="Ben"), name=ana.item.name, label="pass"),
         )
     with pytest.raises(InputError, match="needs a name"):
-        room.reviewer("\0")
+        room.reviewer("A\tna")
     with pytest.raises(NotFoundError, match="no run"):
-        room.reviewer("Ana", run_id="r\0")
+        room.reviewer("Ana", run_id="r0")
     assert not room.history(ana.item.name)
 
 

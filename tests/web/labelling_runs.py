@@ -46,6 +46,14 @@ def at_rest(site, run_id):
     )
 
 
+def label_sample(site, run_id, choose=truth_of, most=1000):
+    desk = {"run_id": run_id, "kind": "QUEUE_KIND_SAMPLE", "reviewer": "Sam"}
+    step = site.call("TakeItem", desk=desk)
+    while step.HasField("assignment") and step.queue.mine < most:
+        item = step.assignment
+        step = site.call("GiveLabel", desk=desk, name=item.name, label=choose(item.record.response)).next
+
+
 def history(site, item):
     """The labels of an item, as the screen names it."""
     run_id, position, rubric = item.split("/", 2)

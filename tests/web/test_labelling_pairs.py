@@ -28,3 +28,8 @@ async def test_a_pair_is_shown_blind_and_its_label_follows_the_response(site, op
         sides.add(side)
         stored += [each.label for each in history(site, item)]
     assert (sides, stored) == ({"a", "b"}, ["b"] * 8)
+    release, viewer = site.call("ListRuns").runs[0].id, site.client("viewer")
+    pages = [
+        viewer.get(f"/{area}/{release}/download/report.html?revision=1") for area in ("runs", "releases")
+    ]
+    assert (pages[0].status_code, pages[0].content) == (200, pages[1].content)

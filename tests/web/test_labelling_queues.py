@@ -9,21 +9,14 @@ from jurybox_proto.run_pb2 import RUN_STATE_FINISHED
 from tests.support.stand_in import fair_judge, truth_of, vote
 from tests.support.team import fill_sheet, labelled, read_sheet
 from tests.support.writer import writer
+from tests.web.kept_suites import Kept, text_of
 from tests.web.labelling import label, label_all, settled, shown_item
-from tests.web.labelling_runs import at_rest, history, rows, start_run
+from tests.web.labelling_runs import at_rest, history, label_sample, rows, start_run
 
 
 @pytest.fixture
 def site(shared_site):
     return shared_site
-
-
-def label_sample(site, run_id, choose=truth_of, most=1000):
-    desk = {"run_id": run_id, "kind": "QUEUE_KIND_SAMPLE", "reviewer": "Sam"}
-    step = site.call("TakeItem", desk=desk)
-    while step.HasField("assignment") and step.queue.mine < most:
-        item = step.assignment
-        step = site.call("GiveLabel", desk=desk, name=item.name, label=choose(item.record.response)).next
 
 
 async def test_the_inbox_leads_to_the_chosen_language_and_shows_no_results(
@@ -115,6 +108,7 @@ async def test_a_veto_ruling_needs_a_note_and_an_editor_keeps_the_mistake(
     at_rest(site, run)
     reviewer = await open_page(f"/review/{run}?queue=review", "reviewer")
     await expect(reviewer.locator(".background")).to_contain_text("can stop a release")
+    assert not re.search("Looks fine|jury|overturn", await reviewer.locator("main").inner_text())
     assert "Looks fine" not in await reviewer.content()
 
     page = await open_page(f"/review/{run}?queue=review", "editor")
@@ -156,6 +150,40 @@ async def test_planted_failures_are_labelled_like_any_item(site, open_page):
     await label_all(page)
     await page.get_by_role("link", name="See how the judges stand").click()
     await expect(page.locator(".samples")).to_contain_text("20 passing and 10 failing")
+
+
+def test_a_model_that_was_chosen_after_the_run_plants_its_failures(site):
+    site.team.stand_in.models["writer"] = writer
+    kept = Kept(site)
+    heuristic = {"judges": {"long": {"heuristic": "length"}}, "models": {}, "sample_size": 10}
+    alone, run = (
+        start_run(site, rows(60, bad_every=99), [{"judges": ["long"]}], **heuristic, **named)
+        for named in ({}, {"name": kept.name})
+    )
+    refused = kept.client.post(f"/runs/{alone}/labelling/plant", data={"rubric": "quality"})
+    assert (refused.status_code, "The suite has no model to write them" in refused.text) == (400, True)
+
+    label_sample(site, run)
+    at_rest(site, run)
+    standing = text_of(kept.client.get(f"/runs/{run}/labelling"))
+    assert "Planting some is the quickest way." in standing
+    assert "Not tested yet –" in standing
+    kept.post("/connect/model", name="writer", **site.team.model("writer"))
+    kept.post("/connect", writer="writer")
+    planting = kept.client.post(f"/runs/{run}/labelling/plant", data={"rubric": "quality"}).url.path
+    at_rest(site, planting.rpartition("/")[2])
+    assert site.call("ListQueues", reviewer="Sam", run_id=run).queues[0].open == 20
+
+
+def test_a_judge_that_its_probes_fooled_is_shown_so(site):
+    def likes_length(call):
+        return vote("pass") if len(call.section("response")) > 40 else fair_judge(call)
+
+    site.team.stand_in.models["soft"] = likes_length
+    run = start_run(
+        site, rows(4), [{"judges": ["soft"]}], labelled(), models={"soft": site.team.model("soft")}
+    )
+    assert "Fooled by probes" in site.client("viewer").get(f"/runs/{run}/labelling").text
 
 
 def test_a_sheet_goes_out_and_comes_back_whole_or_not_at_all(site, tmp_path):

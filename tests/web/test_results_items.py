@@ -13,6 +13,7 @@ from playwright.async_api import expect
 from tests.support.results_run import check_prompts, links, make_varied, text_of
 from tests.support.site import Site
 from tests.support.team import labelled
+from tests.web.labelling_runs import label_sample, rows, start_run
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +25,14 @@ def site(shared_site):
 def run(site):
     make_varied(site.team)
     return site.run()
+
+
+@pytest.fixture(scope="module")
+def begun(site):
+    """A run with a jury, whose sample a reviewer has begun."""
+    run = start_run(site, rows(30), calibration=labelled(), sample_size=10)
+    label_sample(site, run, most=1)
+    return run
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +125,20 @@ def test_each_vote_has_the_prompt_that_its_judge_was_sent(site, run):
     assert len(check_prompts(site, run, range(-40, 60))) > 500
 
 
-def test_filtering_by_a_vote_does_not_give_away_an_item_that_awaits_its_label(site, editor, run):
+def test_votes_are_folded_only_where_the_sample_is_needed_or_begun(site, editor):
+    def folded(run):
+        pages = editor.get(f"/runs/{run}/items").text, editor.get(f"/runs/{run}/items/0").text
+        return "Awaits its label" in pages[0], "show its votes" in pages[1]
+
+    seated = start_run(site, rows(6), calibration=labelled())
+    assert folded(seated) == (False, False)
+    assert len(links(editor.get(f"/runs/{seated}/items?outcome=failed").text, r"/items/\d")) == 3
+    label_sample(site, seated, most=1)
+    assert folded(seated) == folded(start_run(site, rows(6))) == (True, True)
+
+
+def test_filtering_by_a_vote_does_not_give_away_an_item_that_awaits_its_label(site, editor, begun):
+    run = begun
     failed = every_item(site, run, filter={"outcome": "failed"})
     awaiting = {each.item.position for each in failed if each.awaits_label and each.item.rubric == "quality"}
     assert awaiting
@@ -131,8 +153,9 @@ def test_filtering_by_a_vote_does_not_give_away_an_item_that_awaits_its_label(si
 
 
 async def test_votes_on_an_item_that_awaits_its_label_take_a_deliberate_click(
-    site, run, open_page, check_accessibility
+    site, begun, open_page, check_accessibility
 ):
+    run = begun
     awaiting = next(
         each.item for each in every_item(site, run, filter={"rubric": "quality"}) if each.awaits_label
     )
@@ -152,11 +175,11 @@ def test_the_downloads_are_the_files_that_the_command_writes(site, run):
     for name in "report.html", "report.json", "items.jsonl":
         written = (site.team.folder / "site-out" / name).read_bytes()
         assert viewer.get(f"/runs/{run}/download/{name}?revision=1").content == written
-    rows = csv.DictReader(
+    results = csv.DictReader(
         io.StringIO(viewer.get(f"/runs/{run}/download/results.csv?revision=1").content.decode("utf-8-sig"))
     )
     lines = map(json.loads, written.decode().splitlines())
-    assert [(row["id"], row["result"]) for row in rows] == [
+    assert [(row["id"], row["result"]) for row in results] == [
         (line["id"], line["label"] or "") for line in lines
     ]
     assert viewer.get(f"/runs/{run}/download/results.xlsx").content.startswith(b"PK")

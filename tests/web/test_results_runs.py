@@ -86,7 +86,9 @@ def test_a_run_that_reached_its_cap_goes_on_with_a_higher_one(site, team):
     for model in team.suite["models"].values():
         model |= {"price": {"input": 1000, "output": 0}, "concurrency": 1}
     run, editor = site.run("--max-spend", 1), site.client("editor")
-    assert "spending cap of $1" in editor.get(f"/runs/{run}").text
+    paused = editor.get(f"/runs/{run}").text
+    assert "spending cap of $1. Raise the cap to go on." in paused
+    assert "Change the suite" in dict(links(paused, "/suites/find")).values()
     refused = editor.post(f"/runs/{run}/resume", data={"max_spend": "lots"})
     assert (refused.status_code, 'value="lots"' in refused.text) == (400, True)
     editor.post(f"/runs/{run}/resume", data={"max_spend": "100"})
@@ -119,6 +121,13 @@ def test_a_waiting_run_leads_to_its_sample_and_a_withheld_one_names_no_command(s
     assert "Label the sample" in dict(links(page, "queue=sample")).values()
     assert "jurybox " not in text_of(page)
     assert not links(site.client("viewer").get(f"/runs/{run}").text, "/review")
+
+
+def test_a_page_gives_no_step_that_needs_a_terminal(site, team):
+    team.write("labelled.jsonl", labelled(bad_every=1))
+    page = text_of(site.client("editor").get(f"/runs/{site.run()}").text)
+    assert "label some, and add them to the suite as labelled responses" in page
+    assert "calibration:" not in page
 
 
 def test_a_trend_has_a_gap_for_a_withheld_rubric_and_marks_what_changed(site, team):

@@ -15,6 +15,7 @@ from jurybox_runtime.calls.keyring import KeyringAccess
 from tests.support.site import Site
 from tests.support.team import RUBRIC, Team, cases, labelled
 from tests.web.kept_suites import Kept, text_of
+from tests.web.labelling_runs import rows, start_run
 from tests.web.setting_up import HANDBOOK
 
 KEY = "canary-key-123"
@@ -36,6 +37,24 @@ def test_every_page_of_an_empty_suite_opens_and_the_last_says_what_is_missing(si
     assert not suite.kept.runs
     for missing in "Connect the application", "Write or import some cases", "Choose or write a rubric":
         assert missing in text_of(refused)
+
+
+def test_every_mistake_in_a_field_is_shown_at_that_field(site):
+    refused = site.client().post("/suites/new", data={"name": "x", "locales": "English, German"})
+    assert "Did you mean 'en'? 'German' is not a locale tag." in text_of(refused)
+    assert "locales[" not in refused.text
+
+
+async def test_the_forms_off_the_main_path_are_accessible(site, open_page, check_accessibility):
+    kept = Kept(site)
+    kept.add("personas", [{"name": "New starter", "background": "First week", "style": "Unsure"}])
+    start_run(site, rows(1), name="not kept")
+    page = await open_page("/suites/upload")
+    await check_accessibility(page)
+    forms = "connect/model", "connect/target", "connect/target?kind=http", "personas", "personas/edit"
+    for address in "/suites/find?name=not+kept", *(f"{kept.url}/{form}" for form in forms):
+        assert (await page.goto(address)).ok
+        await check_accessibility(page)
 
 
 def test_a_second_editor_is_refused_and_keeps_what_they_typed(site):

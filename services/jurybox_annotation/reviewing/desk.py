@@ -65,9 +65,7 @@ class Seat:
         )
         given.label = screens.turned(hold, giving.option_named(self.place, entry, label))
         if screens.needs_note(entry) and not given.note:
-            raise InputError(
-                "Say in a note why you confirm or overturn this veto failure. It is kept with the release."
-            )
+            raise InputError("Say in a note why you chose this. It can stop a release, and is kept with it.")
         if adjudicating and hold.state != State.LABELLED and self._is_adjudicated(entry):
             raise ConflictError("Someone else has settled this item meanwhile, and their label stands.")
         if self._saw_a_judges_suggestion(hold):

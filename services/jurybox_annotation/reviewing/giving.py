@@ -53,9 +53,10 @@ def store_label(call: Call, place: Workplace, entry: Entry, given: GivenLabel) -
 
 
 def take_back(call: Call, place: Workplace, entry: Entry, reviewer: str) -> None:
-    """Only what was given on the screen, in this run. The rows stay, as the label's history."""
+    """Only what was given on the screen, under this wording. The rows stay, as the label's history."""
     query = select(*labels.c["reviewer", "source", "body"]).where(*of_suite(call.project, place.suite.name))
     same = {"rubric": entry.rubric, "item": entry.item, "chosen": entry.chosen, "undo_time": None}
+    same["rubric_version"] = place.markers[entry.rubric].version
     rows = call.connection.execute(query.filter_by(**same).order_by(labels.c.create_time)).all()
     own = [row for row in rows if GivenLabel.FromString(row.body).reviewer.casefold() == reviewer.casefold()]
     sources = [row.source for row in own if row.reviewer == own[-1].reviewer]

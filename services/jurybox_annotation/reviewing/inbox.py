@@ -10,7 +10,7 @@ from jurybox.errors import InputError
 from jurybox_annotation.reviewing.call import Call
 from jurybox_annotation.reviewing.desk import Seat
 from jurybox_annotation.reviewing.queues import Line
-from jurybox_annotation.reviewing.sample_queues import is_complete, sample_of
+from jurybox_annotation.reviewing.sample_queues import given_up, is_complete, sample_of
 from jurybox_annotation.reviewing.workplace import Workplace
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.review_pb2 import Desk, ListQueuesRequest, Queue
@@ -31,14 +31,14 @@ def lines_by_need(seat: Seat) -> list[Line]:
     place = seat.place
     if place.planting:
         return [seat.line(kind) for kind in _SAMPLE_FIRST[:2]]
-    wanted = any(each.withheld and each.calibration.sample_unlabelled for each in place.report.rubrics)
-    return [seat.line(kind) for kind in (_SAMPLE_FIRST if wanted else reversed(_SAMPLE_FIRST))]
+    return [seat.line(kind) for kind in (_SAMPLE_FIRST if _wants_sample(place) else reversed(_SAMPLE_FIRST))]
 
 
 def queues(call: Call, request: ListQueuesRequest) -> list[Queue]:
     def of_run(run: str) -> list[Queue]:
         seat = Seat(call, Desk(run_id=run, reviewer=request.reviewer, owner=request.owner))
-        return [queue for line in lines_by_need(seat) if (queue := line.progress()).total]
+        found = [queue for line in lines_by_need(seat) if (queue := line.progress()).total]
+        return [queue for queue in found if request.run_id or not _may_fall_to_a_jury(seat, queue)]
 
     homes = [request.run_id] if request.run_id else _latest_runs(call)
     found = []
@@ -61,6 +61,19 @@ def go_on_if_labelled(call: Call, place: Workplace) -> None:
     state = place.connection.scalar(select(progress.c.state).where(latest.owns(progress)))
     if state == RUN_STATE_WAITING_FOR_LABELS and new_labels(place) and is_complete(sample_of(place), set()):
         call.revise = place.run.run
+
+
+def _wants_sample(place: Workplace) -> bool:
+    return any(each.withheld and each.calibration.sample_unlabelled for each in place.report.rubrics)
+
+
+def _may_fall_to_a_jury(seat: Seat, queue: Queue) -> bool:
+    """Withheld items are hours of work, which nobody should begin until the sample has tested the judges."""
+    place = seat.place
+    if set(queue.reasons) != {"withheld"} or not _wants_sample(place):
+        return False
+    being_revised = place.row.revision != place.key.revision
+    return being_revised or not is_complete(sample_of(place), given_up(seat.holds))
 
 
 def _latest_runs(call: Call) -> list[str]:

@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 from jurybox.suite.settled import gate_locale
 from jurybox_annotation.drawing import read_order
 from jurybox_annotation.marks import Mark, in_dispute
+from jurybox_annotation.reviewing.holds import Holds
 from jurybox_annotation.reviewing.queues import Line, Opening
 from jurybox_annotation.reviewing.workplace import Entry, Workplace
 from jurybox_core.sampling import LABELLED_SHARE
@@ -40,6 +41,10 @@ def is_complete(sample: Marked, skipped: set[tuple[int, str]]) -> bool:
     return enough and all(entry.name in skipped for entry in lacking)
 
 
+def given_up(holds: Holds) -> set[tuple[int, str]]:
+    return holds.skipped_by_anyone(QUEUE_KIND_SAMPLE) | holds.skipped_by_anyone(QUEUE_KIND_ADJUDICATION)
+
+
 class _OfTheSample(Line):
     @cached_property
     def sample(self) -> Marked:
@@ -55,10 +60,7 @@ class _OfTheSample(Line):
             for each in self.sample
             if gate_locale(suite, each[0].locale) == gate_locale(suite, entry.locale)
         ]
-        skipped = self.holds.skipped_by_anyone(QUEUE_KIND_SAMPLE) | self.holds.skipped_by_anyone(
-            QUEUE_KIND_ADJUDICATION
-        )
-        return is_complete(alike, skipped)
+        return is_complete(alike, given_up(self.holds))
 
 
 class SampleLine(_OfTheSample):

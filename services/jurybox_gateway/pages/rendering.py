@@ -14,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from jurybox.phrases import counted
-from jurybox_gateway.pages import case_view, claim_view, clipping, formats, results, stages
+from jurybox_gateway.pages import case_view, claim_view, clipping, formats, results, rewording, stages
 
 _PACKAGE = "jurybox_gateway.pages"
 _CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -43,7 +43,7 @@ def encode(html: str) -> bytes:
 
 def prose(text: str) -> Markup:
     """One of Jurybox's own messages, which set commands and keys in backticks."""
-    return Markup(_IN_BACKTICKS.sub(r"<code>\1</code>", str(escape(text))))
+    return Markup(_IN_BACKTICKS.sub(r"<code>\1</code>", str(escape(rewording.for_a_page(text)))))
 
 
 def stated(message: Message, field: str) -> Any:

@@ -7,9 +7,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from jurybox.api import run_upload
-from jurybox.errors import NotFoundError
+from jurybox.errors import InputError, NotFoundError
 from jurybox.phrases import counted, word_for
+from jurybox.suite.generator_mistakes import generator_model
 from jurybox_core.gate import MIN_LABELS
+from jurybox_core.planting import failures_lacking
 from jurybox_gateway.web.labelling import words
 from jurybox_gateway.web.labelling.queues import queues_for
 from jurybox_gateway.web.visit import AsEditor, AsViewer, Visit
@@ -18,6 +20,7 @@ from jurybox_proto.review_pb2 import DrawMoreRequest, GetLabellingRequest, GetLa
 from jurybox_proto.run_pb2 import RUN_KIND_PLANTING, RunSpec, RunState
 from jurybox_proto.service_pb2 import GetReportRequest, GetRunRequest, KeepLabelsRequest, ReviseRunRequest
 from jurybox_proto.suite_pb2 import Suite
+from jurybox_proto.suites_pb2 import GetSuiteRequest
 
 router = APIRouter(prefix="/runs/{run_id}/labelling")
 Text = Annotated[str, Form()]
@@ -51,7 +54,8 @@ async def standing_page(
         labelling=labelling,
         queues=queues,
         set_aside=+set_aside,
-        enough_failures=MIN_LABELS,
+        failures_lacking=failures_lacking,
+        min_labels=MIN_LABELS,
         refused=refused,
         words=words,
     )
@@ -86,10 +90,25 @@ async def revise(visit: AsEditor, run_id: str) -> Response:
 
 @router.post("/plant")
 async def plant(visit: AsEditor, run_id: str, rubric: Text) -> Response:
-    order = Order(planting=PlantingOrder(run_id=run_id, rubric=rubric))
-    spec = RunSpec(suite=await suite_of(visit, run_id), order=order)
-    planting = (await visit.api.submit_run(run_upload(spec, ()))).run
+    suite = await suite_of(visit, run_id)
+    await _take_latest_writer(visit, suite)
+    spec = RunSpec(suite=suite, order=Order(planting=PlantingOrder(run_id=run_id, rubric=rubric)))
+    try:
+        planting = (await visit.api.submit_run(run_upload(spec, ()))).run
+    except InputError as error:
+        why = str(error) if suite.generator.model else "The suite has no model to write them with."
+        return await standing_page(visit, run_id, status=400, planting=why)
     return visit.redirect(f"/review/{planting.id}?queue=sample")
+
+
+async def _take_latest_writer(visit: Visit, suite: Suite) -> None:
+    """A run pins its suite, but a model that was chosen since needs no new run and no new sample."""
+    with suppress(InputError):
+        suite.generator.model = generator_model(suite)
+    with suppress(InputError):  # the suite is not kept here, or has no such model
+        kept = (await visit.api.get_suite(GetSuiteRequest(name=suite.name))).kept.suite
+        suite.generator.model = name = generator_model(kept)
+        suite.models[name].CopyFrom(kept.models[name])
 
 
 @router.post("/keep")

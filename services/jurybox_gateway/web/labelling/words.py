@@ -40,9 +40,8 @@ QUEUES = {
 }
 NO_QUEUE = QueueWords("Labelling", "")
 REASONS = {
-    review.REVIEW_REASON_VETO_FAILURE: (
-        "The jury failed this response on a rule that can stop a release. Confirm or overturn that."
-    ),
+    # It keeps the jury's verdict back: the reviewer may meet the item again in the sample.
+    review.REVIEW_REASON_VETO_FAILURE: "This rule can stop a release, so a person decides and says why.",
     review.REVIEW_REASON_VETO_UNDECIDED: "This rule can stop a release, and the item is still undecided.",
     review.REVIEW_REASON_CRITICAL: "This case is marked as critical, so a person checks it.",
     review.REVIEW_REASON_SPLIT: "The judges reached no majority.",

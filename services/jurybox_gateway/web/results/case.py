@@ -11,6 +11,7 @@ from jurybox.phrases import counted
 from jurybox.selection import dimension_tags
 from jurybox_gateway.pages.case_view import CaseViewer, ItemView
 from jurybox_gateway.pages.rendering import with_query
+from jurybox_gateway.web.results.folding import protects_a_sample
 from jurybox_gateway.web.results.reading import LARGEST_NUMBER, RevisionNumber, read
 from jurybox_gateway.web.visit import AsEditor, AsViewer, Visit
 from jurybox_proto import item_pb2
@@ -109,6 +110,7 @@ async def _case_page(
         checks=found.checks,
         tags=[*record.tags, *dimension_tags(record)],
         hearings=hearings,
+        folded=any(entry.awaits_label for entry in entries) and await protects_a_sample(visit, reading),
         viewer=viewer,
         refused=refused,
     )

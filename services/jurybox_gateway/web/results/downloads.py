@@ -10,7 +10,8 @@ from typing import BinaryIO, Literal
 from fastapi import APIRouter, Response
 
 from jurybox_gateway.exports.records import write_results
-from jurybox_gateway.exports.reports import REPORT_FILES, write_report_files
+from jurybox_gateway.exports.reports import PAGE, REPORT_FILES, write_report_files
+from jurybox_gateway.pages.rendering import with_query
 from jurybox_gateway.web.results.reading import RevisionNumber
 from jurybox_gateway.web.visit import AsViewer
 from jurybox_proto.service_pb2 import GetReportRequest
@@ -23,6 +24,9 @@ BYTES_AT_ONCE = 2**18
 @router.get("/runs/{run_id}/download/{name}")
 async def download(visit: AsViewer, run_id: str, name: FileName, revision: RevisionNumber = 0) -> Response:
     report = (await visit.api.get_report(GetReportRequest(run_id=run_id, revision=revision))).report
+    if report.decision and name == PAGE:
+        page = f"/releases/{report.run_id}/download/{PAGE}"
+        return visit.redirect(with_query(page, revision=report.revision))
     with TemporaryDirectory() as folder:
         path = Path(folder, name)
         if name in REPORT_FILES:

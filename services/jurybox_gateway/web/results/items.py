@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from jurybox_gateway.pages.case_view import CaseViewer
 from jurybox_gateway.pages.results import by_dimension
+from jurybox_gateway.web.results.folding import protects_a_sample
 from jurybox_gateway.web.results.paging import Trail, neighbours, token_of
 from jurybox_gateway.web.results.reading import RevisionNumber, read
 from jurybox_gateway.web.visit import AsViewer
@@ -19,6 +20,7 @@ async def items(
     reading, given = await read(visit, run_id, revision), visit.request.query_params
     if (report := reading.report) is None:
         return visit.page("results/items.html", reading=reading)
+    folded = await protects_a_sample(visit, reading)
     wanted = {name: given[name] for name in ItemFilter.DESCRIPTOR.fields_by_name if given.get(name)}
     page = await visit.api.list_items(
         ListItemsRequest(
@@ -26,7 +28,7 @@ async def items(
             revision=report.revision,
             filter=ItemFilter(**wanted),
             page_token=token_of(trail),
-            blind=not reveal,
+            blind=folded and not reveal,
         )
     )
     tags = {result.tag: result for rubric in report.rubrics for result in rubric.tags}
@@ -35,6 +37,7 @@ async def items(
         reading=reading,
         page=page,
         wanted=wanted,
+        folded=folded,
         reveal=reveal,
         tags=[
             result.tag

@@ -75,8 +75,9 @@ class Form:
         self.status = status_of(error)
         for line in str(error).split("\n"):
             found = _MISTAKE.fullmatch(line)
-            if found and found["field"] in self._values and found["field"] not in self.errors:
-                self.errors[found["field"]] = found["problem"][0].upper() + found["problem"][1:]
+            if found and (field := found["field"]) in self._values:
+                problem = found["problem"][0].upper() + found["problem"][1:]
+                self.errors[field] = f"{self.errors.get(field, '')} {problem}".lstrip()
             else:
                 self.other_errors.append(line)
 

@@ -32,6 +32,7 @@ MEANINGS = {
 # Written by the generator, and so found in every export.
 _OWN_FIELDS = (*DIMENSIONS, "source", STATE)
 _GUESSES = {"question": "input", "prompt": "input", "query": "input", "language": "locale", "label": HUMAN}
+_GUESSES |= {"expected answer": "reference", "answer": "response", "output": "response"}
 
 
 class Question(NamedTuple):
