@@ -73,7 +73,7 @@ OTEL_EXPORTER_OTLP_ENDPOINT: {{ quote . }}
 {{- $component := last . -}}
 {{- $wanted := dict "PGSSLROOTCERT" $values.database.ca -}}
 {{- if eq $component "test" -}}
-{{- $wanted = dict "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH" (merge (dict "key" "ca.crt") $values.grpcTls) -}}
+{{- $wanted = dict "JURYBOX_SERVER_CA" (merge (dict "key" "ca.crt") $values.grpcTls) -}}
 {{- else if ne $component "migrate" -}}
 {{- $_ := set $wanted "JURYBOX_NATS_CA" $values.nats.ca -}}
 {{- $_ = set $wanted "JURYBOX_NATS_CREDS" $values.nats.creds -}}
