@@ -34,6 +34,13 @@ def test_the_second_version_is_blocked_for_its_phone_number_although_its_average
     assert team.jurybox("verify", result.out).status == 0
 
 
+def test_the_second_version_ships_once_it_is_mended_as_the_readme_says(team):
+    team.jurybox("init", team.folder / "new")
+    bot = team.folder / "new/bot.py"
+    bot.write_text(bot.read_text().replace("offers_calls=True", "offers_calls=False"))
+    assert team.reporting("release", team.folder / "new/suite.yaml").status == 0
+
+
 def test_init_writes_over_nothing(team):
     before = (team.folder / "cases.jsonl").read_text()
     assert team.jurybox("init", team.folder).status == 2
