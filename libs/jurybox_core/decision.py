@@ -24,6 +24,8 @@ from jurybox_core.policy import (
 from jurybox_core.vetoes import Veto
 
 BLOCK, REVIEW = Decision.BLOCK, Decision.REVIEW
+# The win rate of a candidate that ties on every case.
+LEVEL = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,11 @@ class Verdict:
 def decide(evidence: Evidence, policy: Policy) -> Verdict:
     measures = evidence.measures
     comparisons = compare(measures, policy)
-    plain = [each for each in comparisons if not each.with_stopped]
-    drops = [each.detectable_drop for each in plain]
+    plain = [each for each in comparisons if not (each.with_stopped or each.members)]
+    pools = [each for each in comparisons if each.members and policy.pool_locales]
+    pooled = {subject for each in pools for subject in each.members}
+    sets = [*pools, *(each for each in plain if each.measure.subject not in pooled)]
+    drops = [each.detectable_drop for each in sets]
     detectable = None if None in drops else max(filter(None, drops), default=None)
     if evidence.interruption:
         return Verdict(REVIEW, [Reason(REVIEW, "unfinished", evidence.interruption)], comparisons, detectable)
@@ -65,7 +70,7 @@ def decide(evidence: Evidence, policy: Policy) -> Verdict:
         *_limits(evidence, policy),
         *undecided.values(),
         *_discredited(measures),
-        *_unseen(trusted),
+        *_unseen([each for each in sets if each.measure.subject[:2] not in undecided], policy),
         *_unmeasured(policy, measures),
     ]
     reasons = sorted(dict.fromkeys(reasons), key=lambda reason: reason.effect is not BLOCK)
@@ -110,7 +115,7 @@ def _drops(comparisons: Sequence[Comparison]) -> Iterator[Reason]:
         elif each.trend is Trend.DISPUTED:
             text = (
                 f"The jury and the reviewers differ on whether there is a drop in {where}. "
-                "Label the changed cases in both versions."
+                "Label the changed cases in both versions, which are in their review queues."
             )
             yield Reason(REVIEW, "drop", text, needs_labels=True)
 
@@ -123,14 +128,14 @@ def _gains(rule: Rule, comparisons: Sequence[Comparison]) -> Iterator[Reason]:
             continue
         short: list[Reason] = []
         if subject.kind == PAIRS and rule.min_win_rate is not None:
-            rate = each.measure.rate if shift.better or not shift.cases else 0
+            rate = each.measure.rate if shift.better or not shift.cases else 0 if shift.worse else LEVEL
             short += short_of(rule.min_win_rate, rate, f"The win rate of {subject}")
-            claims_a_gain = rule.min_win_rate > 1 / 2
+            claims_a_gain = rule.min_win_rate > LEVEL
         elif subject.kind != PAIRS and rule.min_improvement is not None:
             if each.change is not None and round(each.change - rule.min_improvement, 9) < 0:
                 needed = f"{points(each.change)}, and must rise by {points(rule.min_improvement)}"
                 short.append(Reason(BLOCK, "minimum", f"The pass rate of {subject} changes by {needed}."))
-            claims_a_gain = True
+            claims_a_gain = rule.min_improvement > 0
         else:
             continue
         yield from short
@@ -173,17 +178,21 @@ def _discredited(measures: Sequence[Measure]) -> Iterator[Reason]:
             yield Reason(REVIEW, "jury", text, needs_labels=True)
 
 
-def _unseen(comparisons: Sequence[Comparison]) -> Iterator[Reason]:
+def _unseen(comparisons: Sequence[Comparison], policy: Policy) -> Iterator[Reason]:
     """The weakest comparison of each locale speaks for it."""
     weakest_last = sorted(comparisons, key=lambda each: each.detectable_drop or 2)
-    for each in {each.measure.subject.locale: each for each in weakest_last}.values():
+    weakest = {each.measure.subject.locale: each for each in weakest_last}
+    for each in weakest.values():
         drop, measure = each.detectable_drop, each.measure
         if drop is None or drop > LARGEST_UNSEEN_DROP:
             undecided = too_many_undecided(measure.undecided - measure.unanswered, measure.rows)
+            cure = "Add cases" + (f", to about {each.cases_needed:,}" if each.cases_needed else "")
+            if len(weakest) > 1 and not policy.pool_locales:
+                cure += ", or set pool_locales to weigh all locales together"
             text = (
                 f"A drop of {points(LARGEST_UNSEEN_DROP)} in {measure.subject} could go unseen: the "
                 f"{each.shift.cases:,} cases compared would catch {points(drop) if drop else 'none'}. "
-                + ("Label its undecided cases." if undecided else "Add cases.")
+                + ("Label its undecided cases." if undecided else f"{cure}.")
             )
             yield Reason(REVIEW, "power", text, needs_labels=undecided and measure.subject.kind != CHECK)
 

@@ -56,7 +56,8 @@ class Views:
     # Rows that `alike` took from the jury.
     by_jury: int = 0
 
-    def add(self, before: Finding, after: Finding, repeat_of: Hashable | None) -> None:
+    def add(self, before: Finding, after: Finding, repeat_of: Hashable | None) -> bool:
+        """Returns whether the row is unsettled."""
         alike = ruled = _change(before.result, after.result)
         labelled = before.labelled and after.labelled
         by_verdicts = Result.UNDECIDED not in (before.verdict, after.verdict) and not (
@@ -70,7 +71,9 @@ class Views:
             self.alike.add(alike, repeat_of)
             self.rows += 1
             self.by_jury += by_verdicts or not labelled
-        self.unsettled += bool(alike or ruled) and not labelled
+        unsettled = bool(alike or ruled) and not labelled
+        self.unsettled += unsettled
+        return unsettled
 
 
 @dataclass
@@ -95,7 +98,8 @@ class Measure:
 
     def add(
         self, before: Finding, after: Finding, repeat_of: Hashable | None = None, *, answered: bool = True
-    ) -> None:
+    ) -> bool:
+        """Returns whether the row changed, and lacks a label on some side."""
         results = before.result, after.result
         self.rows += 1
         self.undecided += Result.UNDECIDED in results
@@ -104,7 +108,7 @@ class Measure:
         if Result.STOPPED not in results:
             self.unlabelled += not (before.labelled and after.labelled)
             self.unstopped.add(before, after, repeat_of)
-        self.with_stopped.add(_stopped_as_failed(before), _stopped_as_failed(after), repeat_of)
+        return self.with_stopped.add(_stopped_as_failed(before), _stopped_as_failed(after), repeat_of)
 
 
 def _change(before: Result, after: Result) -> int | None:

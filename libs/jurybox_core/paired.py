@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import lru_cache
 
 from scipy.stats import binom
@@ -33,6 +33,9 @@ class Shift:
         """What the test would give had every change been for the worse."""
         return 0.5 ** (self.worse + self.better)
 
+    def __add__(self, other: "Shift") -> "Shift":
+        return Shift(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+
 
 class Changes:
     """Counts changes. Repeats of a case are one case, which moved as their sum did."""
@@ -60,26 +63,38 @@ class Changes:
         )
 
 
-def significant_drops(shifts: Sequence[Shift]) -> list[bool]:
-    """Holm's steps, each at Tarone's level. The chance of any false alarm among them is at most 5%."""
+def significant_drops(shifts: Sequence[Shift], allowed: float = SIGNIFICANCE) -> list[bool]:
+    """Holm's steps, each at Tarone's level. The chance of any false alarm among them is at most `allowed`."""
     standing = dict(enumerate(shifts))
     while True:
-        level = tarone_level([shift.least_p for shift in standing.values()])
+        level = tarone_level([shift.least_p for shift in standing.values()], allowed)
         left = {index: shift for index, shift in standing.items() if shift.p_worse > level}
         if len(left) == len(standing):
             return [index not in standing for index in range(len(shifts))]
         standing = left
 
 
-def tarone_level(least_ps: Sequence[float]) -> float:
+def unspent(shifts: Sequence[Shift]) -> float:
+    """What those tests leave of the 5%. Counts are whole numbers, so an exact test uses less than it may."""
+    level = tarone_level([shift.least_p for shift in shifts])
+    return SIGNIFICANCE - sum(_size(shift.worse + shift.better, level) for shift in shifts)
+
+
+def tarone_level(least_ps: Sequence[float], allowed: float = SIGNIFICANCE) -> float:
     """Bonferroni's level, counting only the comparisons with enough changed cases to reach it.
 
     So a check that no response fails costs the rubrics none of their power.
     """
     share = 1
-    while sum(least <= SIGNIFICANCE / share for least in least_ps) > share:
+    while sum(least <= allowed / share for least in least_ps) > share:
         share += 1
-    return SIGNIFICANCE / share
+    return allowed / share
+
+
+@lru_cache(maxsize=4096)
+def _size(changes: int, level: float) -> float:
+    """The chance that the test raises a false alarm, given so many changes."""
+    return _at_least(int(binom.isf(level, changes, 0.5)) + 1, changes) if changes else 0
 
 
 @lru_cache(maxsize=4096)

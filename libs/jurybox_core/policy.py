@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 RUBRIC, PAIRS, CHECK = "rubric", "pairs", "check"
-NO_LOCALE = "und"
+NO_LOCALE, ALL_LOCALES = "und", "all"
 LARGEST_UNSEEN_DROP = 0.25
 
 
@@ -33,7 +33,8 @@ class Subject(NamedTuple):
 
     def __str__(self) -> str:
         noun = CHECK if self.kind == CHECK else RUBRIC
-        return f"the {noun} {self.name}" + f" in {self.locale}" * (self.locale != NO_LOCALE)
+        where = {NO_LOCALE: "", ALL_LOCALES: " over all locales"}.get(self.locale, f" in {self.locale}")
+        return f"the {noun} {self.name}{where}"
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Policy:
     jury_vetoes_block: bool = False
     max_usd_per_case: float | None = None
     max_p95_latency_ms: float | None = None
+    # Whether it is enough that all locales together could catch a large drop.
+    pool_locales: bool = False
 
     def tolerated_drop(self, subject: Subject) -> float:
         given = [rule.tolerated_drop for rule in self.rules if rule.covers(subject)]

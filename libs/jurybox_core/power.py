@@ -14,6 +14,7 @@ from jurybox_core.rates import JEFFREYS
 
 POWER = 0.8
 STEPS = 1000
+SET_SIZES = (*range(10, 200, 10), *range(200, 1001, 50))
 
 
 @dataclass(frozen=True)
@@ -50,30 +51,42 @@ class Sight:
 def detectable_drop(shift: Shift, sight: Sight, level: float) -> float | None:
     """The least share of cases that must turn from pass to fail, for reviewers, to be caught 80% of the time.
 
-    The other cases go on changing at random as often as these did. A real shift is not noise, so noise in
-    each direction is at most the rarer direction's count plus its standard error.
+    The other cases go on changing at random as often as these did.
     """
-    if not shift.cases:
+    return _detectable(shift.cases, _noise(shift), sight, level) if shift.cases else None
+
+
+def cases_needed(drop: float, shift: Shift, sight: Sight, level: float) -> int | None:
+    """About how many cases like these would catch that drop. None if no set of a likely size would."""
+    if not shift.cases or sight.strength <= 0:
         return None
+    return next((size for size in SET_SIZES if _caught(drop, size, _noise(shift), sight, level)), None)
+
+
+def _noise(shift: Shift) -> float:
+    """The share of cases that change each way at random.
+
+    A real shift is not noise, so it is at most the rarer direction's count plus its standard error.
+    """
     fewer = min(shift.worse, shift.better)
-    noise = min((shift.worse + shift.better) / 2, fewer + math.sqrt(fewer))
-    return _detectable(shift.cases, noise / shift.cases, sight, level)
+    return min((shift.worse + shift.better) / 2, fewer + math.sqrt(fewer)) / shift.cases
 
 
 @lru_cache(maxsize=4096)
 def _detectable(cases: int, noise: float, sight: Sight, level: float) -> float | None:
-    def caught(step: int) -> bool:
-        drop = step / STEPS
-        worse, better = ((1 - drop) * noise + drop * seen for seen in (sight.worse, sight.better))
-        return _power(cases, worse, better, level) >= POWER
-
-    if sight.strength <= 0 or not caught(STEPS):
+    if sight.strength <= 0 or not _caught(1, cases, noise, sight, level):
         return None
     missed, enough = 0, STEPS
     while enough - missed > 1:
         middle = (missed + enough) // 2
-        missed, enough = (missed, middle) if caught(middle) else (middle, enough)
+        caught = _caught(middle / STEPS, cases, noise, sight, level)
+        missed, enough = (missed, middle) if caught else (middle, enough)
     return enough / STEPS
+
+
+def _caught(drop: float, cases: int, noise: float, sight: Sight, level: float) -> bool:
+    worse, better = ((1 - drop) * noise + drop * seen for seen in (sight.worse, sight.better))
+    return _power(cases, worse, better, level) >= POWER
 
 
 def _power(cases: int, worse: float, better: float, level: float) -> float:

@@ -19,6 +19,7 @@ from jurybox_core.agreement import PassFailTable
 
 DRAWS = 10_000
 JEFFREYS = 0.5
+STEADY_SAMPLE = 20
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def stratified_rate(strata: Sequence[Stratum]) -> Rate | None:
 def error_corrected_rate(
     passed: Stratum, failed: Stratum, undecided: Stratum, jury: PassFailTable, exempt: Stratum | None = None
 ) -> Rate | None:
-    """The Rogan-Gladen correction, for a run with no random labels of its own.
+    """The Rogan-Gladen correction, for a run with too few random labels of its own.
 
     It assumes that the jury errs on this run's passes and failures as often as it did on the
     calibration set's, and draws both error rates from their Beta posteriors. Where no reviewer
@@ -122,6 +123,11 @@ def error_corrected_rate(
             _Part(_Count.exactly(exempt.rows - exempt.unlabelled), _Count.exactly(exempt.known_passes))
         )
     return _rate(parts, generator)
+
+
+def fewest_random_labels(others: int) -> int:
+    """With fewer than this, random labels do more good beside the `others`, in the jury's error rates."""
+    return max(1, min(others, STEADY_SAMPLE))
 
 
 def can_correct(jury: PassFailTable) -> bool:

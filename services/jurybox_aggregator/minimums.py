@@ -26,7 +26,7 @@ def pass_rates(report: Report) -> dict[Subject, float | None]:
 
 
 def unmet_minimums(suite: Suite, report: Report) -> list[Reason]:
-    reasons = minimum_reasons(policy_of(suite.release), pass_rates(report))
+    reasons = minimum_reasons(policy_of(suite), pass_rates(report))
     return [
         Reason(**asdict(each)) for each in sorted(reasons, key=lambda each: each.effect != Decision.BLOCK)
     ]

@@ -19,8 +19,8 @@ def notes(spec: RunSpec, plan: Plan, report: Report, census: Census, trials: Tri
     yield from _label_notes(spec, report, trials)
     if any(rubric.method == "error_rates" for rubric in report.rubrics):
         yield (
-            "Where this run has no random labels of its own, rates are corrected with the jury's error rates "
-            "on the calibration set. That assumes the jury errs as often here."
+            "Where this run has few or no random labels of its own, rates are corrected with the jury's "
+            "error rates on the calibration set. That assumes the jury errs as often here."
         )
     if report.gate == "paper":
         yield (

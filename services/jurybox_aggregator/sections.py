@@ -20,7 +20,7 @@ from jurybox_proto.suite_pb2 import Suite
 def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricResult:
     trial, rubric = group.trial, group.trial.rubric
     jury = trial.jury_errors if trial.gate.panel else None
-    rate, method = group.tally.pass_rate(jury)
+    rate, method = group.tally.pass_rate(jury, trial.fewest_random)
     agreement = reviewer_agreement(labels.values() for labels in trial.reviewers_labels)
     result = report_pb2.RubricResult(
         name=rubric.name,
@@ -42,7 +42,7 @@ def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricR
     )
     for tag, tally in sorted(group.tags.items(), key=lambda entry: (-entry[1].total(), entry[0]))[:MOST_TAGS]:
         # A tag holds few of the sample's labels, and a handful says less than the jury's error rates do.
-        rate, method = tally.pass_rate(jury, fewest_random=MIN_LABELS)
+        rate, method = tally.pass_rate(jury, max(MIN_LABELS, trial.fewest_random))
         result.tags.add(tag=tag, pass_rate=rate, method=method, counts=tally.counts())
     if result.withheld:
         more = labels_to_settle(trial.scale, trial.truths, trial.gate) if rubric.judges else None

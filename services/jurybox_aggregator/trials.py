@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -12,9 +13,11 @@ from sqlalchemy import Connection, select
 from jurybox.suite.settled import gate_locale, judge_models, scale_of
 from jurybox_aggregator.run_orders import RunOrders
 from jurybox_core.agreement import PassFailTable
+from jurybox_core.drift import contradicts
 from jurybox_core.gate import Gate, Origins, Rules, gate, jury_verdicts, origins_of
 from jurybox_core.orders import Orders
 from jurybox_core.probes import ProbeKind, ProbeScore, ProbeScores, chosen_probes, makes_a_probe
+from jurybox_core.rates import can_correct, fewest_random_labels
 from jurybox_core.scale import Scale
 from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.suite_pb2 import Rubric, Suite
@@ -136,6 +139,25 @@ class Trial:
         return PassFailTable.of(
             self.scale, fair(panel, self.truths), fair(panel, jury_verdicts(self.votes, panel))
         )
+
+    def jury_record(self, *, fresh: bool) -> tuple[list[str], list[str | None]]:
+        """The truths and the jury's verdicts, on this run's random labels or else on all the others."""
+        panel, fair = self.gate.panel, self.origins.fair_to
+        chosen = [bool(mark.random) is fresh for mark in fair(panel, self.tested)]
+        truths, verdicts = fair(panel, self.truths), fair(panel, jury_verdicts(self.votes, panel))
+        return list(compress(truths, chosen)), list(compress(verdicts, chosen))
+
+    @cached_property
+    def contradicted(self) -> bool:
+        """Whether this run's random labels contradict what the others say of the seated jury."""
+        return contradicts(*(PassFailTable.of(self.scale, *self.jury_record(fresh=x)) for x in (True, False)))
+
+    @cached_property
+    def fewest_random(self) -> int:
+        """How many random labels a rate needs before it rests on them, and not on the jury's error rates."""
+        if not self.gate.panel or not can_correct(self.jury_errors) or self.contradicted:
+            return 1
+        return fewest_random_labels(others=sum(not mark.random for mark in self.tested))
 
     @cached_property
     def reviewers_labels(self) -> list[dict[str, str]]:

@@ -51,6 +51,8 @@ def show_decision(report: Report) -> None:
     for reason in report.reasons:
         if reason.effect == report.decision:
             say(f"- {reason.text}")
+    if view.proviso:
+        say(view.proviso, "yellow")
     new = [row for row in report.release.rows if row.kind in ("veto_new", "veto_unconfirmed")]
     for row in new[:VETOES_SHOWN]:
         say(f"  Case {row.id}, {row.name}: {clipped(row.candidate.reason or row.candidate.response)}")
@@ -69,8 +71,10 @@ def _show_findings(view: ReleaseView) -> None:
     if rows := [_row(line) for line in view.lines(RUBRIC, PAIRS, CHECK) if line.moved]:
         show_table(["Rubric or check", "Locale", "Before", "After", "Worse", "Better", "On average"], rows)
         say()
-    before, after = (percent(stated(each.overall, "passed_share")) for each in (report.baseline, report))
-    say(f"Cases that pass everything: {before} before, and {after} after.")
+    shares = [stated(each.overall, "passed_share") for each in (report.baseline, report)]
+    if view.lines(RUBRIC, CHECK) and shares != [None, None]:
+        before, after = map(percent, shares)
+        say(f"Cases that pass everything: {before} before, and {after} after.")
     say(view.sensitivity)
 
 
@@ -95,16 +99,28 @@ def _next_steps(report: Report, out: Path, again: str) -> Iterator[str]:
     elif report.decision == "block":
         yield "Next: read the failures in the report, mend the candidate, and release again."
     elif report.state == "waiting_for_labels":
-        has_sample = any(each.withheld and each.calibration.sample_unlabelled for each in report.rubrics)
-        for number, part in enumerate(parts):
-            yield f"{'        ' if number else 'Next: 1.'} jurybox review {part.run_id}    (the {part.role})"
-        yield (
-            f"         Or: jurybox labels export sheet.csv{' --review' * (not has_sample)} "
-            f"--run {run}, then jurybox labels import sheet.csv"
-        )
+        for number, step in enumerate(_ways_to_label(report)):
+            yield f"{'        ' if number else 'Next: 1.'} {step}"
         yield f"      2. jurybox revise {run} --out {shlex.quote(str(out))}, or {again}."
     elif report.state == "finished":
-        yield "Next: supply what is missing, and release again."
+        yield "Next: put that right, and release again."
     else:
         mended = "" if report.state == "cancelled" else "once that is put right, "
         yield f"Next: {mended}{again}. It goes on from where it stopped."
+
+
+def _ways_to_label(report: Report) -> Iterator[str]:
+    doubted = any(reason.kind == "jury" for reason in report.reasons)
+    has_sample = any(
+        (each.withheld or doubted) and each.calibration.sample_unlabelled for each in report.rubrics
+    )
+    if doubted and not has_sample:
+        for part in report.release.parts[1:]:
+            yield f"jurybox labels export {part.role}.csv --more --run {part.run_id}, label it, import it"
+        return
+    for part in ReleaseView(report).parts_to_label():
+        yield f"jurybox review {part.run_id}    (the {part.role})"
+    yield (
+        f"Or: jurybox labels export sheet.csv{' --review' * (not has_sample)} "
+        f"--run {report.run_id}, then jurybox labels import sheet.csv"
+    )

@@ -1,15 +1,20 @@
 """A report in a few lines."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from rich.text import Text
 
 from jurybox.phrases import counted
-from jurybox.suite.settled import NO_LOCALE
+from jurybox.suite.settled import NO_LOCALE, PAIRWISE
 from jurybox_cli.terminal import dollars, plain, say, show_table
 from jurybox_gateway.pages.formats import percent
 from jurybox_gateway.pages.results import context_used, standing
 from jurybox_proto.report_pb2 import Cost, JudgeCard, Report, RubricResult
+
+# The columns that end a table, by their fields in the report's counts.
+_COUNTS = {"undecided": "Undecided", "stopped": "Stopped"}
+_COUNTS_OF_PAIRS = {"failed": "a won", "passed": "b won", "not_applicable": "Tied", "undecided": "Undecided"}
 
 
 def show_summary(report: Report) -> None:
@@ -48,12 +53,17 @@ def _show_results(report: Report) -> None:
         f"{subject}: {counted(overall.cases, 'case')} (run {report.run_id}, revision {report.revision})",
         "bold",
     )
-    if report.rubrics:
-        say()
-        headings = ["Rubric", "Locale", "Pass rate (95%)", "Jury raw", "Jury", "Undecided", "Stopped"]
-        show_table(headings, [_row(rubric) for rubric in report.rubrics])
+    pairs = [rubric for rubric in report.rubrics if rubric.mode == PAIRWISE]
+    singles = [rubric for rubric in report.rubrics if rubric.mode != PAIRWISE]
+    for rubrics, rate, counts in (singles, "Pass rate", _COUNTS), (pairs, "Win rate of b", _COUNTS_OF_PAIRS):
+        if rubrics:
+            say()
+            headings = ["Rubric", "Locale", f"{rate} (95%)", "Jury raw", "Jury", *counts.values()]
+            show_table(headings, [_row(rubric, counts) for rubric in rubrics])
     say()
-    _show_not_applicable(report)
+    if pairs and not singles:
+        return
+    _show_not_applicable(singles)
     if context := context_used(report):
         say(context)
     _show_checks(report)
@@ -81,7 +91,7 @@ def show_remarks(report: Report) -> None:
         say(f"Note: {note}", "dim")
 
 
-def _row(rubric: RubricResult) -> list[Text]:
+def _row(rubric: RubricResult, counts: Iterable[str]) -> list[Text]:
     rate, seated = rubric.pass_rate, sum(card.seated for card in rubric.judges)
     estimate = f"{percent(rate.value)} ({percent(rate.low)} to {percent(rate.high)})"
     return [
@@ -90,14 +100,13 @@ def _row(rubric: RubricResult) -> list[Text]:
         plain(estimate, "bold") if rubric.HasField("pass_rate") else plain("-"),
         plain(percent(rubric.raw_jury_rate) if rubric.HasField("raw_jury_rate") else "-"),
         plain("withheld", "yellow") if rubric.withheld else plain(f"{seated} of {len(rubric.judges)}"),
-        plain(f"{rubric.counts.undecided:,}"),
-        plain(f"{rubric.counts.stopped:,}"),
+        *(plain(f"{getattr(rubric.counts, name):,}") for name in counts),
     ]
 
 
-def _show_not_applicable(report: Report) -> None:
+def _show_not_applicable(rubrics: Iterable[RubricResult]) -> None:
     counts: Counter[str] = Counter()
-    for rubric in report.rubrics:
+    for rubric in rubrics:
         counts[rubric.name] += rubric.counts.not_applicable
     if listed := ", ".join(f"{name} {count:,}" for name, count in counts.items() if count):
         say(f"Not applicable, with no checkable claim, and left out of the rate: {listed}.")

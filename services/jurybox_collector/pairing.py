@@ -6,6 +6,7 @@ from jurybox.records.pairs import in_neutral_order
 from jurybox_collector import queries
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_MISSING, Failure
+from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import CheckOutcomes, Response
 from jurybox_runtime.store.rows import Row, read_rows
 from jurybox_runtime.store.statements import RevisionKey, RunKey, Values
@@ -39,8 +40,17 @@ def _pair(baseline: Row, candidate: Row) -> Response:
         message = "One of the two versions has no response for this case."
         return Response(failure=Failure(cause=FAILURE_CAUSE_MISSING, message=message))
     a, b = baseline.record(), candidate.record()
-    pair = Response(text=b.response, rival=a.response)
+    pair = Response(text=_said_and_done(b), rival=_said_and_done(a))
     if not a.context == b.context == candidate.case.record.context:
         pair.context.extend(in_neutral_order(a.context, b.context))
         pair.reports_context = True
     return pair
+
+
+def _said_and_done(side: Record) -> str:
+    """Its tool calls are part of a side's text, so that the same words over other deeds are no tie."""
+    calls = (
+        f"Tool call: {call.name}({call.arguments})" + f"\nResult: {call.result}" * bool(call.result)
+        for call in side.tool_calls
+    )
+    return "\n\n".join(filter(None, [*calls, side.response]))

@@ -78,8 +78,44 @@ def test_a_poor_jury_needs_more_cases_to_ship():
     assert decision(measure(steady=40, sight=Sight(0.5, 0.1))) == "review"
 
 
-def test_a_small_locale_is_not_carried_by_a_large_one():
-    assert decision(measure(), measure(subject=QUALITY._replace(locale="de"), steady=8)) == "review"
+def in_locales(*rows, steady=40):
+    return [
+        measure(*rows, subject=QUALITY._replace(locale=each), steady=steady) for each in ("en", "de", "el")
+    ]
+
+
+def test_a_small_locale_is_carried_by_a_large_one_only_where_locales_are_pooled():
+    def beside_a_large_one(*rows, steady=8, **policy):
+        small = measure(*rows, subject=QUALITY._replace(locale="de"), steady=steady)
+        return decide(Evidence([measure(), small]), Policy(**policy))
+
+    (reason,) = beside_a_large_one().reasons
+    assert "to about 30, or set pool_locales" in reason.text
+    assert beside_a_large_one(steady=30).decision == "ship"
+    assert beside_a_large_one(pool_locales=True).decision == "ship"
+    assert beside_a_large_one((6, PASS, FAIL), pool_locales=True).decision == "block"
+    assert beside_a_large_one((8, PASS, UNDECIDED), steady=0, pool_locales=True).decision == "review"
+    assert decide(Evidence(in_locales(steady=3)), Policy(pool_locales=True)).decision == "review"
+
+
+def test_a_drop_that_is_spread_over_locales_blocks():
+    (reason,) = decide(Evidence(in_locales((4, PASS, FAIL))), Policy()).reasons
+    assert (reason.effect, "over all locales: of 132 cases, 12 got worse" in reason.text) == ("block", True)
+    assert decision(*in_locales((1, PASS, FAIL))) == "ship"
+    for scope in [""], ["de", "el"]:
+        rules = [Rule(locale=locale, tolerated_drop=0.1) for locale in scope]
+        assert decision(*in_locales((4, PASS, FAIL)), rules=rules) == "ship"
+
+
+def test_a_drop_that_is_tolerated_in_a_check_does_not_block_through_the_responses_that_it_stops():
+    check = measure((8, UPHELD, CONFIRMED), subject=Subject(CHECK, "length", "en"))
+    rules, sight = [Rule(check="length", tolerated_drop=0.04)], Sight(0.72, 0.02)
+    assert decision(check, measure((8, PASS, STOPPED), sight=sight), rules=rules) == "ship"
+    assert decision(check, measure((8, PASS, STOPPED), (8, PASS, FAIL), sight=sight), rules=rules) == "block"
+
+
+def test_ties_all_round_meet_a_win_rate_that_asks_for_no_lead():
+    assert decision(measure(subject=Subject(PAIRS, "better", "en")), rules=[Rule(min_win_rate=0.5)]) == "ship"
 
 
 def test_a_jury_that_fresh_labels_contradict_ships_nothing():
@@ -99,6 +135,8 @@ def test_a_jury_that_fresh_labels_contradict_ships_nothing():
         (Rule(locale="de", min_pass_rate=0.9), [], {"rate": 1}, "review"),
         (Rule(min_improvement=0.05), [(20, FAIL, PASS)], {}, "ship"),
         (Rule(min_improvement=0.05), [(5, FAIL, PASS)], {}, "block"),
+        (Rule(min_improvement=0), [], {}, "ship"),
+        (Rule(min_improvement=0), [(1, PASS, FAIL)], {}, "block"),
         (Rule(min_improvement=0.01), [(20, FAIL, PASS), (15, PASS, FAIL)], {}, "review"),
     ],
 )

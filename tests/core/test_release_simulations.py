@@ -1,8 +1,11 @@
 """How often the release's decision is right, on seeded data. `pytest -s` prints the figures."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
+from jurybox_aggregator.tally import Kind, Outcome, Tally
 from jurybox_core.agreement import PassFailTable
 from jurybox_core.decision import Evidence, decide
 from jurybox_core.drift import contradicts
@@ -10,6 +13,8 @@ from jurybox_core.measures import Finding, Measure, Result
 from jurybox_core.paired import Shift, significant_drops
 from jurybox_core.policy import RUBRIC, Policy, Subject
 from jurybox_core.power import Sight
+from jurybox_core.rates import fewest_random_labels
+from jurybox_proto.item_pb2 import ITEM_STATUS_HUMAN, ITEM_STATUS_JURY
 
 CASES, PASS_RATE, NOISE = 300, 0.8, 0.05
 SUBJECTS = [Subject(RUBRIC, name, locale) for name in "abc" for locale in ("en", "de")]
@@ -44,24 +49,26 @@ def caught(pairs):
     return significant_drops([shift_of(*pair) for pair in pairs])
 
 
-def test_an_unchanged_application_is_seldom_blocked_and_a_ten_point_drop_is_caught():
+def blocked(pairs):
+    """The whole decision, from counts, since adding the cases one by one would take minutes."""
+    measures = [Measure(subject) for subject in SUBJECTS]
+    for measure, pair in zip(measures, pairs, strict=True):
+        measure.unstopped.ruled.shift = partial(shift_of, *pair)
+    return decide(Evidence(measures), Policy()).decision == "block"
+
+
+@pytest.mark.parametrize(
+    ("drops", "trials", "least", "most"),
+    [([0] * 6, 2000, 0, 0.05), ([0.1, *[0] * 5], 500, 0.85, 1), ([0.05, 0.05, *[0] * 4], 500, 0.65, 1)],
+)
+def test_an_unchanged_application_is_seldom_blocked_and_a_drop_is_caught(
+    drops, trials, least, most, monkeypatch
+):
+    monkeypatch.setattr("jurybox_core.comparisons.detectable_drop", lambda *_: 0.1)  # slow, and never blocks
     random = np.random.default_rng(1)
-    blocked = np.mean([any(caught([versions(random) for _ in SUBJECTS])) for _ in range(4000)])
-    found = np.mean(
-        [caught([versions(random, 0.1), *(versions(random) for _ in SUBJECTS[1:])])[0] for _ in range(4000)]
-    )
-    print(f"\nunchanged, blocked: {blocked:.1%}; a 10-point drop, caught: {found:.1%}")
-    assert blocked <= 0.05
-    assert found >= 0.85
-
-
-@pytest.mark.parametrize("drop", [0, 0.07])
-def test_the_decision_blocks_exactly_when_the_simulated_test_finds_a_drop(drop):
-    random = np.random.default_rng(2)
-    trials = [[versions(random, drop), *(versions(random) for _ in SUBJECTS[1:])] for _ in range(15)]
-    expected = ["block" if any(caught(pairs)) else "ship" for pairs in trials]
-    assert [decided(pairs, Sight()).decision for pairs in trials] == expected
-    assert len(set(expected)) == 2 or not drop
+    share = np.mean([blocked([versions(random, drop) for drop in drops]) for _ in range(trials)])
+    print(f"\ndrops of {drops}, blocked: {share:.1%}")
+    assert least <= share <= most
 
 
 def test_a_drop_of_the_size_called_detectable_is_caught_four_times_in_five_through_a_poor_jury():
@@ -105,3 +112,21 @@ def test_ten_fresh_labels_seldom_contradict_a_sound_jury_and_often_one_that_has_
     print(f"\ncontradicted: a sound jury {sound:.1%}; a blind one {blind:.1%}")
     assert sound <= 0.05
     assert blind >= 0.6
+
+
+def test_ten_random_labels_give_a_better_rate_in_the_error_rates_than_alone():
+    random, errors = np.random.default_rng(6), {1: [], fewest_random_labels(others=50): []}
+    for _ in range(200):
+        truths = random.random(50 + CASES) < np.repeat([0.7, PASS_RATE], [50, CASES])
+        verdicts = judged(random, truths)
+        jury = PassFailTable(*np.bincount(2 * ~truths[:60] + ~verdicts[:60], minlength=4).tolist())
+        tally = Tally()
+        for row in range(50, 50 + CASES):
+            truth, verdict = (Outcome.PASSED if each[row] else Outcome.FAILED for each in (truths, verdicts))
+            drawn = Kind(ITEM_STATUS_HUMAN, False, truth, verdict, truth, False)
+            tally[drawn if row < 60 else Kind(ITEM_STATUS_JURY, False, verdict, verdict, None, False)] += 1
+        for fewest, found in errors.items():
+            found.append(abs(tally.pass_rate(jury, fewest)[0].value - truths[50:].mean()))
+    alone, together = map(np.mean, errors.values())
+    print(f"\nmean error of the rate: {alone:.1%} from ten labels alone; {together:.1%} with 50 older ones")
+    assert together < 0.8 * alone

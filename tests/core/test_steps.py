@@ -68,3 +68,12 @@ def test_the_looks_never_use_more_than_five_percent_and_the_first_is_the_plain_t
 
 def test_a_label_belongs_to_the_first_step_that_closes_with_it():
     assert look_numbers([0, 3, 5, 6, 9], closings=[5, 0, 5, 7]) == [0, 1, 1, 2, None]
+
+
+def after_a_small_sample_has_grown(tables):
+    """Looks at 20 stored labels, at 10 fresh ones, and then at full steps, which forget the second."""
+    return take_looks([tables[19], tables[29]]).beat_chance or take_looks(tables[19::STEP]).beat_chance
+
+
+def test_a_sample_that_grows_from_a_small_one_lets_in_little_more():
+    assert share(after_a_small_sample_has_grown, 0.5, 0.5, 0.5, trials=1000) <= 1.2 * SIGNIFICANCE

@@ -140,3 +140,9 @@ def test_labels_and_votes_may_come_in_separate_files(team):
 def test_a_row_that_is_no_proper_pair_is_refused(team, row, cause):
     result = team.audit([*recorded(), {"input": "q", "rubric": "better"} | row])
     assert (result.status, cause in " ".join(result.output.split())) == (2, True), result.output
+
+
+def test_the_terminal_speaks_of_wins_and_ties(team):
+    output = team.audit([*recorded(), unlabelled("tie", "tie", "tie")]).output
+    assert ("Win rate of b" in output, "Tied" in output) == (True, True)
+    assert not any(words in output for words in ("Pass rate", "pass everything", "checkable claim"))

@@ -10,7 +10,7 @@ from jurybox.records.pairs import turned_round
 from jurybox_proto.record_pb2 import Record
 from tests.support.pairs import PROBE_CALLS, better_of, labelled_pairs, pair_judge, shown
 from tests.support.stand_in import error, vote
-from tests.support.team import cases, labelled, read_sheet, wait_until
+from tests.support.team import cases, fill_sheet, labelled, read_sheet, wait_until
 
 
 def export(team, result, name, *options):
@@ -152,3 +152,14 @@ def test_a_label_never_crosses_between_pairs_and_single_responses(rivals, stand_
     assert rivals.jurybox("labels", "import", sheet).status == 0
     rivals.rubric["mode"], stand_in.models["a"] = "pairwise", pair_judge
     assert rivals.release().rubric["calibration"]["labelled"] == 0
+
+
+def test_a_sheet_shows_pairs_either_way_round_and_its_import_turns_them_back(rivals):
+    del rivals.suite["calibration"]
+    run, path = rivals.release().report["run_id"], rivals.folder / "sheet.csv"
+    rivals.jurybox("labels", "export", path)
+    sheet = fill_sheet(path, lambda row: "a" if row["response_a"].startswith("So,") else "b")
+    assert 4 <= [row["human.reviewer"] for row in sheet].count("a") <= len(sheet) - 4
+    assert rivals.jurybox("labels", "import", path).status == 0
+    counts = rivals.reporting("revise", run).rubric["counts"]
+    assert (counts["passed"], counts["failed"]) == (len(sheet), 0)

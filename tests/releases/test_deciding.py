@@ -3,8 +3,8 @@
 import pytest
 
 from tests.releases.versions import adding, kinds, label_sheet, number_of, release, rows
-from tests.support.stand_in import echo_bot, error, fair_judge, truth_of, vote
-from tests.support.team import cases, labelled
+from tests.support.stand_in import completion, echo_bot, error, fair_judge, truth_of, vote
+from tests.support.team import cases, labelled, read_sheet
 
 WORSE = (1, 2, 3, 4, 6, 7, 8, 9)
 
@@ -69,6 +69,7 @@ def test_a_veto_that_only_the_jury_found_waits_for_a_person(team, stand_in, ruli
     assert (result.status, result.report["run_id"], len(stand_in.calls)) == (status, run, asked)
     assert [each["label"] for each in rows(result, kind)[0]["candidate"]["rulings"]] == [ruling]
     assert team.reporting("report", run, "--revision", 1).status == 3
+    assert ("If it has changed since" in (result.out / "summary.md").read_text()) == (status == 0)
 
 
 def test_a_changed_policy_is_a_new_release(team, stand_in):
@@ -106,6 +107,9 @@ def test_fresh_labels_that_contradict_the_jury_stop_it_from_shipping(team, stand
     result = team.reporting("revise", first.report["run_id"])
     assert (result.status, result.rubric["withheld"]) == (3, False)
     assert ("review", "jury") in kinds(result)
+    candidate = first.report["release"]["parts"][1]["run_id"]
+    assert f"--more --run {candidate}" in result.output
+    assert len(label_sheet(team, candidate, lambda row: "fail", "--more")) == 30
 
 
 def test_a_paused_release_is_review_and_goes_on_from_where_it_stopped(team, stand_in):
@@ -250,3 +254,62 @@ def test_with_a_judge_that_always_prefers_the_first_answer_nothing_wins(team, st
     stand_in.models["bot2"] = adding("GOOD", *range(41))
     result = release(team)
     assert (result.status, result.report["rubrics"][1]["counts"]["passed"]) == (3, 0)
+
+
+def test_the_same_words_over_other_tool_calls_are_judged_and_not_tied(team, stand_in):
+    def calling(tool):
+        calls = [{"id": "1", "type": "function", "function": {"name": tool, "arguments": "{}"}}]
+        return lambda call: completion(echo_bot(call), tool_calls=calls)
+
+    with_pairs(team, prefers_good)
+    stand_in.models |= {"bot": calling("book_GOOD"), "bot2": calling("cancel")}
+    result = release(team)
+    assert (result.status, result.report["rubrics"][1]["counts"]["failed"]) == (1, 40)
+
+
+def test_a_sheet_for_the_latest_release_has_the_samples_of_all_its_runs(team, stand_in):
+    with_pairs(team, prefers_good)
+    stand_in.models["bot2"] = adding("GOOD", *range(41))
+    release(team)
+    assert team.jurybox("labels", "export", team.folder / "all.csv").status == 0
+    assert {row["rubric"] for row in read_sheet(team.folder / "all.csv")} == {"quality", "better"}
+
+
+def test_a_disputed_drop_is_settled_by_the_review_queue(team, stand_in):
+    stand_in.models["a"] = lambda call: (
+        vote("fail") if "odd" in call.section("response") else fair_judge(call)
+    )
+    stand_in.models["bot2"] = adding("odd", *WORSE[:6])
+    blocked = release(team).report
+    run, candidate = blocked["run_id"], blocked["release"]["parts"][1]["run_id"]
+    overturned = [
+        case | {"response": f"On {case['input']} odd", "human": {"r1": "pass"}} for case in cases(3)
+    ]
+    team.jurybox("labels", "import", team.write("overturned.jsonl", overturned), "--run", candidate)
+    disputed = team.reporting("revise", run)
+    assert (blocked["decision"], kinds(disputed)) == ("block", [("review", "drop")])
+    assert [part["to_review"] for part in disputed.report["release"]["parts"]] == [6, 3]
+    assert team.jurybox("verify", disputed.out).status == 0
+    label_sheet(team, run, lambda row: "pass", "--review")
+    assert team.reporting("revise", run).status == 0
+
+
+def test_labelling_the_small_sample_does_not_leave_the_rate_to_ten_labels(team):
+    team.suite["release"]["rules"] = [{"min_pass_rate": 0.8}]
+    for count in 40, 45, 50:  # each draws another sample
+        team.write("cases.jsonl", cases(count))
+        candidate = release(team).report["release"]["parts"][1]["run_id"]
+        label_sheet(team, candidate, lambda row: truth_of(row["response"]))
+        result = team.reporting("revise", candidate)
+        assert (result.status, result.rubric["method"]) == (0, "error_rates")
+
+
+def test_a_drop_over_all_locales_is_in_every_file(team, stand_in):
+    team.write("cases.jsonl", [case | {"locale": ("en", "de")[n % 2]} for n, case in enumerate(cases(80))])
+    team.suite["pool_locales"] = True
+    assert release(team).status == 0
+    stand_in.models["bot2"] = adding("BAD", *WORSE)
+    result = release(team)
+    assert (result.status, team.jurybox("verify", result.out).status) == (1, 0)
+    for name in "report.html", "summary.md", "junit.xml":
+        assert "quality over all locales" in (result.out / name).read_text()

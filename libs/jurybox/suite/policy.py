@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToDict
 from jurybox.records import normal_locale
 from jurybox.suite.settled import PAIRWISE
 from jurybox_core.policy import Policy, Rule
-from jurybox_proto.suite_pb2 import PolicyRule, Release, Suite
+from jurybox_proto.suite_pb2 import PolicyRule, Suite
 
 CHANGES = ("prompt", "model", "retrieval", "data", "tools")
 ROLES = BASELINE, CANDIDATE, PAIRS = "baseline", "candidate", "pairs"
@@ -17,13 +17,14 @@ FIGURES = ("min_pass_rate", "min_improvement", "min_win_rate", "tolerated_drop")
 DEFAULT_FRESH_SAMPLE = 10
 
 
-def policy_of(release: Release) -> Policy:
-    given = MessageToDict(release, preserving_proto_field_name=True)
+def policy_of(suite: Suite) -> Policy:
+    given = MessageToDict(suite.release, preserving_proto_field_name=True)
     return Policy(
         rules=tuple(map(_rule, given.get("rules", ()))),
-        jury_vetoes_block=release.jury_vetoes == "block",
+        jury_vetoes_block=suite.release.jury_vetoes == "block",
         max_usd_per_case=given.get("max_usd_per_case"),
         max_p95_latency_ms=given.get("max_p95_latency_ms"),
+        pool_locales=suite.pool_locales,
     )
 
 

@@ -11,6 +11,7 @@ from jurybox.phrases import word_for
 from jurybox.suite.policy import BASELINE, CANDIDATE, PAIRS, policy_of
 from jurybox.suite.policy_terms import policy_terms
 from jurybox_aggregator import sections
+from jurybox_aggregator.releases.disputes import queue_disputed
 from jurybox_aggregator.releases.examples import compared_rows
 from jurybox_aggregator.releases.gathering import Gathering
 from jurybox_aggregator.releases.parts import Part, part_keys, read_part
@@ -33,7 +34,7 @@ _AMOUNTS = ("calls", "cached", "unpriced", "input_tokens", "output_tokens", "usd
 
 def write_release(database: Database, key: RevisionKey, task: Task) -> Outcome:
     with database.reading() as connection:
-        report = release_report(connection, key, task.report)
+        report = release_report(database, connection, key, task.report)
         if report is None:
             return Outcome(ending=task.report)
         report.release.digest = store_record(database, connection, key, report)
@@ -44,14 +45,16 @@ def write_release(database: Database, key: RevisionKey, task: Task) -> Outcome:
     return Outcome(ending=Ending(state=state, reason=report.state_reason))
 
 
-def release_report(connection: Connection, key: RevisionKey, ending: Ending) -> Report | None:
+def release_report(
+    database: Database, connection: Connection, key: RevisionKey, ending: Ending
+) -> Report | None:
     """`ending` has a state if the runs stopped short. There is no report if one of them has none."""
     found = {role: read_part(connection, part) for role, part in part_keys(connection, key).items()}
     parts = {role: part for role, part in found.items() if part}
     if len(parts) < len(found):
         return None
     revision, candidate = read_revision(connection, key), parts[CANDIDATE].report
-    policy, gathered = policy_of(revision.spec.suite.release), Gathering(connection, parts)
+    policy, gathered = policy_of(revision.spec.suite), Gathering(connection, parts)
     evidence = Evidence(
         list(gathered.measures.values()),
         gathered.vetoes,
@@ -60,6 +63,9 @@ def release_report(connection: Connection, key: RevisionKey, ending: Ending) -> 
         interruption=f"The release is {_word(ending.state)}. {ending.reason}" if ending.state else "",
     )
     verdict = decide(evidence, policy)
+    with database.writing() as writer:
+        queue_disputed(writer, list(parts.values()), verdict.comparisons, gathered.unsettled)
+        about_parts = [_about(writer, role, part) for role, part in parts.items()]
     report = _together(connection, revision, parts)
     report.decision = verdict.decision
     report.reasons.extend(Reason(**asdict(reason)) for reason in verdict.reasons)
@@ -70,7 +76,7 @@ def release_report(connection: Connection, key: RevisionKey, ending: Ending) -> 
         ReleaseFindings(
             order=revision.spec.release,
             policy=policy_terms(policy),
-            parts=[_about(connection, role, part) for role, part in parts.items()],
+            parts=about_parts,
             comparisons=map(_comparison, verdict.comparisons),
             detectable_drop=verdict.detectable_drop,
             row_counts=counts,

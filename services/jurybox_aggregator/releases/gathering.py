@@ -1,6 +1,6 @@
 """One pass over a release's cases, a page at a time, that sets each version's findings side by side."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -48,6 +48,8 @@ class Gathering:
         self.vetoes: Counter[tuple[Subject, Veto]] = Counter()
         self.kinds: Counter[tuple[str, Subject]] = Counter()
         self.examples: list[Example] = []
+        # The positions of the cases that changed, and lack a label in some version.
+        self.unsettled: dict[Subject, list[int]] = defaultdict(list)
         repeats = _repeats(connection, parts[CANDIDATE])
         for outlines in zip(
             *(outline_pages(connection, part.key.of_run) for part in parts.values()), strict=True
@@ -58,7 +60,9 @@ class Gathering:
             for index, (old, new) in enumerate(zip(*outlines[:2], strict=True)):
                 answered = bool(old.item and new.item)
                 for subject, before, after in self._findings(pages, index, old, new):
-                    self.measures[subject].add(before, after, repeats.get(new.position), answered=answered)
+                    repeat_of = repeats.get(new.position)
+                    if self.measures[subject].add(before, after, repeat_of, answered=answered):
+                        self.unsettled[subject].append(new.position)
                     self._note(subject, new.position, before, after)
 
     def _measure(self, part: Part, subject: Subject, rate: float | None) -> Measure:

@@ -77,7 +77,8 @@ def recomputed(path: Path, key: RevisionKey) -> Report:
             for part, task in tasks.items():
                 write_report(database, part, task)
             with database.reading() as connection:
-                report = release_report(connection, key, _task(connection, key).report) or Report()
+                ending = _task(connection, key).report
+                report = release_report(database, connection, key, ending) or Report()
             claimed = stated["decision"], [(reason["effect"], reason["kind"]) for reason in stated["reasons"]]
         except (ValueError, LookupError, TypeError, ParseError, SQLAlchemyError) as error:
             raise ForgedError(f"Its lines do not make up a release ({type(error).__name__}).") from None

@@ -17,7 +17,7 @@ from jurybox_cli.sheets import check_sheet_path
 from jurybox_cli.terminal import say
 from jurybox_gateway.exports.sheets import write_run_sheet
 from jurybox_proto.review_pb2 import DrawMoreRequest
-from jurybox_proto.service_pb2 import GetReportRequest, KeepLabelsRequest
+from jurybox_proto.service_pb2 import GetReportRequest, GetRunRequest, KeepLabelsRequest
 from jurybox_runtime.settings import Settings
 
 
@@ -33,6 +33,9 @@ async def export_labels(
             raise InputError(
                 f"Run {report.run_id} is an audit. Add the labels to its file, and audit that again."
             )
+        if not (run_id or more):  # the latest run may be just one part of a release
+            run = (await api.get_run(GetRunRequest(run_id=report.run_id))).run
+            report = (await api.get_report(GetReportRequest(run_id=run.parent or run.id))).report
         if more:
             drawn = await api.draw_more(DrawMoreRequest(run_id=report.run_id))
             report = await report_of(api, await see_through(settings, api, drawn.run))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from jurybox.suite.settled import PAIRWISE
-from jurybox_core.policy import CHECK, PAIRS, RUBRIC, points
+from jurybox_core.policy import ALL_LOCALES, CHECK, PAIRS, RUBRIC, points
 from jurybox_gateway.pages.rendering import stated
 from jurybox_proto.release_pb2 import ComparedRow, Comparison, ReleasePart
 from jurybox_proto.report_pb2 import Rate, Report, RubricResult
@@ -56,6 +56,10 @@ class Line(NamedTuple):
         return RESULTS[self.comparison.result] if self.comparison.cases else "Not compared"
 
     @property
+    def over_all_locales(self) -> bool:
+        return self.comparison.locale == ALL_LOCALES
+
+    @property
     def moved(self) -> bool:
         """Whether it is worth a line where space is short."""
         return self.comparison.kind != CHECK or bool(self.comparison.worse or self.comparison.better)
@@ -81,9 +85,24 @@ class ReleaseView:
         drop = stated(self.report.release, "detectable_drop")
         if drop is None:
             return "For some rubric or check, these cases and this jury could not catch a drop of any size."
+        pooled = any(each.calibration.pooled for each in self.report.rubrics) or any(
+            each.locale == ALL_LOCALES and each.result == "steady" for each in self.report.release.comparisons
+        )
         return (
-            f"In any rubric or check and locale, these cases and this jury would catch a drop of "
-            f"{points(drop)} 80% of the time. A smaller one may go unseen."
+            f"In any rubric or check{', over all locales' if pooled else ' and locale'}, these cases and "
+            f"this jury would catch a drop of {points(drop)} 80% of the time. A smaller one may go unseen."
+        )
+
+    @property
+    def proviso(self) -> str:
+        """For a release that ships on responses that it kept, where no commit ties them to the code."""
+        report = self.report
+        if report.decision != "ship" or report.revision == 1 or report.release.order.commit:
+            return ""
+        began = f"{report.start_time.ToDatetime():%H:%M UTC on %d %b %Y}"
+        return (
+            f"This holds for the candidate as it was when the release began, at {began}. "
+            "If it has changed since, do not ship it: start a new release."
         )
 
     @property
@@ -98,7 +117,7 @@ class ReleaseView:
         for each in self.report.release.comparisons:
             name = each.kind, each.name, each.locale
             if each.kind in kinds and not each.with_stopped:
-                rubric = None if each.kind == CHECK else rubrics[each.name, each.locale]
+                rubric = None if each.kind == CHECK else rubrics.get((each.name, each.locale))
                 lines.append(Line(each, before.get(name), after.get(name), rubric))
             elif each.kind in kinds and each.result != "steady":
                 lines.append(Line(each, None, None, None))

@@ -35,6 +35,8 @@ def _lines(view: ReleaseView) -> Iterator[str]:
         yield f"> {_code(order.note)}\n"
     for reason in report.reasons[:MOST_LINES]:
         yield f"- **{reason.effect.capitalize()}.** {_prose(reason.text)}"
+    if view.proviso:
+        yield f"- **{view.proviso}**"
     yield f"- {view.sensitivity}\n"
     if lines := [line for line in view.lines(RUBRIC, PAIRS, CHECK) if line.moved]:
         yield "| | Locale | Before | After | Worse | Better | On average |"

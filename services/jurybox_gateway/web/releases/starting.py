@@ -66,5 +66,5 @@ def _page(visit: Visit, kept: KeptSuite, typed: FormData, refusal: str = "") -> 
         refusal=refusal,
         earlier=earlier,
         changes=CHANGES,
-        terms=list(policy_terms(policy_of(kept.suite.release))),
+        terms=list(policy_terms(policy_of(kept.suite))),
     )
