@@ -22,6 +22,15 @@ class Credential:
 
     env: str
     url: str
+    # The only projects that may use it, if any are listed.
+    projects: list[str] | None = None
+    # For all projects and processes together.
+    requests_per_minute: float | None = None
+
+    def __post_init__(self) -> None:
+        rate = self.requests_per_minute
+        if not isinstance(self.projects, list | None) or not (rate is None or rate > 0):
+            raise ValueError(self.env)
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,10 @@ class Settings:
     nats_url: str = field(default="", repr=False)
     server: str = ""
     token: str = field(default="", repr=False)
+    project: str = ""
+    server_ca: Path | None = None
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
     host: str = "127.0.0.1"
     public_url: URL | None = None
     http_port: int = 8470
@@ -42,6 +55,11 @@ class Settings:
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Settings":
         return cls(**read_variables(environment, _VARIABLES))
+
+    @property
+    def pages_url(self) -> str:
+        """Where a server with these settings has its pages."""
+        return str(self.public_url or f"http://{LOOPBACK[0]}:{self.http_port}")
 
 
 def read_variables(
@@ -89,6 +107,10 @@ _VARIABLES: Variables = {
     "nats_url": (str, "a URL"),
     "server": (str, "a host and port"),
     "token": (str, "text"),
+    "project": (str, "a project's name"),
+    "server_ca": (Path, "a PEM file"),
+    "tls_cert": (Path, "a PEM file"),
+    "tls_key": (Path, "a PEM file"),
     "host": (str, "an address to listen on"),
     "public_url": (_origin, "an address with no path, like https://jurybox.example.com"),
     "http_port": (port_number, "a port number"),

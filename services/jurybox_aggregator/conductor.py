@@ -7,7 +7,7 @@ from typing import Any
 from google.protobuf.empty_pb2 import Empty
 from sqlalchemy import Connection, func, select, update
 
-from jurybox_aggregator import epochs
+from jurybox_aggregator import epochs, shares
 from jurybox_proto import run_pb2 as run_
 from jurybox_proto.bus_pb2 import Ending, Outcome, Plan, Span, Task
 from jurybox_runtime.store.rows import read_revision
@@ -24,7 +24,6 @@ from jurybox_runtime.store.tables.gateway import revisions, runs
 from jurybox_runtime.work import ledger
 
 BATCH = 50
-WINDOW = 16
 _STOPPED_SHORT = (run_.RUN_STATE_PAUSED, run_.RUN_STATE_CANCELLED, run_.RUN_STATE_FAILED)
 _GENERATOR_STAGES = (run_.STAGE_PLANNING, run_.STAGE_WRITING, run_.STAGE_SIFTING)
 
@@ -99,10 +98,13 @@ def _step(
         _next_stage(connection, key, state)
     notices: list[ledger.Notice] = []
     going_on = state.state == run_.RUN_STATE_RUNNING and not state.interrupted
-    while going_on and state.issued < state.total and in_hand + len(notices) < WINDOW:
+    room = shares.room(connection, run, driver) if going_on and state.issued < state.total else 0
+    while state.issued < state.total and len(notices) < room:
         span = Span(start=state.issued, end=min(state.issued + BATCH, state.total))
         notices.append(ledger.add(connection, key, _task(state, span), span.end - span.start, driver, lease))
         state.issued = span.end
+    if len(notices) < len(finished) and (waiting := shares.next_in_line(connection, run.project, driver)):
+        notices.append(ledger.advance_notice(waiting))
     return notices
 
 

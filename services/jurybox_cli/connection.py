@@ -17,7 +17,7 @@ def connect(settings: Settings) -> AbstractAsyncContextManager[Api]:
     if settings.server:
         from jurybox.client import Client
 
-        return Client(settings.server, settings.token)
+        return Client(settings.server, settings.token, settings.project, settings.server_ca)
     from jurybox_cli.wiring import embedded
 
     return embedded(settings)
@@ -31,7 +31,7 @@ async def one_at_a_time(settings: Settings, *name: str) -> AsyncIterator[None]:
         return
     from filelock import FileLock, Timeout
 
-    lock = FileLock(settings.home / "locks" / digest(*name), blocking=False)
+    lock = FileLock(settings.home / "locks" / digest(settings.project, *name), blocking=False)
     told = False
     while not lock.is_locked:
         try:

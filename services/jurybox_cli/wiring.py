@@ -5,7 +5,7 @@ import logging
 import math
 import os
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -16,16 +16,21 @@ from jurybox_annotation.service import annotation
 from jurybox_cli.waiting import once_reachable
 from jurybox_collector.service import collector
 from jurybox_gateway.handlers import Handlers
+from jurybox_gateway.projects import directory
 from jurybox_generator.service import generator
 from jurybox_judge_runner.service import judge_runner
+from jurybox_proto.service_pb2 import SubmitRunRequest, SubmitRunResponse
+from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.bus.base import Bus
 from jurybox_runtime.bus.in_process import InProcessBus
 from jurybox_runtime.calls.access import Access, UserAccess
 from jurybox_runtime.calls.callers import Callers
+from jurybox_runtime.calls.own_variables import note_variables
 from jurybox_runtime.operations import Operations
 from jurybox_runtime.runtime import Runtime, Service
 from jurybox_runtime.settings import Settings
 from jurybox_runtime.store.database import Database, database_url
+from jurybox_runtime.store.tables.projects import DEFAULT_PROJECT
 from jurybox_runtime.telemetry import Telemetry
 from jurybox_runtime.telemetry.traces import Traces
 from jurybox_runtime.vitals import Vitals
@@ -33,7 +38,6 @@ from jurybox_runtime.vitals import Vitals
 if TYPE_CHECKING:
     from jurybox_runtime.telemetry.metrics import Metrics
 
-PROJECT = "default"
 GATEWAY = "gateway"
 WORKERS: dict[str, Callable[[Runtime, Callers], Service]] = {
     "generator": generator,
@@ -95,6 +99,35 @@ async def running(
         yield runtime
 
 
+class _CommandHandlers(Handlers):
+    """Notes where the user's own suites send their variables, for `jurybox review`."""
+
+    def __init__(self, runtime: Runtime, project: str, settings: Settings) -> None:
+        super().__init__(runtime, project)
+        self.pages_url, self._home = settings.pages_url, settings.home
+
+    async def submit_run(self, requests: AsyncIterable[SubmitRunRequest]) -> SubmitRunResponse:
+        suite = Suite()
+
+        async def watched() -> AsyncIterator[SubmitRunRequest]:
+            async for part in requests:
+                suite.MergeFrom(part.spec.suite)
+                yield part
+
+        response = await super().submit_run(watched())
+        note_variables(self._home, suite)
+        return response
+
+
+async def project_of(settings: Settings, runtime: Runtime) -> str:
+    if settings.project in ("", DEFAULT_PROJECT):
+        return DEFAULT_PROJECT
+    if runtime.database.is_blank:
+        raise directory.unknown(settings.project)
+    await runtime.database.read(directory.birth, settings.project)
+    return settings.project
+
+
 @asynccontextmanager
 async def embedded(settings: Settings) -> AsyncIterator[Handlers]:
     """Every service, in this process, for one command. An outage ends the command with its cause."""
@@ -111,7 +144,7 @@ async def embedded(settings: Settings) -> AsyncIterator[Handlers]:
             settings, WORKERS, UserAccess(os.environ), secrets.token_hex(8), give_up
         ) as runtime:
             with runtime.telemetry.span("command", {}, protocol="command"):
-                yield Handlers(runtime, PROJECT)
+                yield _CommandHandlers(runtime, await project_of(settings, runtime), settings)
     except asyncio.CancelledError:
         if outages:
             raise UnavailableError(

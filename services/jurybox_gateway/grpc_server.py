@@ -14,7 +14,6 @@ from jurybox.methods import MAX_MESSAGE_BYTES, METHODS, Method
 from jurybox.statuses import TRAILER, codes_of, status_of
 from jurybox_gateway.access.gatekeeper import Gatekeeper
 from jurybox_gateway.answering import Handle, answering
-from jurybox_gateway.handlers import Handlers
 from jurybox_proto.calls_pb2 import SERVICES
 from jurybox_runtime.telemetry import Telemetry
 
@@ -31,9 +30,7 @@ Context = grpc.aio.ServicerContext[Any, Any]
 
 
 class GrpcServer:
-    def __init__(self, gatekeeper: Gatekeeper | Handlers, telemetry: Telemetry, token: str = "") -> None:
-        if isinstance(gatekeeper, Handlers):  # remove once `serve` passes a Gatekeeper
-            gatekeeper = Gatekeeper(gatekeeper._runtime, token, gatekeeper.pages_url)
+    def __init__(self, gatekeeper: Gatekeeper, telemetry: Telemetry) -> None:
         self._gatekeeper = gatekeeper
         self._telemetry = telemetry
         self._health = health.aio.HealthServicer()

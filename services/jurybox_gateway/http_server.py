@@ -1,7 +1,6 @@
 """The HTTP port of every `serve` process: its health, and the gateway's pages."""
 
 import asyncio
-import os
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -15,7 +14,6 @@ from jurybox.errors import InputError, UnavailableError
 from jurybox_gateway.access.gatekeeper import Gatekeeper
 from jurybox_gateway.access.oidc import Provider
 from jurybox_gateway.access.oidc_settings import OidcSettings
-from jurybox_gateway.handlers import Handlers
 from jurybox_gateway.people import signing_in
 from jurybox_gateway.web.app import add_pages
 from jurybox_gateway.web.site import Site
@@ -54,11 +52,10 @@ def health_app(database: Database) -> FastAPI:
     return app
 
 
-async def pages_app(database: Database, api: Handlers, url: URL) -> FastAPI:
+async def pages_app(gatekeeper: Gatekeeper, url: URL, oidc: OidcSettings | None = None) -> FastAPI:
     """`url` is the address by which people reach the pages."""
-    app, api.pages_url = health_app(database), str(url)
-    gatekeeper = Gatekeeper(api._runtime, os.environ.get("JURYBOX_TOKEN", ""), str(url))
-    oidc = OidcSettings.from_environment(os.environ)
+    database = gatekeeper.runtime.database
+    app = health_app(database)
     provider = Provider(oidc, url / "sign-in/callback") if oidc else None
     add_pages(app, Site(gatekeeper, provider, await database.write(signing_in.cookie_name), url))
     return app

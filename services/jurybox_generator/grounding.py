@@ -20,7 +20,7 @@ MOST_SOURCES = 15
 
 async def web_sources(job: Job, callers: Callers, suite: Suite) -> list[WebSource]:
     search, application = suite.generator.search, suite.application
-    endpoint = callers.search_api(job.key.project, URL(search_url(search)))
+    endpoint = callers.search_api(job.key.project, URL(search_url(search)), search.api_key_env)
     queries = list(search.queries) or [text for text in (application.purpose, application.users) if text]
     locale = next(iter(application.locales), DEFAULT_LOCALE)
     sources: dict[str, WebSource] = {}
@@ -28,7 +28,14 @@ async def web_sources(job: Job, callers: Callers, suite: Suite) -> list[WebSourc
         async with Turn(endpoint, job) as turn:
             try:
                 found = await turn.persist(
-                    partial(search_web, search, query, locale, callers.http, callers.access)
+                    partial(
+                        search_web,
+                        search,
+                        query,
+                        locale,
+                        callers.http,
+                        callers.access.for_project(job.key.project),
+                    )
                 )
             except CallError as error:
                 job.pause(f"The web search failed: {error} Put it right, or remove generator.search.")

@@ -22,7 +22,7 @@ def found(provider, *results):
 
 @pytest.fixture
 async def ask(stand_in):
-    http = Http()
+    http = Http(UserAccess({}))
 
     async def ask(provider, reply=None, *, query="leave", locale="en", access=None, suffix=""):
         stand_in.routes[PATHS[provider]] = lambda call: found(provider) if reply is None else reply

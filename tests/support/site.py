@@ -11,7 +11,7 @@ from jurybox_proto.calls_pb2 import SERVICES
 from tests.support.servers import TOKEN, Installation
 from tests.support.team import JURYBOX, Result, clean_environment
 
-NAMES = {"admin": "Olive", "editor": "Eddie", "viewer": "Vera", "reviewer": "Rita"}
+NAMES = {"admin": "Olive", "editor": "Eddie", "viewer": "Vera", "reviewer": "Rita", "operator": "Otto"}
 METHODS = {method.name: method for service in SERVICES for method in service.methods}
 
 
@@ -22,34 +22,41 @@ class Site(Installation):
         self._clients = []
         self.serve("")
         self.url = re.search(r"Health: (\S+)/healthz", self.log)[1]
-        self.owners_link = re.search(r"\S+/sign-in/\S+", self.log)[0]
+        self.owners_link = next(iter(re.findall(r"\S+/sign-in/\S+", self.log)), None)  # a hosted one has none
 
-    def call(self, method, /, **fields):
+    def call(self, method, project="", /, **fields):
         """One gRPC call that streams nothing, as in `site.call("GetRun", run_id=run)`."""
         described = METHODS[method]
         request = GetMessageClass(described.input_type)(**fields)
         with grpc.insecure_channel(self.address) as channel:
             send = channel.unary_unary(f"/{described.containing_service.full_name}/{method}")
-            reply = send(request.SerializeToString(), metadata=[("authorization", f"Bearer {TOKEN}")])
+            metadata = [("authorization", f"Bearer {TOKEN}"), ("jurybox-project", project)]
+            reply = send(request.SerializeToString(), metadata=metadata)
         return GetMessageClass(described.output_type).FromString(reply)
 
-    def link(self, role="admin", name=None):
+    def link(self, role="admin", name=None, project=""):
         """A sign-in link for a person of that role, who is invited if they are new."""
         name = name or NAMES[role]
-        if name in [person.name for person in self.call("ListPeople").people]:
-            return self.call("CreateLink", name=name).link
-        return self.call("InvitePerson", name=name, role=f"ROLE_{role.upper()}").link
+        if role == "operator":
+            return self.call("CreateOperatorLink").link
+        if name in [person.name for person in self.call("ListPeople", project).people]:
+            return self.call("CreateLink", project, name=name).link
+        return self.call("InvitePerson", project, name=name, role=f"ROLE_{role.upper()}").link
+
+    def token(self, role, project=""):
+        return self.call("CreateToken", project, name=role, role=f"ROLE_{role.upper()}").secret
 
     def stranger(self):
         """An HTTP client that is not signed in. It does not follow redirects."""
         self._clients.append(httpx2.Client(base_url=self.url, trust_env=False, timeout=60))
         return self._clients[-1]
 
-    def client(self, role="admin", name=None):
+    def client(self, role="admin", name=None, project=""):
         """A signed-in HTTP client that follows redirects, and sends the CSRF token as a header."""
-        client = self.stranger()
-        assert client.post(f"/sign-in/{self.link(role, name).secret}").status_code == 303
-        token = re.search(r'name="csrf-token" content="(\w+)"', client.get("/sign-out").text)[1]
+        client, link = self.stranger(), self.link(role, name, project)
+        assert client.post(f"/sign-in/{link.secret}", data={"name": NAMES[role]}).status_code == 303
+        page = client.get("/sign-out", params={"project": project})
+        token = re.search(r'name="csrf-token" content="(\w+)"', page.text)[1]
         client.headers["X-CSRF-Token"], client.follow_redirects = token, True
         return client
 

@@ -12,7 +12,7 @@ from playwright.async_api import async_playwright
 
 from tests.pages.conftest import QUIET
 from tests.support import needs
-from tests.support.site import Site
+from tests.support.site import NAMES, Site
 from tests.support.stand_in import StandIn
 from tests.support.team import Team
 
@@ -67,7 +67,7 @@ async def open_page(browser, site):
             "request", lambda request: request.url.startswith(site.url) or problems.append(request.url)
         )
         if role:
-            await context.request.post(site.link(role, name).url, max_redirects=0)
+            await context.request.post(site.link(role, name).url, form={"name": NAMES[role]}, max_redirects=0)
         page = await context.new_page()
         await page.goto(path)
         return page

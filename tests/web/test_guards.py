@@ -3,6 +3,7 @@
 import http.client
 import re
 from contextlib import closing
+from unittest.mock import MagicMock
 
 import pytest
 from fastapi import FastAPI
@@ -30,7 +31,7 @@ def roles_asked_by(dependant):
 def routes():
     """The method, an address and the roles of every route that needs a sign-in."""
     app = FastAPI(openapi_url=None)
-    add_pages(app, None)
+    add_pages(app, MagicMock())
     open_to_all = ("/static/", "/sign-in")
     found = [
         (method, re.sub(r"\{.*?\}", "1", route.path), roles_asked_by(route.dependant))
@@ -107,7 +108,10 @@ def test_pages_answer_only_to_loopback_names_and_health_to_any(site, host, statu
 
 def test_a_public_address_is_answered_and_goes_into_links_and_makes_cookies_secure(team):
     with closing(Site(team, JURYBOX_PUBLIC_URL="https://Jurybox.test/")) as site:
-        assert site.owners_link.startswith("https://jurybox.test/sign-in/")
+        assert (site.owners_link, site.link().url.rpartition("/")[0]) == (
+            None,
+            "https://jurybox.test/sign-in",
+        )
         headers = {"Host": "jurybox.test", "Origin": "https://jurybox.test"}
         reply = site.stranger().post(f"/sign-in/{site.link().secret}", headers=headers)
     assert reply.status_code == 303

@@ -21,6 +21,9 @@ class Access(Protocol):
 
     def secret(self, name: str, url: URL) -> str: ...
 
+    def credential(self, name: str) -> Credential | None:
+        """The operator's credential of that name, which other projects may be using too."""
+
     def credentials(self) -> Mapping[str, str]:
         """The operator's credentials by name, each with the address that it is bound to."""
 
@@ -45,6 +48,9 @@ class UserAccess:
         shown = name if name.isupper() or len(name) < 20 else f"{name[:4]}…"
         return _read(self._environment, name, f"The variable {shown}, which the suite needs for {url.host},")
 
+    def credential(self, name: str) -> Credential | None:
+        return None
+
     def credentials(self) -> Mapping[str, str]:
         return {}
 
@@ -62,7 +68,11 @@ class OperatorAccess:
         self._environment = environment
         self._hosts = hosts
         self._every_credential = credentials
-        self._credentials = credentials
+        self._credentials = {
+            name: each
+            for name, each in credentials.items()
+            if each.projects is None or project in each.projects
+        }
 
     def for_project(self, project: str) -> "OperatorAccess":
         return OperatorAccess(self._environment, self._hosts, self._every_credential, project)
@@ -77,8 +87,8 @@ class OperatorAccess:
     def permit_secret(self, name: str, url: URL) -> None:
         if name not in self._credentials:
             raise InputError(
-                f"This server has no credential {name}, and never reads a variable that a suite names. "
-                "Its operator defines credentials in JURYBOX_CREDENTIALS."
+                f"This server has no credential {name} for this project, and never reads a variable "
+                "that a suite names. Its operator defines credentials in JURYBOX_CREDENTIALS."
             )
         bound = URL(self._credentials[name].url)
         if not is_within(url, bound):
@@ -87,6 +97,9 @@ class OperatorAccess:
     def secret(self, name: str, url: URL) -> str:
         self.permit_secret(name, url)
         return _read(self._environment, self._credentials[name].env, f"The server's credential {name}")
+
+    def credential(self, name: str) -> Credential | None:
+        return self._credentials.get(name)
 
     def credentials(self) -> Mapping[str, str]:
         return {name: credential.url for name, credential in self._credentials.items()}

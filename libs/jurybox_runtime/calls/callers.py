@@ -1,21 +1,25 @@
 """A process's connections to the outside, shared by its services and runs."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from yarl import URL
 
+from jurybox.suite.templates import placeholders
 from jurybox_core.digest import digest
 from jurybox_proto.suite_pb2 import HttpTarget, Model, Suite
 from jurybox_runtime.calls.access import Access
+from jurybox_runtime.calls.budget import Budget, MonthlyBudget
 from jurybox_runtime.calls.endpoint import Endpoint
 from jurybox_runtime.calls.limits import Hold, Pace
-from jurybox_runtime.calls.spend import Budget, count_spend
+from jurybox_runtime.calls.spend import count_spend
 from jurybox_runtime.store.content import message_digest
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Journal
 from jurybox_runtime.store.statements import RunKey
+from jurybox_runtime.store.tables.projects import INSTALLATION
 from jurybox_runtime.telemetry.calls import Peer
 
 if TYPE_CHECKING:
@@ -36,6 +40,7 @@ class Callers:
         self.journal = Journal(database, partial(count_spend, metrics) if metrics else None)
         self._database = database
         self._http: Http | None = None
+        self._budgets: WeakValueDictionary[str, MonthlyBudget] = WeakValueDictionary()
         self._holds: WeakValueDictionary[tuple[str, str], Hold] = WeakValueDictionary()
         self._endpoints: WeakValueDictionary[tuple[str, ...], Endpoint] = WeakValueDictionary()
         self._models: WeakValueDictionary[tuple[str, ...], ModelClient] = WeakValueDictionary()
@@ -44,7 +49,7 @@ class Callers:
     def http(self) -> "Http":
         from jurybox_runtime.calls.http import Http
 
-        self._http = self._http or Http()
+        self._http = self._http or Http(self.access)
         return self._http
 
     async def close(self) -> None:
@@ -56,22 +61,28 @@ class Callers:
 
         url = URL(model.base_url)
         provider = digest(model.base_url.rstrip("/"), model.api_key_env)
-        endpoint = self._endpoint(project, f"The model {name}", model, url, provider, FATAL_FOR_A_MODEL)
+        endpoint = self._endpoint(
+            project, f"The model {name}", model, url, provider, [model.api_key_env], FATAL_FOR_A_MODEL
+        )
         key = project, name, message_digest(model)
-        client = self._models.get(key) or ModelClient(model, endpoint, self.http, self.access, self.journal)
+        access = self.access.for_project(project)
+        client = self._models.get(key) or ModelClient(model, endpoint, self.http, access, self.journal)
         return self._models.setdefault(key, client)
 
     def application(self, project: str, name: str, target: HttpTarget, url: URL) -> Endpoint:
-        provider = digest(str(url.origin()))
-        return self._endpoint(project, f"The target {name}", target, url, provider, FATAL_FOR_AN_APPLICATION)
-
-    def search_api(self, project: str, url: URL) -> Endpoint:
+        provider, keys = digest(str(url.origin())), placeholders(target, "secret")
         return self._endpoint(
-            project, "The search API", HttpTarget(concurrency=1), url, digest(str(url)), fatal=()
+            project, f"The target {name}", target, url, provider, keys, FATAL_FOR_AN_APPLICATION
+        )
+
+    def search_api(self, project: str, url: URL, key: str) -> Endpoint:
+        return self._endpoint(
+            project, "The search API", HttpTarget(concurrency=1), url, digest(str(url)), [key], fatal=()
         )
 
     def budget(self, run: RunKey, suite: Suite) -> Budget:
-        return Budget(self._database, run, suite.max_spend or None)
+        monthly = self._budgets.setdefault(run.project, MonthlyBudget(self._database, run.project))
+        return Budget(self._database, run, suite.max_spend or None, monthly)
 
     def _endpoint(
         self,
@@ -80,18 +91,30 @@ class Callers:
         entry: Model | HttpTarget,
         url: URL,
         provider: str,
+        secret_names: Iterable[str],
         fatal: tuple[int, ...],
     ) -> Endpoint:
         key, host = (project, name, message_digest(entry)), url.host or ""
         peer = Peer(host, getattr(entry, "model", ""))
-        hold = self._holds.setdefault((project, provider), Hold(self._database, project, provider, host))
-        pace = None
-        if entry.requests_per_minute:
-            paced = digest(provider, entry.model if isinstance(entry, Model) else url.path)
-            pace = Pace(self._database, project, paced, entry.requests_per_minute)
+        credentials = list(
+            filter(None, map(self.access.for_project(project).credential, sorted(secret_names)))
+        )
+        # A provider counts by key, so projects that use the operator's share its limits.
+        owner, account = (INSTALLATION, digest(credentials[0].env)) if credentials else (project, provider)
+        hold = self._holds.setdefault((owner, account), Hold(self._database, owner, account, host))
+        paces = []
+        if rate := entry.requests_per_minute:
+            # With the rate in a shared key, a project that states a very low one slows nobody else.
+            paced = digest(account, peer.model or url.path, str(rate) if credentials else "")
+            paces.append(Pace(self._database, owner, paced, rate))
+        paces += [
+            Pace(self._database, INSTALLATION, digest(each.env, "rate"), each.requests_per_minute)
+            for each in credentials
+            if each.requests_per_minute
+        ]
 
         def hold_for(run: str) -> Hold:
             return Hold(self._database, project, digest(provider, peer.model, run), host)
 
-        endpoint = Endpoint(name, peer, entry.concurrency, hold, hold_for, pace, fatal)
+        endpoint = Endpoint(name, peer, entry.concurrency, hold, hold_for, paces, fatal)
         return self._endpoints.setdefault(key, endpoint)

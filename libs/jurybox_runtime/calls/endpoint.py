@@ -43,14 +43,14 @@ class Endpoint:
         concurrency: int,
         hold: Hold,
         hold_for: Callable[[str], Hold],
-        pace: Pace | None,
+        paces: list[Pace],
         fatal: tuple[int, ...],
     ) -> None:
         self.name = name
         self.peer = peer
         self.slots = asyncio.Semaphore(concurrency)
         self.hold = hold
-        self.pace = pace
+        self.paces = paces
         self.fatal_statuses = fatal
         self.successes = 0
         self._concurrency = concurrency

@@ -9,6 +9,7 @@ import aiohttp
 from yarl import URL
 
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, FAILURE_CAUSE_UNAVAILABLE
+from jurybox_runtime.calls.access import Access
 from jurybox_runtime.calls.failures import CallError, StatusError, without_secrets
 
 MAX_REPLY_BYTES = 32_000_000
@@ -25,7 +26,8 @@ class Request:
 
 
 class Http:
-    def __init__(self) -> None:
+    def __init__(self, access: Access) -> None:
+        self._access = access
         self._session: aiohttp.ClientSession | None = None
 
     def session(self) -> aiohttp.ClientSession:
@@ -34,8 +36,16 @@ class Http:
                 connector=aiohttp.TCPConnector(limit=0),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 headers={"User-Agent": "jurybox"},
+                middlewares=[self._permitted],
             )
         return self._session
+
+    async def _permitted(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        """Every request passes here, whoever stored its run and whatever named its address."""
+        self._access.permit_host(request.url.host or "", request.url.port)
+        return await send(request)
 
     async def close(self) -> None:
         if self._session:

@@ -10,6 +10,7 @@ from yarl import URL
 
 from jurybox.errors import InputError
 from jurybox_runtime.calls.access import Access, is_within
+from jurybox_runtime.settings import Credential
 from jurybox_runtime.store.tables.projects import DEFAULT_PROJECT
 
 MAX_KEY_LENGTH = 10_000
@@ -42,6 +43,9 @@ class KeyringAccess:
         except InputError as error:
             cause = f"The key {name} was pasted for another address." if keys else error
             raise InputError(f"{cause} Paste the key for {url.host} in the suite's Connect step.") from None
+
+    def credential(self, name: str) -> Credential | None:
+        return self._inner.credential(name)
 
     def credentials(self) -> Mapping[str, str]:
         return self._inner.credentials()

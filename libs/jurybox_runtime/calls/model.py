@@ -13,6 +13,7 @@ from jurybox.suite.json_values import json_value
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_TRUNCATED, FAILURE_CAUSE_UNREADABLE, Failure, FailureCause
 from jurybox_proto.suite_pb2 import Model
 from jurybox_runtime.calls.access import Access
+from jurybox_runtime.calls.budget import Budget
 from jurybox_runtime.calls.completions import (
     Adaptation,
     Completion,
@@ -26,7 +27,7 @@ from jurybox_runtime.calls.failures import CallError, StatusError
 from jurybox_runtime.calls.gen_ai import chat_attributes
 from jurybox_runtime.calls.http import Http
 from jurybox_runtime.calls.prices import cost
-from jurybox_runtime.calls.spend import Budget, Spender
+from jurybox_runtime.calls.spend import Spender
 from jurybox_runtime.calls.transport import ChatConnection
 from jurybox_runtime.calls.turn import MAX_READINGS, Turn
 from jurybox_runtime.store.journal import Entry, Journal
@@ -98,7 +99,7 @@ class ModelClient:
                 turn.call.describe = partial(chat_attributes, body, paid)
 
             async def send(body: Mapping[str, Any]) -> Completion:
-                await account.budget.check(job)
+                await account.budget.check(job, self._endpoint.name, self._model)
                 completion = await self._complete(turn, body, question.exact, answer)
                 usd = cost(self._model, completion.usage) if completion.usage else None
                 account.budget.add(self._endpoint.name, usd)

@@ -96,8 +96,9 @@ class Turn:
         self._job.check()
         await self._lane.long_hold.wait(self._job)
         await self._endpoint.hold.wait(self._job)
-        while self._endpoint.pace:
-            await self._endpoint.pace.wait(self._job)
+        while self._endpoint.paces:
+            for pace in self._endpoint.paces:
+                await pace.wait(self._job)
             if not await self._endpoint.hold.wait(self._job):
                 break
         self._job.check()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import aiohttp
 from yarl import URL
 
+from jurybox.errors import InputError
 from jurybox_proto.check_pb2 import Check, CheckOutcome
 from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.checks.links import AllowedHosts, links_in, web_url
@@ -91,6 +92,8 @@ class LinkStatus:
                 return _Reply(reply.status, reply.headers.get("Location", ""))
         except TimeoutError:
             return _Reply(error=f"did not answer within {self._timeout_seconds:g} s")
+        except InputError:
+            return _Reply(error="is on a host that this server may not call")
         except (aiohttp.ClientError, ValueError) as error:
             return _Reply(error=f"could not be reached ({type(error).__name__})")
 

@@ -2,8 +2,9 @@
 
 from jurybox.suite.settled import PAIRWISE
 from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_runtime.calls.budget import Budget
 from jurybox_runtime.calls.callers import Callers
-from jurybox_runtime.calls.spend import Budget, Spender
+from jurybox_runtime.calls.spend import Spender
 from jurybox_runtime.judges.ballots import Judge
 from jurybox_runtime.judges.both_orders import PairJudge
 from jurybox_runtime.judges.free_judges import HeuristicJudge

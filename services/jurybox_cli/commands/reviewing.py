@@ -8,38 +8,27 @@ import threading
 import webbrowser
 from contextlib import suppress
 
-from yarl import URL
-
 from jurybox.api import Api
-from jurybox.client import Client
 from jurybox.errors import InputError
+from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
 from jurybox_cli.terminal import say
-from jurybox_cli.wiring import PROJECT, WORKERS, log_outage, running
+from jurybox_cli.wiring import WORKERS, log_outage, project_of, running
 from jurybox_gateway import http_server
-from jurybox_gateway.handlers import Handlers
+from jurybox_gateway.access.caller import OPERATORS_TOKEN
+from jurybox_gateway.access.gatekeeper import Gatekeeper
 from jurybox_gateway.people import roles
 from jurybox_proto.people_pb2 import CreateLinkRequest
 from jurybox_proto.service_pb2 import GetRunRequest
-from jurybox_runtime.calls.access import UserAccess
+from jurybox_runtime.calls.access import OperatorAccess
 from jurybox_runtime.calls.keyring import KeyringAccess
+from jurybox_runtime.calls.own_variables import NotedVariables
 from jurybox_runtime.settings import LOOPBACK, Settings
-
-
-class _OwnKeys(KeyringAccess):
-    """The user's own variables, and then pasted keys. A server's keyring reads no variable."""
-
-    def secret(self, name: str, url: URL) -> str:
-        with suppress(InputError):
-            return self._inner.secret(name, url)
-        with suppress(InputError):
-            return super().secret(name, url)
-        raise InputError(f"Set the variable that holds the key for {url.host}, or paste it in the suite.")
 
 
 async def review(settings: Settings, run_id: str, reviewer: str, browser: bool) -> Exit:
     if settings.server:
-        async with Client(settings.server, settings.token) as client:
+        async with connect(settings) as client:
             link = await _announced_link(client, run_id, reviewer)
         if browser:
             webbrowser.open(link)
@@ -49,14 +38,17 @@ async def review(settings: Settings, run_id: str, reviewer: str, browser: bool) 
 
 
 async def _review_here(settings: Settings, run_id: str, reviewer: str, browser: bool) -> None:
-    """With the user's own variables, so that a run which a command started can go on with the same keys."""
-    access = _OwnKeys(UserAccess(os.environ), settings.home)
+    """A run that a command started goes on with the same variables. Nobody can send them elsewhere."""
+    listed = OperatorAccess(os.environ, settings.allowed_hosts or ("*",), settings.credentials)
+    access = KeyringAccess(NotedVariables(listed, os.environ, settings.home), settings.home)
     async with running(settings, WORKERS, access, secrets.token_hex(8), log_outage) as runtime:
         if runtime.database.is_blank:
             raise InputError(f"There are no runs in {settings.home}. Start one with `jurybox run`.")
         with _listener(settings.http_port) as listener:
-            api = Handlers(runtime, PROJECT)
-            pages = await http_server.pages_app(runtime.database, api, http_server.local_url(listener))
+            url = http_server.local_url(listener)
+            gatekeeper = Gatekeeper(runtime, "", str(url))
+            pages = await http_server.pages_app(gatekeeper, url)
+            api = await gatekeeper.enter(await project_of(settings, runtime), OPERATORS_TOKEN)
             link = await _announced_link(api, run_id, reviewer)
             async with http_server.serving(pages, listener):
                 if browser:  # some browsers do not return until they are closed

@@ -10,16 +10,19 @@ from jurybox.errors import InputError, suggestion
 from jurybox_cli import operations_port
 from jurybox_cli.process import Exit
 from jurybox_cli.terminal import say
-from jurybox_cli.wiring import GATEWAY, PROJECT, WORKERS, Server, log_outage, running
+from jurybox_cli.wiring import GATEWAY, WORKERS, Server, log_outage, running
 from jurybox_gateway import http_server
+from jurybox_gateway.access.gatekeeper import Gatekeeper
+from jurybox_gateway.access.oidc_settings import OidcSettings
+from jurybox_gateway.access.tls import server_credentials
 from jurybox_gateway.grpc_server import GrpcServer
-from jurybox_gateway.handlers import Handlers
-from jurybox_proto.people_pb2 import CreateLinkRequest
+from jurybox_gateway.people import signing_in
 from jurybox_runtime.calls.access import Access, OperatorAccess
 from jurybox_runtime.calls.keyring import KeyringAccess
 from jurybox_runtime.operations import Operations
 from jurybox_runtime.runtime import SERVER, Runtime
 from jurybox_runtime.settings import LOOPBACK, Settings
+from jurybox_runtime.store.tables.projects import DEFAULT_PROJECT
 from jurybox_runtime.telemetry.logs import configure_logging
 from jurybox_runtime.telemetry.metrics import Metrics
 from jurybox_runtime.vitals import Vitals
@@ -68,9 +71,14 @@ async def _start(
     return server.vitals
 
 
+def _is_personal(settings: Settings) -> bool:
+    """Whether only this computer can reach it. Its user could call any host anyway."""
+    shared = settings.nats_url or settings.database_url or settings.public_url
+    return settings.host in LOOPBACK and not (shared or OidcSettings.from_environment(os.environ))
+
+
 def _access(settings: Settings) -> Access:
-    # A laptop's server has one user, who could call any host anyway.
-    personal = settings.host in LOOPBACK and not (settings.nats_url or settings.database_url)
+    personal = _is_personal(settings)
     hosts = settings.allowed_hosts or (("*",) if personal else ())
     access: Access = OperatorAccess(os.environ, hosts, settings.credentials)
     if personal:
@@ -82,15 +90,22 @@ async def _start_gateway(
     stack: AsyncExitStack, settings: Settings, runtime: Runtime, listener: socket.socket
 ) -> list[str]:
     """Returns the lines that say how to reach it."""
-    api, url = Handlers(runtime, PROJECT), settings.public_url or http_server.local_url(listener)
-    pages = await http_server.pages_app(runtime.database, api, url)
+    url = settings.public_url or http_server.local_url(listener)
+    tls = server_credentials(settings.tls_cert, settings.tls_key)
+    gatekeeper = Gatekeeper(runtime, settings.token or _kept_token(settings), str(url))
+    pages = await http_server.pages_app(gatekeeper, url, OidcSettings.from_environment(os.environ))
     await stack.enter_async_context(http_server.serving(pages, listener))
-    grpc = GrpcServer(api, runtime.telemetry, settings.token or _kept_token(settings))
-    lines = [f"gRPC: JURYBOX_SERVER={settings.host}:{await grpc.start(settings.host, settings.grpc_port)}"]
+    grpc = GrpcServer(gatekeeper, runtime.telemetry)
+    port = await grpc.start(settings.host, settings.grpc_port, tls)
+    lines = [f"gRPC: JURYBOX_SERVER={'https://' * bool(tls)}{settings.host}:{port}"]
     stack.push_async_callback(grpc.stop)
     if not settings.token:
         lines.append(f"Token: JURYBOX_TOKEN=$(cat {settings.home.absolute() / 'token'})")
-    link = (await api.create_link(CreateLinkRequest())).link
+    if not _is_personal(settings):  # many people read a hosted gateway's log
+        return [*lines, f"Pages: {url}", "`jurybox sign-in` prints the operator's link."]
+    link = signing_in.addressed(
+        await runtime.database.write(signing_in.create_link, DEFAULT_PROJECT, ""), str(url)
+    )
     return [*lines, f"Pages: {url}", f"Sign in as {link.person.name or 'the owner'}, once: {link.url}"]
 
 

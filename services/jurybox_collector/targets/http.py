@@ -8,6 +8,7 @@ import aiohttp
 import orjson
 from yarl import URL
 
+from jurybox.errors import InputError
 from jurybox.suite.templates import PLACEHOLDER, body_template, placeholders, url_template
 from jurybox_collector.targets.base import Exchange, Keep
 from jurybox_collector.targets.events import EventReader
@@ -34,10 +35,14 @@ class HttpTarget:
         self, callers: Callers, project: str, name: str, target: suite_pb2.Target, first_try: bool
     ) -> None:
         self._callers = callers
+        self._access = callers.access.for_project(project)
         self._http = target.http
         self._url = url_template(target)
         self._body = body_template(target.http)
         self._secret_names = placeholders(target.http, "secret")
+        self._secrets_in_body = {
+            found["secret"] for found in PLACEHOLDER.finditer(orjson.dumps(self._body).decode())
+        }
         self._paths = Paths(target.http)
         self._endpoint = callers.application(project, name, target.http, URL(PLACEHOLDER.sub("", self._url)))
         self._misfits = 0
@@ -102,11 +107,10 @@ class HttpTarget:
         )
 
     def _request(self, case: Record) -> Request:
-        access = self._callers.access
         # Secrets are bound to an address, so the address is settled without them first.
         address = URL(fill_text(self._url, case, dict.fromkeys(self._secret_names, ""), _in_url))
-        access.permit_host(address.host or "", address.port)
-        secrets = {name: access.secret(name, address) for name in self._secret_names}
+        self._permit(address)
+        secrets = {name: self._access.secret(name, address) for name in self._secret_names}
         headers = {
             name: fill_text(text, case, secrets, _one_line) for name, text in self._http.headers.items()
         }
@@ -118,6 +122,20 @@ class HttpTarget:
         method = self._http.method.upper() or ("GET" if body is None else "POST")
         url = URL(fill_text(self._url, case, secrets, _in_url)) if secrets else address
         return Request(method, url, headers, body, self._http.timeout_seconds, secrets.values())
+
+    def _permit(self, address: URL) -> None:
+        access = self._access
+        access.permit_host(address.host or "", address.port)
+        lent = sorted(filter(access.credential, self._secret_names))
+        for name in self._secrets_in_body.intersection(lent):
+            raise InputError(
+                f"The credential {name} may go only in a header or the address. A reply could quote a body."
+            )
+        # It chooses among the sites that share an address.
+        for host in (text for name, text in self._http.headers.items() if name.lower() == "host"):
+            if lent or PLACEHOLDER.search(host):
+                raise InputError("A Host header cannot have a placeholder, or go with a server's credential.")
+            access.permit_host(host.removesuffix(f":{address.port}"), address.port)
 
 
 def _one_line(value: str) -> str:

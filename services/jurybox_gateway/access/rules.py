@@ -12,11 +12,12 @@ class Rule(NamedTuple):
 
 
 _READS: dict[Need, str] = {
-    "member": "GetRun ListPresets",
-    "reviewer": "ListQueues TakeItem GetAssistance",
+    "member": "GetRun ListPresets ListQueues",
+    "reviewer": "TakeItem GetAssistance",
     "viewer": """
         ListRuns WatchRun GetReport StreamItems StreamRecord StreamGeneration ListRunSummaries ListRevisions
-        ListItems GetCase GetTrends ListLabelHistory GetLabelling StreamLabels ExportReport GetSuite ListSuites
+        ListItems GetCase GetTrends ListLabelHistory GetLabelling StreamLabels ExportReport
+        GetSuite ListSuites
     """,
     "editor": """
         PlanCases StreamGolden ListGolden MeasureCoverage ExportSuite EstimateSuite

@@ -1,0 +1,122 @@
+"""Holding a run to its cap, and a project to its monthly budget.
+
+Calls in flight when either is reached still finish, and are counted.
+"""
+
+import asyncio
+import time
+
+from sqlalchemy import Connection, func, select
+
+from jurybox_proto.suite_pb2 import Model
+from jurybox_runtime.calls.prices import has_price
+from jurybox_runtime.store.budgets import budget_of, spent_in, this_month
+from jurybox_runtime.store.database import Database
+from jurybox_runtime.store.statements import RunKey
+from jurybox_runtime.store.tables.runtime import spend
+from jurybox_runtime.work.job import Job
+
+REFRESH_SECONDS = 0.25
+
+
+class _Tally:
+    """Other processes' spending shows only in the database, and this one's shows there late."""
+
+    def __init__(self) -> None:
+        self.here = 0.0
+        self._elsewhere = 0.0
+
+    @property
+    def total(self) -> float:
+        return self.here + self._elsewhere
+
+    def take_in(self, stored: float, here_before_reading: float) -> None:
+        self._elsewhere = max(self._elsewhere, stored - here_before_reading)
+
+
+class MonthlyBudget:
+    """A project's, shared by its runs in this process."""
+
+    def __init__(self, database: Database, project: str) -> None:
+        self._database = database
+        self._project = project
+        self.usd: float | None = None
+        self.tally = _Tally()
+        self._month = ""
+        self._read_time = -REFRESH_SECONDS
+        self._reading = asyncio.Lock()
+
+    @property
+    def is_spent(self) -> bool:
+        return self.usd is not None and self.tally.total >= self.usd
+
+    async def refresh(self, seconds: float) -> None:
+        """Read it again, unless that was done within so many seconds."""
+        oldest = time.monotonic() - seconds
+        async with self._reading:
+            if self._read_time >= oldest:
+                return
+            if self._month != this_month():
+                self._month, self.tally = this_month(), _Tally()
+            start, before = time.monotonic(), self.tally.here
+            self.usd, stored = await self._database.read(_standing, self._project, self._month)
+            self.tally.take_in(stored, before)
+            self._read_time = start
+
+
+class Budget:
+    """One run's."""
+
+    def __init__(self, database: Database, run: RunKey, cap: float | None, monthly: MonthlyBudget) -> None:
+        self._database = database
+        self._run = run
+        self._cap = cap
+        self._monthly = monthly
+        self._tally = _Tally()
+        self._next_refresh = 0.0
+        self._uncounted = ""
+
+    def add(self, endpoint: str, usd: float | None) -> None:
+        if usd is None:
+            self._uncounted = endpoint
+        self._tally.here += usd or 0
+        self._monthly.tally.here += usd or 0
+
+    async def check(self, job: Job, endpoint: str, model: Model) -> None:
+        await self._monthly.refresh(REFRESH_SECONDS)
+        if self._objection(endpoint, model):
+            await self._monthly.refresh(0)  # it may have been raised just now, for this very run
+            if objection := self._objection(endpoint, model):
+                job.pause(objection)
+        if self._cap is not None:
+            await self._check_cap(job, self._cap)
+
+    def _objection(self, endpoint: str, model: Model) -> str:
+        if (usd := self._monthly.usd) is None:
+            return ""
+        budget = f"the monthly budget of the project {self._run.project}, ${usd:g},"
+        if not has_price(model):
+            return f"{endpoint} has no known price, so {budget} cannot be kept. Add its `price` to the suite."
+        if self._uncounted:
+            return f"{self._uncounted} reports no token counts, so {budget} cannot be kept. Use another."
+        return f"T{budget[1:]} is spent. An operator can raise it." * self._monthly.is_spent
+
+    async def _check_cap(self, job: Job, cap: float) -> None:
+        if self._uncounted:
+            job.pause(
+                f"{self._uncounted} reports no token counts, so max_spend cannot be kept. Remove the cap."
+            )
+        if time.monotonic() >= self._next_refresh:
+            before = self._tally.here
+            self._tally.take_in(await self._database.read(_spent, self._run), before)
+            self._next_refresh = time.monotonic() + REFRESH_SECONDS
+        if self._tally.total >= cap:
+            job.pause(f"The run has reached its spending cap of ${cap:g}. Raise max_spend, or --max-spend.")
+
+
+def _standing(connection: Connection, project: str, month: str) -> tuple[float | None, float]:
+    return budget_of(connection, project), spent_in(connection, project, month)
+
+
+def _spent(connection: Connection, run: RunKey) -> float:
+    return float(connection.scalar(select(func.sum(spend.c.usd)).where(run.owns(spend))) or 0)
