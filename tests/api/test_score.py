@@ -11,9 +11,14 @@ from jurybox.api import run_parts
 from jurybox.errors import InputError, NotFoundError
 from jurybox.phrases import word_for
 from jurybox.suite.file import read_suite
+from jurybox.sync_client import SyncClient
+from jurybox_proto.projects_pb2 import CreateProjectRequest, SetBudgetRequest
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.score_pb2 import ScoreRequest, ScoreStatus
+from tests.releases.versions import prepare, release
+from tests.support.pairs import labelled_pairs, pair_judge
+from tests.support.servers import TOKEN
 from tests.support.stand_in import completion, error, fair_judge, vote
 from tests.support.team import cases, labelled
 
@@ -177,3 +182,41 @@ def test_a_request_that_cannot_be_scored_names_its_fields(run, score):
         with pytest.raises(InputError) as refusal:
             score(**request)
         assert [each.field for each in refusal.value.violations] == fields
+
+
+def test_a_release_lends_its_candidates_juries_and_those_of_its_pairs(team, client, server, score):
+    prepare(team).write("cases.jsonl", cases(2))
+    team.suite["rubrics"].append({"name": "better", "criteria": "Good.", "mode": "pairwise", "judges": ["b"]})
+    team.stand_in.models |= {"b": pair_judge, "bot2": lambda call: f"So, {call.last_message}"}
+    team.write("labelled.jsonl", labelled() + labelled_pairs())
+    team.environment |= server.client_settings
+    report = release(team).report
+    parts = {part["role"]: part["run_id"] for part in report["release"]["parts"]}
+    assert (score().run_id, score().passed) == (parts["candidate"], True)
+    pairs = [
+        score(record=Record(input="Which?", response_a=a, response_b="Fine.")) for a in ("BAD.", "Fine.")
+    ]
+    assert [(statuses(each), each.rubrics[0].label) for each in pairs] == [
+        (["decided"], "b"),
+        (["identical"], "tie"),
+    ]
+    assert len(pairs[0].rubrics[0].votes[0].orders) == 2
+    for name in "record.jsonl", "junit.xml":
+        client.download(client.wait_for_report(report["run_id"]), name, team.folder / name)
+        assert (team.folder / name).read_bytes() == (team.folder / "out1" / name).read_bytes()
+
+
+def test_a_project_whose_budget_is_spent_pays_for_no_more_votes(team, server):
+    for model in team.suite["models"].values():
+        model["price"] = {"input": 1, "output": 1}
+    with (
+        SyncClient(server.address, TOKEN) as operator,
+        SyncClient(server.address, TOKEN, "thrifty") as client,
+    ):
+        operator.create_project(CreateProjectRequest(project="thrifty"))
+        run = client.run_suite(team.save_suite()).run_id
+        operator.set_budget(SetBudgetRequest(project="thrifty", budget=0.0001))
+        team.stand_in.calls.clear()
+        scored = client.score(ScoreRequest(run_id=run, record=Record(input="More?", response="Yes.")))
+    assert (statuses(scored), team.stand_in.calls) == (["unscored"], [])
+    assert "budget" in scored.rubrics[0].reason

@@ -89,7 +89,7 @@ class Seated:
         if (jury := self.jury(rubric, locale)) is None:
             results = [result for result in self.report.rubrics if result.name == rubric]
             reasons = [result.withheld_reason for result in results if result.locale == locale]
-            return api.SCORE_STATUS_WITHHELD, "".join(reasons) or "No judge is eligible."
+            return api.SCORE_STATUS_WITHHELD, "".join(reasons) or "That run seated no jury for this rubric."
         if self.report.create_time.seconds < time.time() - TEST_LIFETIME_SECONDS:
             return api.SCORE_STATUS_TEST_EXPIRED, f"The judges were tested over 30 days ago. {RETEST}"
         for name in jury.panel:
@@ -107,7 +107,8 @@ class Seated:
     def note_change(self, judge: str) -> Objection:
         tested = ", ".join(self.plan.epochs[self.model_of(judge)].served_models)
         reason = (
-            f"The provider of {judge} now reports another model than {tested}, which was tested. {RETEST}"
+            f"The provider of {judge} now reports another model than {tested}, which was tested. "
+            "Run the suite on new responses, which tests the new model."
         )
         self.changes[self.model_of(judge)] = reason, time.time()
         return api.SCORE_STATUS_MODEL_CHANGED, reason

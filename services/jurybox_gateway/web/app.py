@@ -4,6 +4,7 @@ from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from jurybox_gateway.json_api.app import JsonApi
 from jurybox_gateway.web import (
     administration,
     assets,
@@ -26,6 +27,7 @@ AREAS = (setup, results, labelling, releases, administration)
 def add_pages(app: FastAPI, site: Site) -> None:
     app.state.site = site
     app.add_middleware(Guard)
+    app.add_middleware(JsonApi, site.gatekeeper, site.answers_to)  # it takes /v1/ and /api before the guard
     # FastAPI would answer these two in JSON. Every other error reaches the guard.
     app.add_exception_handler(HTTPException, error_page)
     app.add_exception_handler(RequestValidationError, error_page)
