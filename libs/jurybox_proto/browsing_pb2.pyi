@@ -298,6 +298,7 @@ class ItemFilter(_message.Message):
     JUDGE_FIELD_NUMBER: _builtins.int
     LABEL_FIELD_NUMBER: _builtins.int
     VOTE_FIELD_NUMBER: _builtins.int
+    RETRIEVAL_FIELD_NUMBER: _builtins.int
     rubric: _builtins.str
     """The rubric."""
     locale: _builtins.str
@@ -326,6 +327,8 @@ class ItemFilter(_message.Message):
     """The cell's row: the reviewers' label."""
     vote: _builtins.str
     """The cell's column: the judge's vote."""
+    retrieval: _builtins.str
+    """Whether the target found the case's source: "retrieved", "missed" or "unknown"."""
     def __init__(
         self,
         *,
@@ -342,10 +345,11 @@ class ItemFilter(_message.Message):
         judge: _builtins.str = ...,
         label: _builtins.str = ...,
         vote: _builtins.str = ...,
+        retrieval: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["case", b"case", "check", b"check", "check_status", b"check_status", "disagreement", b"disagreement", "judge", b"judge", "label", b"label", "locale", b"locale", "outcome", b"outcome", "rubric", b"rubric", "status", b"status", "tag", b"tag", "text", b"text", "vote", b"vote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["case", b"case", "check", b"check", "check_status", b"check_status", "disagreement", b"disagreement", "judge", b"judge", "label", b"label", "locale", b"locale", "outcome", b"outcome", "retrieval", b"retrieval", "rubric", b"rubric", "status", b"status", "tag", b"tag", "text", b"text", "vote", b"vote"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

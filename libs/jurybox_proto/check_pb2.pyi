@@ -73,6 +73,10 @@ class Check(_message.Message):
     MIN_FIELD_NUMBER: _builtins.int
     MAX_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
+    TOOLS_FIELD_NUMBER: _builtins.int
+    SCHEMAS_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
     """Which rule this is, such as "forbidden_text"."""
     name: _builtins.str
@@ -95,6 +99,10 @@ class Check(_message.Message):
     """The greatest length."""
     unit: _builtins.str
     """What length counts: "characters", the default, or "words"."""
+    key: _builtins.str
+    """The argument that holds the idempotency key. "idempotency_key" if empty."""
+    order: _builtins.str
+    """How the expected calls must come: "in_order", the default, "any", or "exact" for no others."""
     @_builtins.property
     def patterns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Literal texts to look for."""
@@ -110,6 +118,14 @@ class Check(_message.Message):
     @_builtins.property
     def facts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Which facts must be in the context: "numbers", "dates", "phones" or "emails". All if empty."""
+
+    @_builtins.property
+    def tools(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The tools that are permitted, or those whose calls need an idempotency key."""
+
+    @_builtins.property
+    def schemas(self) -> _struct_pb2.Struct:
+        """The JSON Schema of each tool's arguments, by the tool's name."""
 
     def __init__(
         self,
@@ -129,10 +145,14 @@ class Check(_message.Message):
         min: _builtins.int | None = ...,
         max: _builtins.int | None = ...,
         unit: _builtins.str = ...,
+        tools: _abc.Iterable[_builtins.str] | None = ...,
+        schemas: _struct_pb2.Struct | None = ...,
+        key: _builtins.str = ...,
+        order: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max", b"_max", "_min", b"_min", "_status", b"_status", "_timeout_seconds", b"_timeout_seconds", "max", b"max", "min", b"min", "schema", b"schema", "status", b"status", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max", b"_max", "_min", b"_min", "_status", b"_status", "_timeout_seconds", b"_timeout_seconds", "max", b"max", "min", b"min", "schema", b"schema", "schemas", b"schemas", "status", b"status", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max", b"_max", "_min", b"_min", "_status", b"_status", "_timeout_seconds", b"_timeout_seconds", "case_sensitive", b"case_sensitive", "facts", b"facts", "form", b"form", "hosts", b"hosts", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "patterns", b"patterns", "schema", b"schema", "status", b"status", "timeout_seconds", b"timeout_seconds", "unit", b"unit", "veto", b"veto", "whole_words", b"whole_words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max", b"_max", "_min", b"_min", "_status", b"_status", "_timeout_seconds", b"_timeout_seconds", "case_sensitive", b"case_sensitive", "facts", b"facts", "form", b"form", "hosts", b"hosts", "key", b"key", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "order", b"order", "patterns", b"patterns", "schema", b"schema", "schemas", b"schemas", "status", b"status", "timeout_seconds", b"timeout_seconds", "tools", b"tools", "unit", b"unit", "veto", b"veto", "whole_words", b"whole_words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max: _TypeAlias = _typing.Literal["max"]  # noqa: Y015
     _WhichOneofArgType__max: _TypeAlias = _typing.Literal["_max", b"_max"]  # noqa: Y015

@@ -248,6 +248,7 @@ class Vote(_message.Message):
     CACHED_FIELD_NUMBER: _builtins.int
     CLAIMS_FIELD_NUMBER: _builtins.int
     ORDERS_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
     judge: _builtins.str
     """The judge's name."""
     label: _builtins.str
@@ -278,6 +279,10 @@ class Vote(_message.Message):
         pair's own sides. Their reasons and replies call whichever was shown first A.
         """
 
+    @_builtins.property
+    def turns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Vote]:
+        """Under a rubric that scores each turn of a conversation, the vote on each turn, in order."""
+
     def __init__(
         self,
         *,
@@ -291,10 +296,11 @@ class Vote(_message.Message):
         cached: _builtins.bool = ...,
         claims: _abc.Iterable[Global___ClaimRuling] | None = ...,
         orders: _abc.Iterable[Global___Vote] | None = ...,
+        turns: _abc.Iterable[Global___Vote] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "failure", b"failure", "label", b"label"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "adaptations", b"adaptations", "cached", b"cached", "claims", b"claims", "failure", b"failure", "judge", b"judge", "label", b"label", "orders", b"orders", "raw_reply", b"raw_reply", "reason", b"reason", "served_model", b"served_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_label", b"_label", "adaptations", b"adaptations", "cached", b"cached", "claims", b"claims", "failure", b"failure", "judge", b"judge", "label", b"label", "orders", b"orders", "raw_reply", b"raw_reply", "reason", b"reason", "served_model", b"served_model", "turns", b"turns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
     _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015

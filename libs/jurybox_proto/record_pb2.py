@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/record.proto\x12\njurybox.v1\"\x99\x08\n\x06Record\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05input\x18\x02 \x01(\t\x12!\n\x07history\x18\x03 \x03(\x0b\x32\x10.jurybox.v1.Turn\x12$\n\x07\x63ontext\x18\x04 \x03(\x0b\x32\x13.jurybox.v1.Passage\x12\x11\n\treference\x18\x05 \x01(\t\x12\x0e\n\x06locale\x18\x06 \x01(\t\x12\x0c\n\x04tags\x18\x07 \x03(\t\x12\x32\n\x08\x65xpected\x18\x08 \x03(\x0b\x32 .jurybox.v1.Record.ExpectedEntry\x12\x15\n\x08response\x18\t \x01(\tH\x00\x88\x01\x01\x12\x17\n\nresponse_a\x18\x14 \x01(\tH\x01\x88\x01\x01\x12\x17\n\nresponse_b\x18\x15 \x01(\tH\x02\x88\x01\x01\x12(\n\ntool_calls\x18\n \x03(\x0b\x32\x14.jurybox.v1.ToolCall\x12\x17\n\nlatency_ms\x18\x0b \x01(\x01H\x03\x88\x01\x01\x12\x0e\n\x06rubric\x18\x0c \x01(\t\x12,\n\x05human\x18\r \x03(\x0b\x32\x1d.jurybox.v1.Record.HumanEntry\x12\x13\n\x0b\x61\x64judicated\x18\x0e \x01(\t\x12.\n\x06judges\x18\x0f \x03(\x0b\x32\x1e.jurybox.v1.Record.JudgesEntry\x12.\n\x06orders\x18\x16 \x03(\x0b\x32\x1e.jurybox.v1.Record.OrdersEntry\x12\"\n\x06\x63hosen\x18\x10 \x01(\x0e\x32\x12.jurybox.v1.Chosen\x12\x0c\n\x04item\x18\x11 \x01(\t\x12.\n\x06\x66ields\x18\x12 \x03(\x0b\x32\x1e.jurybox.v1.Record.FieldsEntry\x12\r\n\x05place\x18\x13 \x01(\t\x12,\n\x0e\x65xpected_calls\x18\x17 \x03(\x0b\x32\x14.jurybox.v1.ToolCall\x12&\n\x08scenario\x18\x18 \x01(\x0b\x32\x14.jurybox.v1.Scenario\x1a/\n\rExpectedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a,\n\nHumanEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a-\n\x0bJudgesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1aI\n\x0bOrdersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12)\n\x05value\x18\x02 \x01(\x0b\x32\x1a.jurybox.v1.RecordedOrders:\x02\x38\x01\x1a-\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x0b\n\t_responseB\r\n\x0b_response_aB\r\n\x0b_response_bB\r\n\x0b_latency_ms\"(\n\x0eRecordedOrders\x12\n\n\x02\x61\x62\x18\x01 \x01(\t\x12\n\n\x02\x62\x61\x18\x02 \x01(\t\"O\n\x04Turn\x12\x0c\n\x04role\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\x12(\n\ntool_calls\x18\x03 \x03(\x0b\x32\x14.jurybox.v1.ToolCall\"#\n\x07Passage\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\")\n\x08\x44ocument\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\";\n\x08ToolCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\t\x12\x0e\n\x06result\x18\x03 \x01(\t\"<\n\x08Scenario\x12\x0f\n\x07persona\x18\x01 \x01(\t\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12\x11\n\tmax_turns\x18\x03 \x01(\x05*n\n\x06\x43hosen\x12\x16\n\x12\x43HOSEN_UNSPECIFIED\x10\x00\x12\x11\n\rCHOSEN_RANDOM\x10\x01\x12\x12\n\x0e\x43HOSEN_CURATED\x10\x02\x12\x12\n\x0e\x43HOSEN_PLANTED\x10\x03\x12\x11\n\rCHOSEN_REVIEW\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/record.proto\x12\njurybox.v1\"\xc2\x08\n\x06Record\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05input\x18\x02 \x01(\t\x12!\n\x07history\x18\x03 \x03(\x0b\x32\x10.jurybox.v1.Turn\x12$\n\x07\x63ontext\x18\x04 \x03(\x0b\x32\x13.jurybox.v1.Passage\x12\x11\n\treference\x18\x05 \x01(\t\x12\x0e\n\x06locale\x18\x06 \x01(\t\x12\x0c\n\x04tags\x18\x07 \x03(\t\x12\x32\n\x08\x65xpected\x18\x08 \x03(\x0b\x32 .jurybox.v1.Record.ExpectedEntry\x12\x15\n\x08response\x18\t \x01(\tH\x00\x88\x01\x01\x12\x17\n\nresponse_a\x18\x14 \x01(\tH\x01\x88\x01\x01\x12\x17\n\nresponse_b\x18\x15 \x01(\tH\x02\x88\x01\x01\x12(\n\ntool_calls\x18\n \x03(\x0b\x32\x14.jurybox.v1.ToolCall\x12\x17\n\nlatency_ms\x18\x0b \x01(\x01H\x03\x88\x01\x01\x12\x0e\n\x06rubric\x18\x0c \x01(\t\x12,\n\x05human\x18\r \x03(\x0b\x32\x1d.jurybox.v1.Record.HumanEntry\x12\x13\n\x0b\x61\x64judicated\x18\x0e \x01(\t\x12.\n\x06judges\x18\x0f \x03(\x0b\x32\x1e.jurybox.v1.Record.JudgesEntry\x12.\n\x06orders\x18\x16 \x03(\x0b\x32\x1e.jurybox.v1.Record.OrdersEntry\x12\"\n\x06\x63hosen\x18\x10 \x01(\x0e\x32\x12.jurybox.v1.Chosen\x12\x0c\n\x04item\x18\x11 \x01(\t\x12.\n\x06\x66ields\x18\x12 \x03(\x0b\x32\x1e.jurybox.v1.Record.FieldsEntry\x12\r\n\x05place\x18\x13 \x01(\t\x12,\n\x0e\x65xpected_calls\x18\x17 \x03(\x0b\x32\x14.jurybox.v1.ToolCall\x12&\n\x08scenario\x18\x18 \x01(\x0b\x32\x14.jurybox.v1.Scenario\x12\x14\n\x0c\x63onversation\x18\x19 \x01(\t\x12\x11\n\tall_turns\x18\x1a \x01(\x08\x1a/\n\rExpectedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a,\n\nHumanEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a-\n\x0bJudgesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1aI\n\x0bOrdersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12)\n\x05value\x18\x02 \x01(\x0b\x32\x1a.jurybox.v1.RecordedOrders:\x02\x38\x01\x1a-\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x0b\n\t_responseB\r\n\x0b_response_aB\r\n\x0b_response_bB\r\n\x0b_latency_ms\"(\n\x0eRecordedOrders\x12\n\n\x02\x61\x62\x18\x01 \x01(\t\x12\n\n\x02\x62\x61\x18\x02 \x01(\t\"s\n\x04Turn\x12\x0c\n\x04role\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\x12(\n\ntool_calls\x18\x03 \x03(\x0b\x32\x14.jurybox.v1.ToolCall\x12\x15\n\x08passages\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x0b\n\t_passages\"#\n\x07Passage\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\")\n\x08\x44ocument\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\";\n\x08ToolCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\targuments\x18\x02 \x01(\t\x12\x0e\n\x06result\x18\x03 \x01(\t\"K\n\x08Scenario\x12\x0f\n\x07persona\x18\x01 \x01(\t\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12\x11\n\tmax_turns\x18\x03 \x01(\x05\x12\r\n\x05lines\x18\x04 \x03(\t*n\n\x06\x43hosen\x12\x16\n\x12\x43HOSEN_UNSPECIFIED\x10\x00\x12\x11\n\rCHOSEN_RANDOM\x10\x01\x12\x12\n\x0e\x43HOSEN_CURATED\x10\x02\x12\x12\n\x0e\x43HOSEN_PLANTED\x10\x03\x12\x11\n\rCHOSEN_REVIEW\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,30 +41,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECORD_ORDERSENTRY']._serialized_options = b'8\001'
   _globals['_RECORD_FIELDSENTRY']._loaded_options = None
   _globals['_RECORD_FIELDSENTRY']._serialized_options = b'8\001'
-  _globals['_CHOSEN']._serialized_start=1417
-  _globals['_CHOSEN']._serialized_end=1527
+  _globals['_CHOSEN']._serialized_start=1509
+  _globals['_CHOSEN']._serialized_end=1619
   _globals['_RECORD']._serialized_start=40
-  _globals['_RECORD']._serialized_end=1089
-  _globals['_RECORD_EXPECTEDENTRY']._serialized_start=769
-  _globals['_RECORD_EXPECTEDENTRY']._serialized_end=816
-  _globals['_RECORD_HUMANENTRY']._serialized_start=818
-  _globals['_RECORD_HUMANENTRY']._serialized_end=862
-  _globals['_RECORD_JUDGESENTRY']._serialized_start=864
-  _globals['_RECORD_JUDGESENTRY']._serialized_end=909
-  _globals['_RECORD_ORDERSENTRY']._serialized_start=911
-  _globals['_RECORD_ORDERSENTRY']._serialized_end=984
-  _globals['_RECORD_FIELDSENTRY']._serialized_start=986
-  _globals['_RECORD_FIELDSENTRY']._serialized_end=1031
-  _globals['_RECORDEDORDERS']._serialized_start=1091
-  _globals['_RECORDEDORDERS']._serialized_end=1131
-  _globals['_TURN']._serialized_start=1133
-  _globals['_TURN']._serialized_end=1212
-  _globals['_PASSAGE']._serialized_start=1214
-  _globals['_PASSAGE']._serialized_end=1249
-  _globals['_DOCUMENT']._serialized_start=1251
-  _globals['_DOCUMENT']._serialized_end=1292
-  _globals['_TOOLCALL']._serialized_start=1294
-  _globals['_TOOLCALL']._serialized_end=1353
-  _globals['_SCENARIO']._serialized_start=1355
-  _globals['_SCENARIO']._serialized_end=1415
+  _globals['_RECORD']._serialized_end=1130
+  _globals['_RECORD_EXPECTEDENTRY']._serialized_start=810
+  _globals['_RECORD_EXPECTEDENTRY']._serialized_end=857
+  _globals['_RECORD_HUMANENTRY']._serialized_start=859
+  _globals['_RECORD_HUMANENTRY']._serialized_end=903
+  _globals['_RECORD_JUDGESENTRY']._serialized_start=905
+  _globals['_RECORD_JUDGESENTRY']._serialized_end=950
+  _globals['_RECORD_ORDERSENTRY']._serialized_start=952
+  _globals['_RECORD_ORDERSENTRY']._serialized_end=1025
+  _globals['_RECORD_FIELDSENTRY']._serialized_start=1027
+  _globals['_RECORD_FIELDSENTRY']._serialized_end=1072
+  _globals['_RECORDEDORDERS']._serialized_start=1132
+  _globals['_RECORDEDORDERS']._serialized_end=1172
+  _globals['_TURN']._serialized_start=1174
+  _globals['_TURN']._serialized_end=1289
+  _globals['_PASSAGE']._serialized_start=1291
+  _globals['_PASSAGE']._serialized_end=1326
+  _globals['_DOCUMENT']._serialized_start=1328
+  _globals['_DOCUMENT']._serialized_end=1369
+  _globals['_TOOLCALL']._serialized_start=1371
+  _globals['_TOOLCALL']._serialized_end=1430
+  _globals['_SCENARIO']._serialized_start=1432
+  _globals['_SCENARIO']._serialized_end=1507
 # @@protoc_insertion_point(module_scope)

@@ -182,6 +182,8 @@ class Record(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     EXPECTED_CALLS_FIELD_NUMBER: _builtins.int
     SCENARIO_FIELD_NUMBER: _builtins.int
+    CONVERSATION_FIELD_NUMBER: _builtins.int
+    ALL_TURNS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Names the case. Rows that share an id are one case under several rubrics."""
     input: _builtins.str
@@ -208,6 +210,10 @@ class Record(_message.Message):
     """On an exported sheet, the key of the run's item that this row shows."""
     place: _builtins.str
     """Where the row was read, such as "cases.csv, row 7", for error messages."""
+    conversation: _builtins.str
+    """Names the conversation that this row is one turn of. Its rows count as one case in intervals and tests."""
+    all_turns: _builtins.bool
+    """Whether the history's answers are under test too, as those of a played conversation are."""
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___Turn]:
         """The turns before the input, oldest first."""
@@ -279,10 +285,12 @@ class Record(_message.Message):
         place: _builtins.str = ...,
         expected_calls: _abc.Iterable[Global___ToolCall] | None = ...,
         scenario: Global___Scenario | None = ...,
+        conversation: _builtins.str = ...,
+        all_turns: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "latency_ms", b"latency_ms", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "scenario", b"scenario"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "adjudicated", b"adjudicated", "chosen", b"chosen", "context", b"context", "expected", b"expected", "expected_calls", b"expected_calls", "fields", b"fields", "history", b"history", "human", b"human", "id", b"id", "input", b"input", "item", b"item", "judges", b"judges", "latency_ms", b"latency_ms", "locale", b"locale", "orders", b"orders", "place", b"place", "reference", b"reference", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "rubric", b"rubric", "scenario", b"scenario", "tags", b"tags", "tool_calls", b"tool_calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_response", b"_response", "_response_a", b"_response_a", "_response_b", b"_response_b", "adjudicated", b"adjudicated", "all_turns", b"all_turns", "chosen", b"chosen", "context", b"context", "conversation", b"conversation", "expected", b"expected", "expected_calls", b"expected_calls", "fields", b"fields", "history", b"history", "human", b"human", "id", b"id", "input", b"input", "item", b"item", "judges", b"judges", "latency_ms", b"latency_ms", "locale", b"locale", "orders", b"orders", "place", b"place", "reference", b"reference", "response", b"response", "response_a", b"response_a", "response_b", b"response_b", "rubric", b"rubric", "scenario", b"scenario", "tags", b"tags", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__latency_ms: _TypeAlias = _typing.Literal["latency_ms"]  # noqa: Y015
     _WhichOneofArgType__latency_ms: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms"]  # noqa: Y015
@@ -338,10 +346,13 @@ class Turn(_message.Message):
     ROLE_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
     TOOL_CALLS_FIELD_NUMBER: _builtins.int
+    PASSAGES_FIELD_NUMBER: _builtins.int
     role: _builtins.str
     """"user", "assistant", "system" or "tool"."""
     content: _builtins.str
     """What was said."""
+    passages: _builtins.int
+    """How many of the record's passages, from the first, the application had by then. All, if absent."""
     @_builtins.property
     def tool_calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___ToolCall]:
         """The tools that the application called before it said this."""
@@ -352,12 +363,15 @@ class Turn(_message.Message):
         role: _builtins.str = ...,
         content: _builtins.str = ...,
         tool_calls: _abc.Iterable[Global___ToolCall] | None = ...,
+        passages: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_passages", b"_passages", "passages", b"passages"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "role", b"role", "tool_calls", b"tool_calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_passages", b"_passages", "content", b"content", "passages", b"passages", "role", b"role", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__passages: _TypeAlias = _typing.Literal["passages"]  # noqa: Y015
+    _WhichOneofArgType__passages: _TypeAlias = _typing.Literal["_passages", b"_passages"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__passages) -> _WhichOneofReturnType__passages | None: ...
 
 Global___Turn: _TypeAlias = Turn  # noqa: Y015
 
@@ -452,22 +466,28 @@ class Scenario(_message.Message):
     PERSONA_FIELD_NUMBER: _builtins.int
     GOAL_FIELD_NUMBER: _builtins.int
     MAX_TURNS_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
     persona: _builtins.str
     """Who the user is: a persona's name, or a description."""
     goal: _builtins.str
     """What they want, and whatever they know that the application may need."""
     max_turns: _builtins.int
     """The most turns that they take, the first included."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What they say after `input`, word for word. With these, no model plays the user."""
+
     def __init__(
         self,
         *,
         persona: _builtins.str = ...,
         goal: _builtins.str = ...,
         max_turns: _builtins.int = ...,
+        lines: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["goal", b"goal", "max_turns", b"max_turns", "persona", b"persona"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["goal", b"goal", "lines", b"lines", "max_turns", b"max_turns", "persona", b"persona"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

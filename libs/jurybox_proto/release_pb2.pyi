@@ -369,7 +369,7 @@ class Comparison(_message.Message):
     name: _builtins.str
     """Its name."""
     locale: _builtins.str
-    """The locale."""
+    """The locale, or "all" for the test over all of them."""
     with_stopped: _builtins.bool
     """Whether stopped responses count as failures. Only where some case was stopped in just one version."""
     cases: _builtins.int

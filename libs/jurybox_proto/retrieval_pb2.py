@@ -24,13 +24,17 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ajurybox/v1/retrieval.proto\x12\njurybox.v1\"\x11\n\x0fRetrievalResultb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ajurybox/v1/retrieval.proto\x12\njurybox.v1\"\xb3\x01\n\x0fRetrievalResult\x12\x0e\n\x06locale\x18\x01 \x01(\t\x12\"\n\x06recall\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Recall\x12.\n\tretrieved\x18\x03 \x01(\x0b\x32\x1b.jurybox.v1.RetrievalCounts\x12+\n\x06missed\x18\x04 \x01(\x0b\x32\x1b.jurybox.v1.RetrievalCounts\x12\x0f\n\x07unknown\x18\x05 \x01(\x05\"2\n\x06Recall\x12\r\n\x05value\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\"S\n\x0fRetrievalCounts\x12\r\n\x05\x63\x61ses\x18\x01 \x01(\x05\x12\x0e\n\x06passed\x18\x02 \x01(\x05\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\x05\x12\x11\n\tundecided\x18\x04 \x01(\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jurybox_proto.retrieval_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RETRIEVALRESULT']._serialized_start=42
-  _globals['_RETRIEVALRESULT']._serialized_end=59
+  _globals['_RETRIEVALRESULT']._serialized_start=43
+  _globals['_RETRIEVALRESULT']._serialized_end=222
+  _globals['_RECALL']._serialized_start=224
+  _globals['_RECALL']._serialized_end=274
+  _globals['_RETRIEVALCOUNTS']._serialized_start=276
+  _globals['_RETRIEVALCOUNTS']._serialized_end=359
 # @@protoc_insertion_point(module_scope)

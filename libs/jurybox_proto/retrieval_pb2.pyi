@@ -22,13 +22,106 @@ class RetrievalResult(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    LOCALE_FIELD_NUMBER: _builtins.int
+    RECALL_FIELD_NUMBER: _builtins.int
+    RETRIEVED_FIELD_NUMBER: _builtins.int
+    MISSED_FIELD_NUMBER: _builtins.int
+    UNKNOWN_FIELD_NUMBER: _builtins.int
+    locale: _builtins.str
+    """The locale, or "und" for cases that state none."""
+    unknown: _builtins.int
+    """Cases with a source that cannot be looked for: the target gave no response or reported no passages,
+    or its passages have no ids and the source has no text.
+    """
+    @_builtins.property
+    def recall(self) -> Global___Recall:
+        """The share of cases whose source was retrieved, leaving out the unknown."""
+
+    @_builtins.property
+    def retrieved(self) -> Global___RetrievalCounts:
+        """The cases whose source was among the target's passages."""
+
+    @_builtins.property
+    def missed(self) -> Global___RetrievalCounts:
+        """The cases whose source was never retrieved."""
+
     def __init__(
         self,
+        *,
+        locale: _builtins.str = ...,
+        recall: Global___Recall | None = ...,
+        retrieved: Global___RetrievalCounts | None = ...,
+        missed: Global___RetrievalCounts | None = ...,
+        unknown: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["missed", b"missed", "recall", b"recall", "retrieved", b"retrieved"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["locale", b"locale", "missed", b"missed", "recall", b"recall", "retrieved", b"retrieved", "unknown", b"unknown"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RetrievalResult: _TypeAlias = RetrievalResult  # noqa: Y015
+
+@_typing.final
+class Recall(_message.Message):
+    """A share from 0 to 1, with its 95% Wilson interval."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VALUE_FIELD_NUMBER: _builtins.int
+    LOW_FIELD_NUMBER: _builtins.int
+    HIGH_FIELD_NUMBER: _builtins.int
+    value: _builtins.float
+    """The share."""
+    low: _builtins.float
+    """The interval's lower end."""
+    high: _builtins.float
+    """The interval's upper end."""
+    def __init__(
+        self,
+        *,
+        value: _builtins.float = ...,
+        low: _builtins.float = ...,
+        high: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["high", b"high", "low", b"low", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Recall: _TypeAlias = Recall  # noqa: Y015
+
+@_typing.final
+class RetrievalCounts(_message.Message):
+    """What some cases came to under all checks and rubrics together. These are counts of labels, not corrected."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CASES_FIELD_NUMBER: _builtins.int
+    PASSED_FIELD_NUMBER: _builtins.int
+    FAILED_FIELD_NUMBER: _builtins.int
+    UNDECIDED_FIELD_NUMBER: _builtins.int
+    cases: _builtins.int
+    """All of them."""
+    passed: _builtins.int
+    """Those that pass everything."""
+    failed: _builtins.int
+    """Those that fail a check or a rubric."""
+    undecided: _builtins.int
+    """Those that fail nothing so far, with something undecided."""
+    def __init__(
+        self,
+        *,
+        cases: _builtins.int = ...,
+        passed: _builtins.int = ...,
+        failed: _builtins.int = ...,
+        undecided: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "failed", b"failed", "passed", b"passed", "undecided", b"undecided"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RetrievalCounts: _TypeAlias = RetrievalCounts  # noqa: Y015

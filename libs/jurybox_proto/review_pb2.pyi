@@ -79,6 +79,8 @@ class _ReviewReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ReviewRe
     """No judge is eligible for its rubric and locale."""
     REVIEW_REASON_DISAGREEMENT: _ReviewReason.ValueType  # 8
     """Eligible judges voted differently from each other."""
+    REVIEW_REASON_CHANGED: _ReviewReason.ValueType  # 9
+    """It changed between a release's two versions, and labels must settle whether they really differ."""
 
 class ReviewReason(_ReviewReason, metaclass=_ReviewReasonEnumTypeWrapper):
     """Why an item is in the review queue, the most consequential first."""
@@ -101,6 +103,8 @@ REVIEW_REASON_WITHHELD: ReviewReason.ValueType  # 7
 """No judge is eligible for its rubric and locale."""
 REVIEW_REASON_DISAGREEMENT: ReviewReason.ValueType  # 8
 """Eligible judges voted differently from each other."""
+REVIEW_REASON_CHANGED: ReviewReason.ValueType  # 9
+"""It changed between a release's two versions, and labels must settle whether they really differ."""
 Global___ReviewReason: _TypeAlias = ReviewReason  # noqa: Y015
 
 class _AssistanceState:

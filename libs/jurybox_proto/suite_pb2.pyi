@@ -129,6 +129,7 @@ class Suite(_message.Message):
     GENERATOR_FIELD_NUMBER: _builtins.int
     ASSISTANT_FIELD_NUMBER: _builtins.int
     REVIEWERS_FIELD_NUMBER: _builtins.int
+    SIMULATED_USER_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the suite. Runs and stored labels belong to this name."""
     cases: _builtins.str
@@ -149,6 +150,8 @@ class Suite(_message.Message):
     """An entry of `models` that highlights claims and evidence for reviewers, and suggests a label."""
     reviewers: _builtins.int
     """How many reviewers label each item of the sample. Defaults to 1."""
+    simulated_user: _builtins.str
+    """An entry of `models` that plays the user in scenarios. Defaults to the generator's model."""
     @_builtins.property
     def application(self) -> Global___Application:
         """The application under test."""
@@ -212,10 +215,11 @@ class Suite(_message.Message):
         generator: Global___Generator | None = ...,
         assistant: _builtins.str = ...,
         reviewers: _builtins.int | None = ...,
+        simulated_user: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_reviewers", b"_reviewers", "_sample_size", b"_sample_size", "application", b"application", "generator", b"generator", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "release", b"release", "reviewers", b"reviewers", "sample_size", b"sample_size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_reviewers", b"_reviewers", "_sample_size", b"_sample_size", "application", b"application", "assistant", b"assistant", "calibration", b"calibration", "cases", b"cases", "checks", b"checks", "columns", b"columns", "gate", b"gate", "generator", b"generator", "judges", b"judges", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "models", b"models", "name", b"name", "personas", b"personas", "pool_locales", b"pool_locales", "release", b"release", "reviewers", b"reviewers", "rubrics", b"rubrics", "sample_size", b"sample_size", "targets", b"targets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend", "_min_macro_f1", b"_min_macro_f1", "_reviewers", b"_reviewers", "_sample_size", b"_sample_size", "application", b"application", "assistant", b"assistant", "calibration", b"calibration", "cases", b"cases", "checks", b"checks", "columns", b"columns", "gate", b"gate", "generator", b"generator", "judges", b"judges", "max_spend", b"max_spend", "min_macro_f1", b"min_macro_f1", "models", b"models", "name", b"name", "personas", b"personas", "pool_locales", b"pool_locales", "release", b"release", "reviewers", b"reviewers", "rubrics", b"rubrics", "sample_size", b"sample_size", "simulated_user", b"simulated_user", "targets", b"targets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_spend: _TypeAlias = _typing.Literal["max_spend"]  # noqa: Y015
     _WhichOneofArgType__max_spend: _TypeAlias = _typing.Literal["_max_spend", b"_max_spend"]  # noqa: Y015
@@ -619,6 +623,8 @@ class HttpTarget(_message.Message):
     CONCURRENCY_FIELD_NUMBER: _builtins.int
     REQUESTS_PER_MINUTE_FIELD_NUMBER: _builtins.int
     TIMEOUT_SECONDS_FIELD_NUMBER: _builtins.int
+    SESSION_FIELD_NUMBER: _builtins.int
+    SESSION_HEADER_FIELD_NUMBER: _builtins.int
     url: _builtins.str
     """The address to call."""
     method: _builtins.str
@@ -641,6 +647,10 @@ class HttpTarget(_message.Message):
     """A limit that all processes share."""
     timeout_seconds: _builtins.float
     """How long one call may take. Defaults to 120."""
+    session: _builtins.str
+    """A JMESPath to the session's id in the reply. {{session}} sends it back in the next turn."""
+    session_header: _builtins.str
+    """Or the header of the reply that holds it. With neither, {{session}} is a new random id."""
     @_builtins.property
     def headers(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Request headers. A secret is written ${NAME}."""
@@ -663,10 +673,12 @@ class HttpTarget(_message.Message):
         concurrency: _builtins.int | None = ...,
         requests_per_minute: _builtins.float | None = ...,
         timeout_seconds: _builtins.float | None = ...,
+        session: _builtins.str = ...,
+        session_header: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_concurrency", b"_concurrency", "_requests_per_minute", b"_requests_per_minute", "_timeout_seconds", b"_timeout_seconds", "body", b"body", "concurrency", b"concurrency", "requests_per_minute", b"requests_per_minute", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concurrency", b"_concurrency", "_requests_per_minute", b"_requests_per_minute", "_timeout_seconds", b"_timeout_seconds", "answer", b"answer", "body", b"body", "concurrency", b"concurrency", "context", b"context", "done", b"done", "headers", b"headers", "method", b"method", "requests_per_minute", b"requests_per_minute", "timeout_seconds", b"timeout_seconds", "tool_calls", b"tool_calls", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concurrency", b"_concurrency", "_requests_per_minute", b"_requests_per_minute", "_timeout_seconds", b"_timeout_seconds", "answer", b"answer", "body", b"body", "concurrency", b"concurrency", "context", b"context", "done", b"done", "headers", b"headers", "method", b"method", "requests_per_minute", b"requests_per_minute", "session", b"session", "session_header", b"session_header", "timeout_seconds", b"timeout_seconds", "tool_calls", b"tool_calls", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__concurrency: _TypeAlias = _typing.Literal["concurrency"]  # noqa: Y015
     _WhichOneofArgType__concurrency: _TypeAlias = _typing.Literal["_concurrency", b"_concurrency"]  # noqa: Y015
@@ -724,6 +736,7 @@ class Rubric(_message.Message):
     PROMPT_FILE_FIELD_NUMBER: _builtins.int
     BLIND_FIELD_NUMBER: _builtins.int
     REVIEWERS_FIELD_NUMBER: _builtins.int
+    SCOPE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Names the rubric."""
     criteria: _builtins.str
@@ -746,6 +759,10 @@ class Rubric(_message.Message):
     """Whether reviewers are shown nothing that a model made: no highlights, suggestions or votes."""
     reviewers: _builtins.int
     """How many reviewers label each item of its sample. Defaults to the suite's `reviewers`."""
+    scope: _builtins.str
+    """What it scores in a conversation: the last "response", the default, each "turn", or the whole
+    "conversation".
+    """
     @_builtins.property
     def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The labels to choose from, best first. Defaults to pass and fail."""
@@ -784,10 +801,11 @@ class Rubric(_message.Message):
         prompt_file: _builtins.str = ...,
         blind: _builtins.bool = ...,
         reviewers: _builtins.int | None = ...,
+        scope: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reviewers", b"_reviewers", "reviewers", b"reviewers"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reviewers", b"_reviewers", "anchors", b"anchors", "blind", b"blind", "criteria", b"criteria", "descriptions", b"descriptions", "judges", b"judges", "mode", b"mode", "name", b"name", "needs_reference", b"needs_reference", "options", b"options", "passing", b"passing", "preset", b"preset", "prompt", b"prompt", "prompt_file", b"prompt_file", "reviewers", b"reviewers", "veto", b"veto"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reviewers", b"_reviewers", "anchors", b"anchors", "blind", b"blind", "criteria", b"criteria", "descriptions", b"descriptions", "judges", b"judges", "mode", b"mode", "name", b"name", "needs_reference", b"needs_reference", "options", b"options", "passing", b"passing", "preset", b"preset", "prompt", b"prompt", "prompt_file", b"prompt_file", "reviewers", b"reviewers", "scope", b"scope", "veto", b"veto"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reviewers: _TypeAlias = _typing.Literal["reviewers"]  # noqa: Y015
     _WhichOneofArgType__reviewers: _TypeAlias = _typing.Literal["_reviewers", b"_reviewers"]  # noqa: Y015

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/themes.proto\x12\njurybox.v1\"\r\n\x0bThemesOrder\"\x08\n\x06Themesb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/themes.proto\x12\njurybox.v1\"r\n\x0bThemesOrder\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x15\n\rwithout_model\x18\x03 \x01(\x08\x12*\n\x05\x63\x61ses\x18\x04 \x01(\x0b\x32\x1b.jurybox.v1.ThemeCasesOrder\"A\n\x0fThemeCasesOrder\x12\r\n\x05theme\x18\x01 \x01(\x05\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x10\n\x08order_id\x18\x03 \x01(\t\"\xca\x01\n\x06Themes\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05suite\x18\x03 \x01(\t\x12\x0e\n\x06target\x18\x04 \x01(\t\x12\r\n\x05\x63\x61ses\x18\x05 \x01(\x05\x12\x10\n\x08\x66\x61ilures\x18\x06 \x01(\x05\x12\x0c\n\x04read\x18\x07 \x01(\x05\x12\x11\n\tundecided\x18\x08 \x01(\x05\x12\r\n\x05model\x18\t \x01(\t\x12!\n\x06themes\x18\n \x03(\x0b\x32\x11.jurybox.v1.Theme\x12\x0b\n\x03tag\x18\x0b \x01(\t\"\xe0\x02\n\x05Theme\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x15\n\rsuggested_fix\x18\x04 \x01(\t\x12\r\n\x05\x62\x61sis\x18\x05 \x01(\t\x12\r\n\x05\x63ount\x18\x06 \x01(\x05\x12\x10\n\x03low\x18\x07 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04high\x18\x08 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\tjury_only\x18\t \x01(\x05\x12\x0e\n\x06vetoes\x18\n \x01(\x05\x12\x31\n\x0e\x63oncentrations\x18\x0b \x03(\x0b\x32\x19.jurybox.v1.Concentration\x12*\n\x08\x65xamples\x18\x0c \x03(\x0b\x32\x18.jurybox.v1.ThemeFailure\x12*\n\x08\x66\x61ilures\x18\r \x03(\x0b\x32\x18.jurybox.v1.ThemeFailure\x12\x0b\n\x03tag\x18\x0e \x01(\tB\x06\n\x04_lowB\x07\n\x05_high\"\xc5\x01\n\x0cThemeFailure\x12\x10\n\x08position\x18\x01 \x01(\x05\x12\x0f\n\x07\x63\x61se_id\x18\x02 \x01(\t\x12\x0e\n\x06rubric\x18\x03 \x01(\t\x12\r\n\x05\x63heck\x18\x04 \x01(\t\x12\r\n\x05input\x18\x05 \x01(\t\x12\x10\n\x08response\x18\x06 \x01(\t\x12\x0f\n\x07reasons\x18\x07 \x03(\t\x12\r\n\x05notes\x18\x08 \x03(\t\x12\x11\n\tjury_only\x18\t \x01(\x08\x12\x0c\n\x04veto\x18\n \x01(\x08\x12\x11\n\tretrieval\x18\x0b \x01(\t\"{\n\rConcentration\x12\x11\n\tdimension\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t\x12\r\n\x05\x63\x61ses\x18\x03 \x01(\x05\x12\x10\n\x08of_cases\x18\x04 \x01(\x05\x12\x16\n\x0e\x65xpected_share\x18\x05 \x01(\x01\x12\x0f\n\x07p_value\x18\x06 \x01(\x01\"4\n\x10GetThemesRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\"\x97\x01\n\x11GetThemesResponse\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\"\n\x06themes\x18\x03 \x01(\x0b\x32\x12.jurybox.v1.Themes\x12\x10\n\x08order_id\x18\x04 \x01(\t\x12\x1b\n\x13unfinished_order_id\x18\x05 \x01(\t\x12\r\n\x05model\x18\x06 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,7 +32,19 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jurybox_proto.themes_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_THEMESORDER']._serialized_start=39
-  _globals['_THEMESORDER']._serialized_end=52
-  _globals['_THEMES']._serialized_start=54
-  _globals['_THEMES']._serialized_end=62
+  _globals['_THEMESORDER']._serialized_end=153
+  _globals['_THEMECASESORDER']._serialized_start=155
+  _globals['_THEMECASESORDER']._serialized_end=220
+  _globals['_THEMES']._serialized_start=223
+  _globals['_THEMES']._serialized_end=425
+  _globals['_THEME']._serialized_start=428
+  _globals['_THEME']._serialized_end=780
+  _globals['_THEMEFAILURE']._serialized_start=783
+  _globals['_THEMEFAILURE']._serialized_end=980
+  _globals['_CONCENTRATION']._serialized_start=982
+  _globals['_CONCENTRATION']._serialized_end=1105
+  _globals['_GETTHEMESREQUEST']._serialized_start=1107
+  _globals['_GETTHEMESREQUEST']._serialized_end=1159
+  _globals['_GETTHEMESRESPONSE']._serialized_start=1162
+  _globals['_GETTHEMESRESPONSE']._serialized_end=1313
 # @@protoc_insertion_point(module_scope)

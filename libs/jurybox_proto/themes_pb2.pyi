@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,20 +20,69 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class ThemesOrder(_message.Message):
-    """A run whose failures are to be grouped."""
+    """A run whose failures are to be grouped. The spec's suite may be left out: the run's own is then used."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    WITHOUT_MODEL_FIELD_NUMBER: _builtins.int
+    CASES_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    """An evaluation, an audit, or a release, which stands for its candidate. Defaults to the latest run."""
+    revision: _builtins.int
+    """Defaults to its latest that has a report."""
+    without_model: _builtins.bool
+    """Whether to call no model. The same holds when the suite has none to write with."""
+    @_builtins.property
+    def cases(self) -> Global___ThemeCasesOrder:
+        """In place of grouping, turns one of the themes that were found last into cases for the golden set."""
+
     def __init__(
         self,
+        *,
+        run_id: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        without_model: _builtins.bool = ...,
+        cases: Global___ThemeCasesOrder | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "revision", b"revision", "run_id", b"run_id", "without_model", b"without_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ThemesOrder: _TypeAlias = ThemesOrder  # noqa: Y015
+
+@_typing.final
+class ThemeCasesOrder(_message.Message):
+    """Cases to make of a theme. They are pending, and carry its tag."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    THEME_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    ORDER_ID_FIELD_NUMBER: _builtins.int
+    theme: _builtins.int
+    """The theme's number."""
+    count: _builtins.int
+    """How many to write. Defaults to 10. With no model, its failing cases are copied, and this defaults to all."""
+    order_id: _builtins.str
+    """The order that found the theme. Defaults to the run's latest that finished."""
+    def __init__(
+        self,
+        *,
+        theme: _builtins.int = ...,
+        count: _builtins.int = ...,
+        order_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "order_id", b"order_id", "theme", b"theme"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ThemeCasesOrder: _TypeAlias = ThemeCasesOrder  # noqa: Y015
 
 @_typing.final
 class Themes(_message.Message):
@@ -39,13 +90,325 @@ class Themes(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    SUITE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    CASES_FIELD_NUMBER: _builtins.int
+    FAILURES_FIELD_NUMBER: _builtins.int
+    READ_FIELD_NUMBER: _builtins.int
+    UNDECIDED_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    THEMES_FIELD_NUMBER: _builtins.int
+    TAG_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    """The run."""
+    revision: _builtins.int
+    """Its revision."""
+    suite: _builtins.str
+    """Its suite's name."""
+    target: _builtins.str
+    """The target that it tested. Empty for an audit."""
+    cases: _builtins.int
+    """How many cases it has."""
+    failures: _builtins.int
+    """How many times a case failed a rubric or a hard check."""
+    read: _builtins.int
+    """How many of those were read and grouped. If fewer, they were drawn at random."""
+    undecided: _builtins.int
+    """The items that nobody has decided. They are not failures."""
+    model: _builtins.str
+    """The entry of `models` that named themes. Empty if none was called."""
+    tag: _builtins.str
+    """For an order for cases, the tag that they carry. The other fields but `run_id` and `revision` are empty."""
+    @_builtins.property
+    def themes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Theme]:
+        """Those with a veto first, then the largest. Any "other" is last. Each failure that was read is in one."""
+
     def __init__(
         self,
+        *,
+        run_id: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        suite: _builtins.str = ...,
+        target: _builtins.str = ...,
+        cases: _builtins.int = ...,
+        failures: _builtins.int = ...,
+        read: _builtins.int = ...,
+        undecided: _builtins.int = ...,
+        model: _builtins.str = ...,
+        themes: _abc.Iterable[Global___Theme] | None = ...,
+        tag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "failures", b"failures", "model", b"model", "read", b"read", "revision", b"revision", "run_id", b"run_id", "suite", b"suite", "tag", b"tag", "target", b"target", "themes", b"themes", "undecided", b"undecided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Themes: _TypeAlias = Themes  # noqa: Y015
+
+@_typing.final
+class Theme(_message.Message):
+    """Failures that seem to have one cause."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    SUGGESTED_FIX_FIELD_NUMBER: _builtins.int
+    BASIS_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    LOW_FIELD_NUMBER: _builtins.int
+    HIGH_FIELD_NUMBER: _builtins.int
+    JURY_ONLY_FIELD_NUMBER: _builtins.int
+    VETOES_FIELD_NUMBER: _builtins.int
+    CONCENTRATIONS_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    FAILURES_FIELD_NUMBER: _builtins.int
+    TAG_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """Its place, from 1."""
+    name: _builtins.str
+    """What goes wrong, in a few words."""
+    description: _builtins.str
+    """What its failures have in common."""
+    suggested_fix: _builtins.str
+    """What to try. It is a suggestion, which nothing has tested."""
+    basis: _builtins.str
+    """What grouped it: "check", "retrieval", "response", "reasons", "rubric", "model" or "other"."""
+    count: _builtins.int
+    """How many of the run's failures it has. An estimate, where not all were read."""
+    low: _builtins.int
+    """The lower end of the estimate's 95% interval. Absent for an exact count."""
+    high: _builtins.int
+    """The upper end."""
+    jury_only: _builtins.int
+    """How many of `failures` rest only on the jury, with no reviewer's label."""
+    vetoes: _builtins.int
+    """How many of `failures` are of a veto."""
+    tag: _builtins.str
+    """The tag of cases that are made of it."""
+    @_builtins.property
+    def concentrations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Concentration]:
+        """Where it is commoner than chance explains, the surest first."""
+
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___ThemeFailure]:
+        """Up to three of `failures` that are typical of it."""
+
+    @_builtins.property
+    def failures(self) -> _containers.RepeatedCompositeFieldContainer[Global___ThemeFailure]:
+        """Its failures that were read, in the order of the cases."""
+
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        name: _builtins.str = ...,
+        description: _builtins.str = ...,
+        suggested_fix: _builtins.str = ...,
+        basis: _builtins.str = ...,
+        count: _builtins.int = ...,
+        low: _builtins.int | None = ...,
+        high: _builtins.int | None = ...,
+        jury_only: _builtins.int = ...,
+        vetoes: _builtins.int = ...,
+        concentrations: _abc.Iterable[Global___Concentration] | None = ...,
+        examples: _abc.Iterable[Global___ThemeFailure] | None = ...,
+        failures: _abc.Iterable[Global___ThemeFailure] | None = ...,
+        tag: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "high", b"high", "low", b"low"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_low", b"_low", "basis", b"basis", "concentrations", b"concentrations", "count", b"count", "description", b"description", "examples", b"examples", "failures", b"failures", "high", b"high", "jury_only", b"jury_only", "low", b"low", "name", b"name", "number", b"number", "suggested_fix", b"suggested_fix", "tag", b"tag", "vetoes", b"vetoes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
+    _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015
+    _WhichOneofReturnType__low: _TypeAlias = _typing.Literal["low"]  # noqa: Y015
+    _WhichOneofArgType__low: _TypeAlias = _typing.Literal["_low", b"_low"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__high) -> _WhichOneofReturnType__high | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__low) -> _WhichOneofReturnType__low | None: ...
+
+Global___Theme: _TypeAlias = Theme  # noqa: Y015
+
+@_typing.final
+class ThemeFailure(_message.Message):
+    """One case's failure of one rubric or hard check. Long texts are cut."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    CASE_ID_FIELD_NUMBER: _builtins.int
+    RUBRIC_FIELD_NUMBER: _builtins.int
+    CHECK_FIELD_NUMBER: _builtins.int
+    INPUT_FIELD_NUMBER: _builtins.int
+    RESPONSE_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    JURY_ONLY_FIELD_NUMBER: _builtins.int
+    VETO_FIELD_NUMBER: _builtins.int
+    RETRIEVAL_FIELD_NUMBER: _builtins.int
+    position: _builtins.int
+    """The case's position in its run."""
+    case_id: _builtins.str
+    """The case's id."""
+    rubric: _builtins.str
+    """The rubric that it failed, if it is not a check."""
+    check: _builtins.str
+    """The hard check that it failed, if it is not a rubric."""
+    input: _builtins.str
+    """What the user said last."""
+    response: _builtins.str
+    """What the application answered."""
+    jury_only: _builtins.bool
+    """Whether it rests only on the jury."""
+    veto: _builtins.bool
+    """Whether the rubric or check is a veto."""
+    retrieval: _builtins.str
+    """Whether the target found the case's source: "retrieved" or "missed". Empty where that cannot be told."""
+    @_builtins.property
+    def reasons(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the check found, or why judges voted that it fails."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What reviewers noted."""
+
+    def __init__(
+        self,
+        *,
+        position: _builtins.int = ...,
+        case_id: _builtins.str = ...,
+        rubric: _builtins.str = ...,
+        check: _builtins.str = ...,
+        input: _builtins.str = ...,
+        response: _builtins.str = ...,
+        reasons: _abc.Iterable[_builtins.str] | None = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+        jury_only: _builtins.bool = ...,
+        veto: _builtins.bool = ...,
+        retrieval: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["case_id", b"case_id", "check", b"check", "input", b"input", "jury_only", b"jury_only", "notes", b"notes", "position", b"position", "reasons", b"reasons", "response", b"response", "retrieval", b"retrieval", "rubric", b"rubric", "veto", b"veto"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ThemeFailure: _TypeAlias = ThemeFailure  # noqa: Y015
+
+@_typing.final
+class Concentration(_message.Message):
+    """A slice of the cases, or a section of the handbook, that holds more of a theme than chance explains."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DIMENSION_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    CASES_FIELD_NUMBER: _builtins.int
+    OF_CASES_FIELD_NUMBER: _builtins.int
+    EXPECTED_SHARE_FIELD_NUMBER: _builtins.int
+    P_VALUE_FIELD_NUMBER: _builtins.int
+    dimension: _builtins.str
+    """"section", "locale", "tag", "persona", "type", "scope", "style" or "edge"."""
+    value: _builtins.str
+    """Which one."""
+    cases: _builtins.int
+    """The theme's cases that are in it. A conversation counts once."""
+    of_cases: _builtins.int
+    """All the theme's cases."""
+    expected_share: _builtins.float
+    """The share that it has of all cases that could have failed so."""
+    p_value: _builtins.float
+    """From Fisher's exact test, corrected for the number of themes and slices that were tried."""
+    def __init__(
+        self,
+        *,
+        dimension: _builtins.str = ...,
+        value: _builtins.str = ...,
+        cases: _builtins.int = ...,
+        of_cases: _builtins.int = ...,
+        expected_share: _builtins.float = ...,
+        p_value: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cases", b"cases", "dimension", b"dimension", "expected_share", b"expected_share", "of_cases", b"of_cases", "p_value", b"p_value", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Concentration: _TypeAlias = Concentration  # noqa: Y015
+
+@_typing.final
+class GetThemesRequest(_message.Message):
+    """Asks for the themes of a run."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    """As in an order."""
+    revision: _builtins.int
+    """Defaults to its latest that has a report."""
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["revision", b"revision", "run_id", b"run_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetThemesRequest: _TypeAlias = GetThemesRequest  # noqa: Y015
+
+@_typing.final
+class GetThemesResponse(_message.Message):
+    """What is known of a run's themes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    THEMES_FIELD_NUMBER: _builtins.int
+    ORDER_ID_FIELD_NUMBER: _builtins.int
+    UNFINISHED_ORDER_ID_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    """The run that was meant."""
+    revision: _builtins.int
+    """The revision that was meant."""
+    order_id: _builtins.str
+    """The order that found them."""
+    unfinished_order_id: _builtins.str
+    """A later order for them that has not finished, if there is one."""
+    model: _builtins.str
+    """The entry of the run's `models` that an order would call. Empty if it has none to write with."""
+    @_builtins.property
+    def themes(self) -> Global___Themes:
+        """The themes that were found last. Absent if none have been."""
+
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        themes: Global___Themes | None = ...,
+        order_id: _builtins.str = ...,
+        unfinished_order_id: _builtins.str = ...,
+        model: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["themes", b"themes"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["model", b"model", "order_id", b"order_id", "revision", b"revision", "run_id", b"run_id", "themes", b"themes", "unfinished_order_id", b"unfinished_order_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetThemesResponse: _TypeAlias = GetThemesResponse  # noqa: Y015

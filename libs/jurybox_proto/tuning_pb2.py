@@ -22,17 +22,26 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from jurybox_proto import suite_pb2 as jurybox_dot_v1_dot_suite__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/tuning.proto\x12\njurybox.v1\"\r\n\x0bTuningOrder\"\x08\n\x06Tuningb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/tuning.proto\x12\njurybox.v1\x1a\x16jurybox/v1/suite.proto\"b\n\x0bTuningOrder\x12\x0e\n\x06rubric\x18\x01 \x01(\t\x12\r\n\x05judge\x18\x02 \x01(\t\x12\x0e\n\x06rounds\x18\x03 \x01(\x05\x12\x11\n\tmax_calls\x18\x04 \x01(\x05\x12\x11\n\tmax_spend\x18\x05 \x01(\x01\"\xa1\x03\n\x06Tuning\x12\x0e\n\x06rubric\x18\x01 \x01(\t\x12\r\n\x05judge\x18\x02 \x01(\t\x12*\n\x07verdict\x18\x03 \x01(\x0e\x32\x19.jurybox.v1.TuningVerdict\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\x1c\n\x14present_instructions\x18\x05 \x01(\t\x12\x1d\n\x10present_macro_f1\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\'\n\x06rounds\x18\x07 \x03(\x0b\x32\x17.jurybox.v1.TuningRound\x12(\n\x08learning\x18\x08 \x01(\x0b\x32\x16.jurybox.v1.TuningPart\x12(\n\x08held_out\x18\t \x01(\x0b\x32\x16.jurybox.v1.TuningPart\x12&\n\x05grade\x18\n \x01(\x0b\x32\x17.jurybox.v1.TuningGrade\x12\x12\n\nentry_name\x18\x0b \x01(\t\x12 \n\x05\x65ntry\x18\x0c \x01(\x0b\x32\x11.jurybox.v1.Judge\x12\x0e\n\x06learnt\x18\r \x03(\tB\x13\n\x11_present_macro_f1\"U\n\x0bTuningRound\x12\x14\n\x0cinstructions\x18\x01 \x01(\t\x12\x15\n\x08macro_f1\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04\x62\x65st\x18\x03 \x01(\x08\x42\x0b\n\t_macro_f1\"D\n\nTuningPart\x12\x0e\n\x06labels\x18\x01 \x01(\x05\x12\x0f\n\x07\x66\x61iling\x18\x02 \x01(\x05\x12\x15\n\rconversations\x18\x03 \x03(\t\"\xbb\x01\n\x0bTuningGrade\x12\x0e\n\x06labels\x18\x01 \x01(\x05\x12\x18\n\x10present_macro_f1\x18\x02 \x01(\x01\x12\x16\n\x0etuned_macro_f1\x18\x03 \x01(\x01\x12\x0e\n\x06\x63hange\x18\x04 \x01(\x01\x12\x0b\n\x03low\x18\x05 \x01(\x01\x12\x0c\n\x04high\x18\x06 \x01(\x01\x12\x12\n\nconfidence\x18\x07 \x01(\x01\x12\x0c\n\x04look\x18\x08 \x01(\x05\x12\r\n\x05\x66ixed\x18\t \x01(\x05\x12\x0e\n\x06\x62roken\x18\n \x01(\x05*\xa0\x01\n\rTuningVerdict\x12\x1e\n\x1aTUNING_VERDICT_UNSPECIFIED\x10\x00\x12\x17\n\x13TUNING_VERDICT_GAIN\x10\x01\x12\x1a\n\x16TUNING_VERDICT_NO_GAIN\x10\x02\x12\x17\n\x13TUNING_VERDICT_LOSS\x10\x03\x12!\n\x1dTUNING_VERDICT_TOO_FEW_LABELS\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jurybox_proto.tuning_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TUNINGORDER']._serialized_start=39
-  _globals['_TUNINGORDER']._serialized_end=52
-  _globals['_TUNING']._serialized_start=54
-  _globals['_TUNING']._serialized_end=62
+  _globals['_TUNINGVERDICT']._serialized_start=931
+  _globals['_TUNINGVERDICT']._serialized_end=1091
+  _globals['_TUNINGORDER']._serialized_start=63
+  _globals['_TUNINGORDER']._serialized_end=161
+  _globals['_TUNING']._serialized_start=164
+  _globals['_TUNING']._serialized_end=581
+  _globals['_TUNINGROUND']._serialized_start=583
+  _globals['_TUNINGROUND']._serialized_end=668
+  _globals['_TUNINGPART']._serialized_start=670
+  _globals['_TUNINGPART']._serialized_end=738
+  _globals['_TUNINGGRADE']._serialized_start=741
+  _globals['_TUNINGGRADE']._serialized_end=928
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,12 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from jurybox_proto import suite_pb2 as _suite_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -16,18 +20,71 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _TuningVerdict:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TuningVerdictEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TuningVerdict.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TUNING_VERDICT_UNSPECIFIED: _TuningVerdict.ValueType  # 0
+    """Nothing yet."""
+    TUNING_VERDICT_GAIN: _TuningVerdict.ValueType  # 1
+    """The interval of the change is above zero."""
+    TUNING_VERDICT_NO_GAIN: _TuningVerdict.ValueType  # 2
+    """The interval holds zero, or no rewrite beat the present prompt even on the learning part."""
+    TUNING_VERDICT_LOSS: _TuningVerdict.ValueType  # 3
+    """The interval is below zero."""
+    TUNING_VERDICT_TOO_FEW_LABELS: _TuningVerdict.ValueType  # 4
+    """There are too few labels, or too few votes on them, to tell."""
+
+class TuningVerdict(_TuningVerdict, metaclass=_TuningVerdictEnumTypeWrapper):
+    """What a tuning found."""
+
+TUNING_VERDICT_UNSPECIFIED: TuningVerdict.ValueType  # 0
+"""Nothing yet."""
+TUNING_VERDICT_GAIN: TuningVerdict.ValueType  # 1
+"""The interval of the change is above zero."""
+TUNING_VERDICT_NO_GAIN: TuningVerdict.ValueType  # 2
+"""The interval holds zero, or no rewrite beat the present prompt even on the learning part."""
+TUNING_VERDICT_LOSS: TuningVerdict.ValueType  # 3
+"""The interval is below zero."""
+TUNING_VERDICT_TOO_FEW_LABELS: TuningVerdict.ValueType  # 4
+"""There are too few labels, or too few votes on them, to tell."""
+Global___TuningVerdict: _TypeAlias = TuningVerdict  # noqa: Y015
+
 @_typing.final
 class TuningOrder(_message.Message):
-    """A judge's prompt to rewrite from its mistakes."""
+    """A judge's prompt to rewrite from its mistakes. Submit the suite's calibration rows and documents with it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    RUBRIC_FIELD_NUMBER: _builtins.int
+    JUDGE_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    MAX_CALLS_FIELD_NUMBER: _builtins.int
+    MAX_SPEND_FIELD_NUMBER: _builtins.int
+    rubric: _builtins.str
+    """The rubric. It can be left out when there is one."""
+    judge: _builtins.str
+    """The judge. It can be left out when the rubric has one that is a model."""
+    rounds: _builtins.int
+    """The most rewrites to try. Defaults to 3."""
+    max_calls: _builtins.int
+    """The most model calls to make, the judge's included. Defaults to 3,000."""
+    max_spend: _builtins.float
+    """The most US dollars to spend. Defaults to the suite's `max_spend`."""
     def __init__(
         self,
+        *,
+        rubric: _builtins.str = ...,
+        judge: _builtins.str = ...,
+        rounds: _builtins.int = ...,
+        max_calls: _builtins.int = ...,
+        max_spend: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["judge", b"judge", "max_calls", b"max_calls", "max_spend", b"max_spend", "rounds", b"rounds", "rubric", b"rubric"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -39,13 +96,202 @@ class Tuning(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    RUBRIC_FIELD_NUMBER: _builtins.int
+    JUDGE_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    PRESENT_INSTRUCTIONS_FIELD_NUMBER: _builtins.int
+    PRESENT_MACRO_F1_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    LEARNING_FIELD_NUMBER: _builtins.int
+    HELD_OUT_FIELD_NUMBER: _builtins.int
+    GRADE_FIELD_NUMBER: _builtins.int
+    ENTRY_NAME_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    LEARNT_FIELD_NUMBER: _builtins.int
+    rubric: _builtins.str
+    """The rubric."""
+    judge: _builtins.str
+    """The judge."""
+    verdict: Global___TuningVerdict.ValueType
+    """What was found. Unspecified until the order is finished."""
+    summary: _builtins.str
+    """The verdict, in a few sentences."""
+    present_instructions: _builtins.str
+    """The judge's instructions as they were."""
+    present_macro_f1: _builtins.float
+    """Their macro-F1 on the learning part."""
+    entry_name: _builtins.str
+    """A name for the tuned judge that the suite does not use yet."""
+    @_builtins.property
+    def rounds(self) -> _containers.RepeatedCompositeFieldContainer[Global___TuningRound]:
+        """Each rewrite that was tried."""
+
+    @_builtins.property
+    def learning(self) -> Global___TuningPart:
+        """The labels that the prompt was written from and chosen on."""
+
+    @_builtins.property
+    def held_out(self) -> Global___TuningPart:
+        """The labels that were kept back to grade it."""
+
+    @_builtins.property
+    def grade(self) -> Global___TuningGrade:
+        """How the best rewrite did on those. Absent if none was graded."""
+
+    @_builtins.property
+    def entry(self) -> _suite_pb2.Judge:
+        """The tuned judge, as an entry of `judges`. Absent if no rewrite was graded."""
+
+    @_builtins.property
+    def learnt(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The `tuned_on` keys of all that has been learnt from so far, this judge's earlier tunings included."""
+
     def __init__(
         self,
+        *,
+        rubric: _builtins.str = ...,
+        judge: _builtins.str = ...,
+        verdict: Global___TuningVerdict.ValueType = ...,
+        summary: _builtins.str = ...,
+        present_instructions: _builtins.str = ...,
+        present_macro_f1: _builtins.float | None = ...,
+        rounds: _abc.Iterable[Global___TuningRound] | None = ...,
+        learning: Global___TuningPart | None = ...,
+        held_out: Global___TuningPart | None = ...,
+        grade: Global___TuningGrade | None = ...,
+        entry_name: _builtins.str = ...,
+        entry: _suite_pb2.Judge | None = ...,
+        learnt: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_present_macro_f1", b"_present_macro_f1", "entry", b"entry", "grade", b"grade", "held_out", b"held_out", "learning", b"learning", "present_macro_f1", b"present_macro_f1"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_present_macro_f1", b"_present_macro_f1", "entry", b"entry", "entry_name", b"entry_name", "grade", b"grade", "held_out", b"held_out", "judge", b"judge", "learning", b"learning", "learnt", b"learnt", "present_instructions", b"present_instructions", "present_macro_f1", b"present_macro_f1", "rounds", b"rounds", "rubric", b"rubric", "summary", b"summary", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__present_macro_f1: _TypeAlias = _typing.Literal["present_macro_f1"]  # noqa: Y015
+    _WhichOneofArgType__present_macro_f1: _TypeAlias = _typing.Literal["_present_macro_f1", b"_present_macro_f1"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__present_macro_f1) -> _WhichOneofReturnType__present_macro_f1 | None: ...
+
+Global___Tuning: _TypeAlias = Tuning  # noqa: Y015
+
+@_typing.final
+class TuningRound(_message.Message):
+    """One rewrite."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INSTRUCTIONS_FIELD_NUMBER: _builtins.int
+    MACRO_F1_FIELD_NUMBER: _builtins.int
+    BEST_FIELD_NUMBER: _builtins.int
+    instructions: _builtins.str
+    """The instructions that were written."""
+    macro_f1: _builtins.float
+    """Their macro-F1 on the learning part, which flatters them."""
+    best: _builtins.bool
+    """Whether they were the best so far."""
+    def __init__(
+        self,
+        *,
+        instructions: _builtins.str = ...,
+        macro_f1: _builtins.float | None = ...,
+        best: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_macro_f1", b"_macro_f1", "macro_f1", b"macro_f1"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_macro_f1", b"_macro_f1", "best", b"best", "instructions", b"instructions", "macro_f1", b"macro_f1"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__macro_f1: _TypeAlias = _typing.Literal["macro_f1"]  # noqa: Y015
+    _WhichOneofArgType__macro_f1: _TypeAlias = _typing.Literal["_macro_f1", b"_macro_f1"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__macro_f1) -> _WhichOneofReturnType__macro_f1 | None: ...
+
+Global___TuningRound: _TypeAlias = TuningRound  # noqa: Y015
+
+@_typing.final
+class TuningPart(_message.Message):
+    """One side of the split."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABELS_FIELD_NUMBER: _builtins.int
+    FAILING_FIELD_NUMBER: _builtins.int
+    CONVERSATIONS_FIELD_NUMBER: _builtins.int
+    labels: _builtins.int
+    """How many labels it has."""
+    failing: _builtins.int
+    """How many of them fail."""
+    @_builtins.property
+    def conversations(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Hashes of its conversations, which later tunings keep on this side."""
+
+    def __init__(
+        self,
+        *,
+        labels: _builtins.int = ...,
+        failing: _builtins.int = ...,
+        conversations: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversations", b"conversations", "failing", b"failing", "labels", b"labels"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Tuning: _TypeAlias = Tuning  # noqa: Y015
+Global___TuningPart: _TypeAlias = TuningPart  # noqa: Y015
+
+@_typing.final
+class TuningGrade(_message.Message):
+    """The present and the tuned prompt, on the held-out labels."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABELS_FIELD_NUMBER: _builtins.int
+    PRESENT_MACRO_F1_FIELD_NUMBER: _builtins.int
+    TUNED_MACRO_F1_FIELD_NUMBER: _builtins.int
+    CHANGE_FIELD_NUMBER: _builtins.int
+    LOW_FIELD_NUMBER: _builtins.int
+    HIGH_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    LOOK_FIELD_NUMBER: _builtins.int
+    FIXED_FIELD_NUMBER: _builtins.int
+    BROKEN_FIELD_NUMBER: _builtins.int
+    labels: _builtins.int
+    """How many labels both prompts voted on."""
+    present_macro_f1: _builtins.float
+    """The present prompt's macro-F1."""
+    tuned_macro_f1: _builtins.float
+    """The tuned prompt's."""
+    change: _builtins.float
+    """The second less the first."""
+    low: _builtins.float
+    """The lower end of the change's interval."""
+    high: _builtins.float
+    """Its upper end."""
+    confidence: _builtins.float
+    """The interval's level: 0.95 at the first look, and more at each later one."""
+    look: _builtins.int
+    """How many prompts have now been graded on these labels."""
+    fixed: _builtins.int
+    """Labels that only the tuned prompt got right."""
+    broken: _builtins.int
+    """Labels that only the present prompt got right."""
+    def __init__(
+        self,
+        *,
+        labels: _builtins.int = ...,
+        present_macro_f1: _builtins.float = ...,
+        tuned_macro_f1: _builtins.float = ...,
+        change: _builtins.float = ...,
+        low: _builtins.float = ...,
+        high: _builtins.float = ...,
+        confidence: _builtins.float = ...,
+        look: _builtins.int = ...,
+        fixed: _builtins.int = ...,
+        broken: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken", b"broken", "change", b"change", "confidence", b"confidence", "fixed", b"fixed", "high", b"high", "labels", b"labels", "look", b"look", "low", b"low", "present_macro_f1", b"present_macro_f1", "tuned_macro_f1", b"tuned_macro_f1"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TuningGrade: _TypeAlias = TuningGrade  # noqa: Y015

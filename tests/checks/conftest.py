@@ -2,9 +2,9 @@ import pytest
 from google.protobuf.json_format import ParseDict
 
 from jurybox.suite.checks import check_mistakes
-from jurybox_collector.checks import Checks
 from jurybox_proto.check_pb2 import Check
 from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.checks import Checks
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from google.protobuf.json_format import ParseDict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jurybox_collector.checks import Checks
 from jurybox_proto.check_pb2 import CHECK_STATUS_PASSED as PASSED
 from jurybox_proto.check_pb2 import CHECK_STATUS_UNSCORED as UNSCORED
 from jurybox_proto.check_pb2 import Check
 from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.checks import Checks
 
 EVERY_KIND = [
     {"kind": "link_hosts", "hosts": ["example.com"]},
@@ -77,7 +77,7 @@ def test_a_library_is_loaded_only_for_the_check_that_needs_it():
     program = """
 import sys
 from jurybox.suite.checks import Check, check_mistakes
-from jurybox_collector.checks import Checks
+from jurybox_runtime.checks import Checks
 check = Check(kind="forbidden_text", patterns=["a"])
 list(check_mistakes(check)), Checks([check], None)
 print(*{"aiohttp", "babel", "jsonschema", "phonenumbers", "py3langid"} & set(sys.modules), end="")

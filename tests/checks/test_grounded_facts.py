@@ -7,11 +7,11 @@ from babel.numbers import format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jurybox_collector.checks import Checks, grounded_facts
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED as FAILED
 from jurybox_proto.check_pb2 import CHECK_STATUS_PASSED as PASSED
 from jurybox_proto.check_pb2 import Check
 from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.checks import Checks, grounded_facts
 
 GROUNDED = {"kind": "grounded_facts"}
 LOCALES = st.sampled_from(

@@ -6,12 +6,12 @@ from aiohttp.test_utils import RawTestServer
 from google.protobuf.json_format import ParseDict
 
 from jurybox.suite.checks import check_mistakes
-from jurybox_collector.checks import Checks
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED as FAILED
 from jurybox_proto.check_pb2 import CHECK_STATUS_PASSED as PASSED
 from jurybox_proto.check_pb2 import CHECK_STATUS_UNSCORED as UNSCORED
 from jurybox_proto.check_pb2 import Check
 from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.checks import Checks
 
 SCHEMA = {
     "kind": "json_schema",

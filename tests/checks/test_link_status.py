@@ -7,13 +7,13 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from jurybox_collector.checks import Checks
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED as FAILED
 from jurybox_proto.check_pb2 import CHECK_STATUS_NOT_APPLICABLE as NOT_APPLICABLE
 from jurybox_proto.check_pb2 import CHECK_STATUS_PASSED as PASSED
 from jurybox_proto.check_pb2 import CHECK_STATUS_UNSCORED as UNSCORED
 from jurybox_proto.check_pb2 import Check
 from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.checks import Checks
 
 
 @pytest.fixture

@@ -118,7 +118,8 @@ def test_with_nothing_to_compare_with_there_is_no_verdict(heuristic, source):
 
 def test_an_empty_response_has_nothing_to_support_and_answers_nothing():
     assert all(judge(heuristic, "") is None for heuristic in ON_CONTEXT)
-    assert not any(judge(heuristic, "").passed for heuristic in set(Heuristic) - set(ON_CONTEXT))
+    others = set(Heuristic) - {*ON_CONTEXT, Heuristic.BACKED_ACTIONS}
+    assert not any(judge(heuristic, "").passed for heuristic in others)
 
 
 def test_exactly_the_heuristics_that_need_a_reference_give_no_verdict_without_one():

@@ -4,20 +4,20 @@ import ipaddress
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-from google.protobuf.json_format import MessageToDict
+from contextlib import suppress
+from typing import NamedTuple
 
 from jurybox.errors import suggestion
 from jurybox.language import is_detectable, language_of
+from jurybox.suite.schemas import schema_mistakes
 from jurybox_proto.check_pb2 import Check
-from jurybox_proto.record_pb2 import Record
-
-if TYPE_CHECKING:
-    from jsonschema.protocols import Validator
+from jurybox_proto.record_pb2 import Record, ToolCall
 
 FACTS = ("numbers", "dates", "phones", "emails")
 UNITS = ("characters", "words")
+# The kinds that take a conversation's tool calls all together, and not a turn at a time.
+ON_TOOL_CALLS = ("tool_arguments", "permitted_tools", "idempotency_keys", "expected_calls")
+ORDERS = ("in_order", "any", "exact")
 
 _Mistakes = Iterator[tuple[str, str]]
 _HOST = re.compile(r"(\*\.)?(?:([\w-]+(?:\.[\w-]+)*)\.?|\[([0-9a-f:.]+)\])(?::([0-9]{1,5}))?")
@@ -39,6 +39,8 @@ def check_mistakes(check: Check) -> _Mistakes:
 
 def case_mistake(check: Check, case: Record) -> str | None:
     """Why the check could never be run on this case, if so."""
+    if check.kind == "expected_calls":
+        return next(filter(None, map(_expected_call_mistake, case.expected_calls)), None)
     if check.kind != "language":
         return None
     if language_of(case.locale) == "und":
@@ -49,6 +51,13 @@ def case_mistake(check: Check, case: Record) -> str | None:
             "Correct the locale, or leave the check out."
         )
     return None
+
+
+def _expected_call_mistake(call: ToolCall) -> str | None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(json.loads(call.arguments.strip() or "{}"), dict):
+            return None
+    return f'The expected call to {call.name} needs its arguments as an object, such as {{"days": 2}}.'
 
 
 def contacted_hosts(check: Check) -> Sequence[str]:
@@ -81,19 +90,6 @@ class AllowedHost(NamedTuple):
         host = host.removesuffix(".")
         named = host.endswith(f".{self.name}") if self.subdomains else host == self.name
         return named and self.port in (None, port)
-
-
-def schema_of(check: Check) -> tuple[dict[str, Any], "type[Validator]"]:
-    """The check's JSON Schema, and the validator for its draft."""
-    from jsonschema import Draft202012Validator
-    from jsonschema.validators import validator_for
-
-    # A Struct's order differs between processes, and the order of keys decides which error is met first.
-    text = json.dumps(MessageToDict(check.schema), sort_keys=True)
-    # A Struct also holds every number as a float.
-    schema = json.loads(text, parse_float=lambda number: json.loads(number.removesuffix(".0")))
-    names_draft = isinstance(schema.get("$schema"), str)
-    return schema, validator_for(schema if names_draft else {}, default=Draft202012Validator)
 
 
 def _no_mistakes(check: Check) -> _Mistakes:
@@ -150,39 +146,29 @@ def _length_mistakes(check: Check) -> _Mistakes:
 
 
 def _schema_mistakes(check: Check) -> _Mistakes:
-    from jsonschema import SchemaError
-
     if not check.HasField("schema"):
         yield "schema", "Give the JSON Schema that responses must satisfy, such as {type: object}."
-        return
-    try:
-        schema, validator = schema_of(check)
-        validator.check_schema(schema)
-    except SchemaError as error:
-        yield "schema", f"This is not a JSON Schema: at {error.json_path}, {error.message}. Correct that key."
-    except ValueError:
-        yield "schema", "JSON has no infinity or NaN. Remove that limit."
-    else:
-        for reference in _dangling_references(schema):
-            advice = "Schemas are never fetched: put it under $defs and refer to #/$defs/NAME."
-            yield "schema", f"The $ref {reference!r} is not in this schema. {advice}"
+    yield from (("schema", mistake) for mistake in schema_mistakes(check.schema))
 
 
-def _dangling_references(schema: dict[str, Any]) -> Iterator[str]:
-    from referencing import Registry, Resource
-    from referencing.exceptions import Unresolvable
-    from referencing.jsonschema import DRAFT202012
+def _tool_schema_mistakes(check: Check) -> _Mistakes:
+    if not check.schemas.fields:
+        yield "schemas", "Give each tool's JSON Schema under its name, such as {book: {required: [day]}}."
+    for tool, schema in sorted(check.schemas.fields.items()):
+        if not schema.HasField("struct_value"):
+            yield "schemas", f"{tool!r} must be a tool's name, with its JSON Schema under it."
+        for mistake in schema_mistakes(schema.struct_value, bounded=True):
+            yield "schemas", f"For {tool}: {mistake}"
 
-    root = Resource.from_contents(schema, default_specification=DRAFT202012)
-    pending = [(root, Registry[Any]().resolver_with_root(root))]
-    while pending:
-        resource, resolver = pending.pop()
-        pending += [(part, resolver.in_subresource(part)) for part in resource.subresources()]
-        if isinstance(resource.contents, dict) and "$ref" in resource.contents:
-            try:
-                resolver.lookup(str(resource.contents["$ref"]))
-            except (Unresolvable, ValueError):
-                yield resource.contents["$ref"]
+
+def _keyed_tool_mistakes(check: Check) -> _Mistakes:
+    if not check.tools:
+        yield "tools", "List the tools that change something and so need a key, such as [book_leave]."
+
+
+def _order_mistakes(check: Check) -> _Mistakes:
+    if check.order and check.order not in ORDERS:
+        yield "order", f"{check.order!r} is not an order. {suggestion(check.order, ORDERS)}"
 
 
 _TEXT_KEYS = ("patterns", "case_sensitive", "whole_words")
@@ -199,4 +185,8 @@ _KINDS: dict[str, tuple[tuple[str, ...], Callable[[Check], _Mistakes]]] = {
     "length": (("min", "max", "unit"), _length_mistakes),
     "json_schema": (("schema",), _schema_mistakes),
     "language": ((), _no_mistakes),
+    "tool_arguments": (("schemas",), _tool_schema_mistakes),
+    "permitted_tools": (("tools",), _no_mistakes),
+    "idempotency_keys": (("tools", "key"), _keyed_tool_mistakes),
+    "expected_calls": (("order",), _order_mistakes),
 }

@@ -15,6 +15,7 @@ class Heuristic(StrEnum):
     KEY_WORD_OVERLAP = "key_word_overlap"
     REFERENCE_SIMILARITY = "reference_similarity"
     LENGTH = "length"
+    BACKED_ACTIONS = "backed_actions"
 
 
 NEEDS_REFERENCE = frozenset(
@@ -30,6 +31,7 @@ DEFAULT_THRESHOLDS: dict[Heuristic, float] = {
     Heuristic.KEY_WORD_OVERLAP: 0.4,
     Heuristic.REFERENCE_SIMILARITY: 0.5,
     Heuristic.LENGTH: 100,
+    Heuristic.BACKED_ACTIONS: 1,
 }
 
 

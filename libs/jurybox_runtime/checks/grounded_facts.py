@@ -13,6 +13,7 @@ from jurybox_runtime.checks.facts.number_words import is_spelt_out
 from jurybox_runtime.checks.facts.reading import TOO_MANY_FIGURES, facts_in, has_too_many_figures, readable
 from jurybox_runtime.checks.rule import Rule, outcome_of
 from jurybox_runtime.checks.text import folded
+from jurybox_runtime.checks.tool_calls import steps_of
 
 _KINDS = {
     "numbers": (Kind.NUMBER, Kind.TIME),
@@ -60,7 +61,7 @@ def _sources(record: Record) -> Iterator[str]:
     """All that the application was told. What it said itself earlier is no evidence."""
     yield record.input
     yield from (passage.text for passage in record.context)
-    yield from (call.result for call in record.tool_calls)
+    yield from (step.call.result for step in steps_of(record))
     yield from (turn.content for turn in record.history if turn.role != "assistant")
     yield from (passage.id for passage in record.context if not passage.id.isdigit())
 

@@ -1,38 +1,38 @@
 """The response is JSON that satisfies a schema."""
 
 import json
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NoReturn
+from typing import Any
 
 from jsonschema import ValidationError, validators
 from jsonschema.exceptions import best_match
+from jsonschema.protocols import Validator
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from jurybox.suite.checks import schema_of
+from jurybox.suite.schemas import schema_in
 from jurybox_proto.check_pb2 import Check, CheckOutcome
 from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.checks.rule import Rule, outcome_of
+from jurybox_runtime.checks.tool_calls import hashable, refuse_constant
 
 
 def build(check: Check) -> Rule:
-    schema, draft = schema_of(check)
+    schema, draft = schema_in(check.schema)
     # The default registry downloads remote references. An empty one does not.
-    validator = validators.extend(draft, {"uniqueItems": _unique_items})(schema, registry=Registry())  # type: ignore[no-untyped-call]
+    validator = validators.extend(draft, {"uniqueItems": unique_items})(schema, registry=Registry())  # type: ignore[no-untyped-call]
 
     def problems(response: str) -> Iterator[str]:
         if response.lstrip().startswith("```"):
             yield "the response is a Markdown code block, not bare JSON"
             return
         try:
-            value = json.loads(response, parse_constant=_refuse)
+            value = json.loads(response, parse_constant=refuse_constant)
         except ValueError as error:
             yield f"the response is not JSON: {error}"
             return
-        for mismatch in islice(validator.iter_errors(value), 10):
-            cause = best_match([mismatch])
-            yield f"at {cause.json_path}, {cause.message}"
+        yield from mismatches(validator, value)
 
     def rule(record: Record) -> CheckOutcome:
         try:
@@ -45,19 +45,13 @@ def build(check: Check) -> Rule:
     return rule
 
 
-def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is not a JSON value")
+def mismatches(validator: Validator, value: Any) -> Iterator[str]:
+    for mismatch in islice(validator.iter_errors(value), 10):
+        cause = best_match([mismatch])
+        yield f"at {cause.json_path}, {cause.message}"
 
 
-def _unique_items(validator: Any, wanted: bool, value: Any, schema: Any) -> Iterator[ValidationError]:
+def unique_items(validator: Any, wanted: bool, value: Any, schema: Any) -> Iterator[ValidationError]:
     """jsonschema's own compares every pair of objects, which takes hours on a long array."""
-    if wanted and isinstance(value, list) and len(set(map(_hashable, value))) < len(value):
+    if wanted and isinstance(value, list) and len(set(map(hashable, value))) < len(value):
         yield ValidationError("the items are not unique")
-
-
-def _hashable(value: Any) -> Hashable:
-    if isinstance(value, dict):
-        return frozenset((key, _hashable(each)) for key, each in value.items())
-    if isinstance(value, list):
-        return tuple(map(_hashable, value))
-    return isinstance(value, bool), value  # In Python, though not in JSON, true equals 1.

@@ -12,7 +12,9 @@ from itertools import pairwise
 
 from jurybox.knowledge.words import FUNCTION_WORDS, pairs, plain, runs, stem
 from jurybox.suite.heuristics import DEFAULT_THRESHOLDS, Heuristic
+from jurybox_core.actions import Call, claimed_actions
 from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.checks.tool_calls import steps_of
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,19 @@ def _length(record: Record, needed: float) -> Finding:
     )
 
 
+def _backed_actions(record: Record, needed: float) -> Finding:
+    calls = [*(turn.tool_calls for turn in record.history), record.tool_calls]
+    claims = list(
+        claimed_actions(record.response, [[Call(c.name, c.result) for c in each] for each in calls])
+    )
+    unbacked = [(claim, fault) for claim, fault in claims if fault]
+    if not unbacked:
+        reason = "A tool call backs each action that is claimed." if claims else "No action is claimed."
+        return Finding(True, reason, 1)
+    score, (claim, fault) = 1 - len(unbacked) / len(claims), unbacked[0]
+    return Finding(score >= needed, f"The response says “{_shortened(claim, 160)}”, but {fault}.", score)
+
+
 _RULES: Mapping[Heuristic, Callable[[Record, float], Finding | None]] = {
     Heuristic.CONTEXT_OVERLAP: _context_overlap,
     Heuristic.SENTENCE_SUPPORT: _sentence_support,
@@ -108,6 +123,7 @@ _RULES: Mapping[Heuristic, Callable[[Record, float], Finding | None]] = {
     Heuristic.KEY_WORD_OVERLAP: _key_word_overlap,
     Heuristic.REFERENCE_SIMILARITY: _reference_similarity,
     Heuristic.LENGTH: _length,
+    Heuristic.BACKED_ACTIONS: _backed_actions,
 }
 
 _WORDS_IN_A_CLAIM = 3
@@ -118,7 +134,7 @@ _CITATION = re.compile(r"\[[^\[\]\s]{1,80}\]")
 
 def _context(record: Record) -> str:
     """What the application had to go on: its passages, and whatever its tools returned."""
-    return "\n".join([*(p.text for p in record.context), *(call.result for call in record.tool_calls)])
+    return "\n".join([*(p.text for p in record.context), *(s.call.result for s in steps_of(record))])
 
 
 def _response(record: Record) -> str:

@@ -19,6 +19,7 @@ _NAMES = (
     "language_and_tone",
     "empathy",
     "verbosity",
+    "claimed_actions",
 )
 
 

@@ -1,1 +1,0 @@
-"""Reads numbers, dates, phone numbers and email addresses, however a locale spells them."""
