@@ -34,6 +34,10 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.knowledge
 	$(BIN)/python -m benchmarks.importing
 	$(BIN)/python -m benchmarks.score
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.labelling
+	$(BIN)/python -m benchmarks.fairness
+	$(BIN)/python -m benchmarks.traced
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

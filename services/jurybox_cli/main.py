@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from jurybox_cli import admin_apps, golden_apps, label_apps
+from jurybox_cli import admin_apps, golden_apps, label_apps, tuning_app
 from jurybox_cli import options as o
 from jurybox_cli.process import execute, tune_interpreter
 
@@ -27,6 +27,7 @@ app.add_typer(golden_apps.cases, name="cases")
 app.add_typer(golden_apps.personas, name="personas")
 app.add_typer(label_apps.labels, name="labels")
 app.add_typer(label_apps.export, name="export")
+app.add_typer(tuning_app.commands)
 app.add_typer(admin_apps.projects, name="projects")
 app.add_typer(admin_apps.people, name="people")
 app.add_typer(admin_apps.tokens, name="tokens")
@@ -159,11 +160,14 @@ def generate(
     fresh: o.Fresh = False,
     model: o.Model = "",
     max_spend: o.MaxSpend = None,
+    scenarios: Annotated[
+        bool, typer.Option("--scenarios", help="Write conversations for a simulated user to play.")
+    ] = False,
 ) -> None:
     """Write cases from a description and documents. They join the golden set."""
     from jurybox_cli.commands.generating import generate as command
 
-    execute(command, suite, count, out, dry_run, approve, fresh, model, max_spend)
+    execute(command, suite, count, out, dry_run, approve, fresh, model, max_spend, scenarios)
 
 
 @app.command()

@@ -18,7 +18,7 @@ from jurybox_proto.run_pb2 import (
     RunSpec,
 )
 from jurybox_proto.service_pb2 import SubmitRunResponse
-from jurybox_proto.suite_pb2 import Suite
+from jurybox_proto.suite_pb2 import Suite, Target
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey, lock
 from jurybox_runtime.store.tables.gateway import revisions, runs
@@ -32,7 +32,7 @@ def submit(connection: Connection, project: str, driver: str, submission: Submis
         run = RunKey(project, revised.id)
         _store_revision(connection, run, driver, _judged_anew(spec, submission.spec), submission)
         return SubmitRunResponse(run=read_run(connection, project, run.run), resumed=True)
-    earlier = None if submission.fresh else _unfinished(connection, project, submission.identity)
+    earlier = None if submission.fresh else _to_resume(connection, project, submission)
     run = RunKey(project, earlier.run) if earlier else _create(connection, project, submission)
     if not (earlier and _is_under_way(connection, earlier, driver, submission.digest)):
         _store_revision(connection, run, driver, submission.spec, submission)
@@ -119,13 +119,18 @@ def _store_revision(
         add_revision(connection, run, driver, spec, submission.digest, submission.calibration)
 
 
-def _unfinished(connection: Connection, project: str, identity: str) -> Any:
-    """Only the latest run of its kind is resumed, and never one that has once finished."""
-    query = RUNS.where(runs.c.project == project, runs.c.identity == identity).order_by(
-        runs.c.create_time.desc()
-    )
-    row = connection.execute(query.limit(1)).first()
-    return None if row is None or row.has_finished else row
+def _to_resume(connection: Connection, project: str, submission: Submission) -> Any:
+    """Only the latest run of its kind is resumed, and not one that has once finished.
+
+    But if reviewers finished it, a job that is run again for the same stated commit must get their rulings.
+    """
+    query = RUNS.where(runs.c.project == project, runs.c.identity == submission.identity)
+    row = connection.execute(query.order_by(runs.c.create_time.desc()).limit(1)).first()
+    if row is None or not row.has_finished:
+        return row
+    commit = submission.spec.suite.targets.get(submission.spec.target, Target()).commit
+    by_reviewers = not read_revision(connection, RevisionKey(project, row.run, row.revision)).submitted
+    return row if commit and by_reviewers else None
 
 
 def _is_under_way(connection: Connection, row: Any, driver: str, submission: str) -> bool:

@@ -72,6 +72,18 @@ def test_a_veto_that_only_the_jury_found_waits_for_a_person(team, stand_in, ruli
     assert ("If it has changed since" in (result.out / "summary.md").read_text()) == (status == 0)
 
 
+def test_a_job_run_again_for_its_commit_gets_the_decision_that_reviewers_finished(team, stand_in):
+    team.rubric["veto"] = True
+    stand_in.models["bot2"] = adding("BAD", 3)
+    run = release(team, "--commit", "abc").report["run_id"]
+    label_sheet(team, run, lambda row: row["response"] == "On question 3 BAD" and "pass", "--review")
+    assert team.reporting("revise", run).status == 0
+    stand_in.models["bot2"] = adding("BAD", 4)
+    again = release(team, "--commit", "abc")
+    assert (again.status, again.report["run_id"]) == (0, run)
+    assert release(team, "--commit", "abc").report["run_id"] != run
+
+
 def test_a_changed_policy_is_a_new_release(team, stand_in):
     team.rubric["veto"] = True
     stand_in.models["bot2"] = adding("BAD", 3)

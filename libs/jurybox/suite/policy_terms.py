@@ -8,10 +8,11 @@ from jurybox_core.policy import LARGEST_UNSEEN_DROP, Policy, Rule, percent, poin
 
 def policy_terms(policy: Policy) -> Iterator[str]:
     waits = "blocks at once" if policy.jury_vetoes_block else "waits for a person to rule on it"
+    where = "over all locales" if policy.pool_locales else "in each locale"
     yield f"No new veto failure. One that only the jury finds {waits}."
-    yield "No significant drop in any rubric or check, in any locale."
+    yield "No significant drop in any rubric or check, in any locale or over all of them."
     yield f"At least {100 - MOST_UNDECIDED_PERCENT}% of each rubric's and check's cases are decided."
-    yield f"The cases and the jury could catch a drop of {points(LARGEST_UNSEEN_DROP)}."
+    yield f"The cases and the jury could catch a drop of {points(LARGEST_UNSEEN_DROP)}, {where}."
     for rule in policy.rules:
         yield f"For {_scope(rule)}: {', '.join(_demands(rule))}."
     if policy.max_usd_per_case is not None:

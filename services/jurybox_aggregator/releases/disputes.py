@@ -8,7 +8,7 @@ from jurybox_aggregator.releases.parts import Part
 from jurybox_core.comparisons import Comparison, Trend
 from jurybox_core.policy import Subject
 from jurybox_proto.item_pb2 import ITEM_STATUS_JURY
-from jurybox_proto.review_pb2 import REVIEW_REASON_DISAGREEMENT
+from jurybox_proto.review_pb2 import REVIEW_REASON_CHANGED
 from jurybox_runtime.store.rows import PAGE, among
 from jurybox_runtime.store.tables.aggregator import results
 
@@ -22,7 +22,7 @@ def queue_disputed(
     """The jury was sure of them, so no run would queue them by itself."""
     disputed = (each for each in comparisons if each.trend is Trend.DISPUTED)
     by_jury = results.c.status == ITEM_STATUS_JURY, results.c.reason.is_(None)
-    queue = update(results).where(*by_jury).values(reason=REVIEW_REASON_DISAGREEMENT)
+    queue = update(results).where(*by_jury).values(reason=REVIEW_REASON_CHANGED)
     for subject in {subject for each in disputed for subject in each.members or [each.measure.subject]}:
         positions = unsettled.get(subject, ())
         for start in range(0, len(positions), PAGE):

@@ -15,13 +15,15 @@ from jurybox_gateway.web import (
     results,
     setup,
     sign_in,
+    themes,
+    tuning,
 )
 from jurybox_gateway.web.errors import error_page
 from jurybox_gateway.web.guard import Guard
 from jurybox_gateway.web.site import Site
 from jurybox_gateway.web.visit import checked_visit
 
-AREAS = (setup, results, labelling, releases, administration)
+AREAS = (setup, results, labelling, releases, tuning, themes, administration)
 
 
 def add_pages(app: FastAPI, site: Site) -> None:

@@ -49,6 +49,7 @@ REASONS = {
     review.REVIEW_REASON_CONFLICT: "A judge chose another winner when the two responses changed places.",
     review.REVIEW_REASON_WITHHELD: "No judge is trusted with this rubric yet, so people decide.",
     review.REVIEW_REASON_DISAGREEMENT: "The judges did not all agree.",
+    review.REVIEW_REASON_CHANGED: "Two versions answered this differently, and the release depends on it.",
 }
 
 
