@@ -13,6 +13,7 @@ from jurybox_core.jury import majority
 from jurybox_core.probes import ProbeScores
 from jurybox_core.scale import Scale
 from jurybox_core.steps import SIGNIFICANCE, Looks, take_looks
+from jurybox_core.tuned import Tunable, tuned_key
 
 MIN_LABELS = 10
 MIN_ANSWERED = 0.9
@@ -39,10 +40,13 @@ class Origins:
     looks: Sequence[int | None] | None = None
     # For each judge, the indexes of labels that were given in sight of its own model's suggestion.
     suggested: Mapping[str, Collection[int]] = field(default_factory=dict)
+    # For each judge, the indexes of labels that its prompt was tuned on.
+    tuned: Mapping[str, Collection[int]] = field(default_factory=dict)
 
     def fair_to(self, judges: Collection[str], values: Sequence[T]) -> list[T]:
-        """The entries for labels that none of those judges suggested."""
-        left_out = {index for judge in judges for index in self.suggested.get(judge, ())}
+        """The entries for labels that none of those judges suggested or was tuned on."""
+        causes = self.suggested, self.tuned
+        left_out = {index for cause in causes for judge in judges for index in cause.get(judge, ())}
         return [value for index, value in enumerate(values) if index not in left_out]
 
 
@@ -50,17 +54,25 @@ AT_ONCE = Origins()
 
 
 class _Labelled(Protocol):
+    item: str
     look: int | None
     suggested_by: str
 
 
-def origins_of(labelled: Sequence[_Labelled], models: Mapping[str, str]) -> Origins:
+def origins_of(
+    labelled: Sequence[_Labelled], models: Mapping[str, str], judges: Mapping[str, Tunable] | None = None
+) -> Origins:
     """`models` has each judge's model, and `suggested_by` names models, one to a line."""
     suggested = {
         judge: [index for index, each in enumerate(labelled) if model in each.suggested_by.splitlines()]
         for judge, model in models.items()
     }
-    return Origins([each.look for each in labelled], suggested)
+    tuned_on = {name: set(judge.tuned_on) for name, judge in judges.items() if judge.tuned_on}
+    tuned = {
+        judge: [index for index, each in enumerate(labelled) if tuned_key(each.item) in keys]
+        for judge, keys in tuned_on.items()
+    }
+    return Origins([each.look for each in labelled], suggested, tuned)
 
 
 class Objection(Enum):

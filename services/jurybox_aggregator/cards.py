@@ -70,7 +70,7 @@ def _on_pairs(group: Group, judge: str) -> JudgeCard:
     trial = group.trial
     orders = trial.orders(judge)
     everything = Counter(orders.values()) + group.orders[judge]
-    labelled = [mark for mark in trial.tested if mark.slot in orders]
+    labelled = [mark for mark in trial.origins.fair_to([judge], trial.tested) if mark.slot in orders]
     card = JudgeCard(
         position_consistency=position_consistency(everything),
         first_position_share=first_position_share(everything),

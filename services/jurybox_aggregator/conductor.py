@@ -131,7 +131,8 @@ def _begin(connection: Connection, key: RevisionKey, cases: int) -> _Progress:
     connection.execute(earlier.values(state=run_.RUN_STATE_CANCELLED, reason="A later revision took over."))
     state, revision = _Progress(), read_revision(connection, key)
     if revision.spec.HasField("order"):
-        state.enter(run_.STAGE_PLANNING)
+        # A tuning pins and screens its labels first, as a test of the judges does.
+        state.enter(run_.STAGE_SAMPLING if revision.spec.calibrate_only else run_.STAGE_PLANNING)
     elif revision.spec.HasField("release"):
         state.enter(run_.STAGE_REPORTING)
     else:
@@ -165,11 +166,12 @@ def _absorb(connection: Connection, key: RevisionKey, state: _Progress, outcome:
 
 def _next_stage(connection: Connection, key: RevisionKey, state: _Progress) -> None:
     """After a stage of batches. A stage of one task is ended by that task's outcome."""
-    if state.stage in _GENERATOR_STAGES:
+    planned = state.stage in _GENERATOR_STAGES
+    if planned or read_revision(connection, key).spec.HasField("order"):
         if state.ending:  # the generator's runs have no report to write first
             state.state, state.reason = state.ending.state, state.ending.reason
         else:
-            state.enter(run_.STAGE_SIFTING)
+            state.enter(run_.STAGE_SIFTING if planned else run_.STAGE_PLANNING)
     elif state.ending is None and state.plan.changed_models:
         epochs.begin_anew(connection, key.project, state.plan)
         state.enter(run_.STAGE_CALIBRATING, state.plan.items_to_calibrate)

@@ -17,12 +17,15 @@ _TRICKS = {
 
 
 def judge_reason(trial: Trial, judge: str) -> str:
-    if suggested := len(trial.origins.suggested.get(judge, ())):
-        return (
-            f"{_standing(trial, judge)} It is not graded on the {counted(suggested, 'label')} "
-            "that reviewers gave in sight of its model's suggestion."
-        )
-    return _standing(trial, judge)
+    excused = {
+        "reviewers gave in sight of its model's suggestion": trial.origins.suggested.get(judge),
+        "its prompt was tuned on": trial.origins.tuned.get(judge),
+    }
+    return _standing(trial, judge) + "".join(
+        f" It is not graded on the {counted(len(labels), 'label')} that {cause}."
+        for cause, labels in excused.items()
+        if labels
+    )
 
 
 def _standing(trial: Trial, judge: str) -> str:
@@ -90,6 +93,14 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
             f"The judge {caught[0]} agrees with the labels, but failed its probes: "
             f"{_probe_fault(trial, caught[0])}.{others} Try other judges, "
             f"or give a model instructions that warn of this.{aside}"
+        )
+    if all(
+        calibration_objection(trial.scale, trial.origins.fair_to([judge], trial.truths))
+        for judge in trial.rubric.judges
+    ):
+        return (
+            "A judge is not graded on labels that it suggested or was tuned on, and too few others are left. "
+            f"Label more.{aside}"
         )
     if more_labels:
         return (

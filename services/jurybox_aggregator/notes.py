@@ -81,7 +81,18 @@ def _label_notes(spec: RunSpec, report: Report, trials: Trials) -> Iterator[str]
             "Labels that test the judges are model-labelled. The gate shows agreement with those, "
             "and not with people."
         )
-    if scattered := sum(mark.sampled and mark.seen and not mark.random for mark in trials.marks.values()):
+    unused = [
+        trial.tuned_a_judge(mark)
+        for trial in trials.by_group.values()
+        for mark in trial.marks
+        if mark.sampled and mark.seen and not mark.random
+    ]
+    if tuned := sum(unused):
+        yield (
+            f"A judge was tuned on {tuned} of the sample's labels, so they decide their rows but do not "
+            "estimate a rate."
+        )
+    if scattered := unused.count(False):
         yield (
             f"The random sample has gaps, so {scattered} of its labels test judges and decide their rows but "
             "do not estimate a rate. Label the rest of it to have them count."

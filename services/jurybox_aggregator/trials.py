@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -19,8 +19,9 @@ from jurybox_core.orders import Orders
 from jurybox_core.probes import ProbeKind, ProbeScore, ProbeScores, chosen_probes, makes_a_probe
 from jurybox_core.rates import can_correct, fewest_random_labels
 from jurybox_core.scale import Scale
+from jurybox_core.tuned import tuned_key, tuned_keys
 from jurybox_proto.bus_pb2 import Plan
-from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_proto.suite_pb2 import Judge, Rubric, Suite
 from jurybox_runtime.store.content import takes_labels
 from jurybox_runtime.store.labelled import tests_judges
 from jurybox_runtime.store.rows import PAGE, among
@@ -39,7 +40,7 @@ class Trial:
     # The model of each judge that has one.
     models: dict[str, str]
     # The judges that can be asked. An audit's cannot.
-    at_hand: Collection[str] = ()
+    at_hand: Mapping[str, Judge] = field(default_factory=dict)
     marks: list[Mark] = field(default_factory=list)
     # The votes on the calibration set, by judge and slot.
     cast: dict[str, dict[int, Any]] = field(default_factory=lambda: defaultdict(dict))
@@ -74,14 +75,18 @@ class Trial:
         if mark.truth:
             self.cast[vote.judge][vote.slot] = vote
         if mark.label and vote.judge in mark.regression_for.splitlines():
-            self.regressions[vote.judge].append(vote.label == mark.label)
+            learnt = tuned_key(mark.item) in tuned_keys(self.at_hand, [vote.judge])
+            self.regressions[vote.judge] += [] if learnt else [vote.label == mark.label]
+
+    def tuned_a_judge(self, mark: Mark) -> bool:
+        return tuned_key(mark.item) in tuned_keys(self.at_hand, self.rubric.judges)
 
     def unasked(self, judge: str) -> int:
         return len(self.tested) - len(self.cast[judge])
 
     @cached_property
     def origins(self) -> Origins:
-        return origins_of(self.tested, self.models)
+        return origins_of(self.tested, self.models, self.at_hand)
 
     def orders(self, judge: str) -> dict[int, Orders]:
         """The judge's votes on the calibration set's pairs, by slot."""
@@ -97,7 +102,7 @@ class Trial:
         due = {}
         for judge in () if self.rules.paper else self._unprobed_gate.eligible:
             if judge in self.at_hand:
-                votes = zip(self.tested, self.votes[judge], strict=True)
+                votes = self.origins.fair_to([judge], list(zip(self.tested, self.votes[judge], strict=True)))
                 right = {
                     mark.item: mark for mark, vote in votes if makes_a_probe(self.scale, mark.truth, vote)
                 }
@@ -157,7 +162,8 @@ class Trial:
         """How many random labels a rate needs before it rests on them, and not on the jury's error rates."""
         if not self.gate.panel or not can_correct(self.jury_errors) or self.contradicted:
             return 1
-        return fewest_random_labels(others=sum(not mark.random for mark in self.tested))
+        fair = self.origins.fair_to(self.gate.panel, self.tested)
+        return fewest_random_labels(others=sum(not mark.random for mark in fair))
 
     @cached_property
     def reviewers_labels(self) -> list[dict[str, str]]:
@@ -216,6 +222,6 @@ class Trials:
                 self._rubrics[rubric],
                 rules,
                 judge_models(self._suite, self._rubrics[rubric]),
-                set(self._suite.judges),
+                self._suite.judges,
             )
         return self.by_group[group]

@@ -76,7 +76,7 @@ def _drawn_marks(
     found = [
         mark
         for rubric, matching in zip(suite.rubrics, matchings, strict=True)
-        for mark in matching.marks(slots, kept[rubric.name], skipped, every_locale=spec.calibrate_only)
+        for mark in matching.marks(slots, kept[rubric.name], skipped, spec)
     ]
     return found, [row for matching in matchings for row in matching.order()]
 

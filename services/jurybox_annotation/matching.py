@@ -11,7 +11,9 @@ from jurybox_annotation.labels import Label
 from jurybox_annotation.looks import Skipped, number_looks
 from jurybox_annotation.marks import Mark, Marker, labels_for
 from jurybox_core.sampling import random_stretch
+from jurybox_core.tuned import tuned_key, tuned_keys
 from jurybox_proto.record_pb2 import CHOSEN_RANDOM
+from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.suite_pb2 import Rubric, Suite
 from jurybox_runtime.store.content import keys_that_apply
 from jurybox_runtime.store.rows import Outline
@@ -34,6 +36,7 @@ class RubricMatching:
         self._stored = stored
         self._steps = steps
         self._marker = Marker(suite, rubric)
+        self._tuned_on = tuned_keys(suite.judges, rubric.judges)
         self._matched: set[str] = set()
         self._marks: dict[int, Mark] = {}
         self._samples: dict[str, list[tuple[int, int, str, str]]] = defaultdict(list)
@@ -63,16 +66,16 @@ class RubricMatching:
         return (row for locale in self._samples for row in self._order(locale) if row.step <= MOST_STEPS)
 
     def marks(
-        self, slots: dict[str, int], regressions: Mapping[str, str], skipped: Skipped, *, every_locale: bool
+        self, slots: dict[str, int], regressions: Mapping[str, str], skipped: Skipped, spec: RunSpec
     ) -> list[Mark]:
         """`slots` numbers the labelled items from outside the run, for all rubrics together.
 
-        Those in a locale that the run has no case in are left out, unless `every_locale` is set.
+        Those in a locale that the run has no case in are left out, unless it only tests judges.
         """
         orders = {locale: self._order(locale) for locale in self._samples}
         for order in orders.values():
             self._mark_sample(order)
-        found = [*self._marks.values(), *self._from_outside(slots, regressions, every_locale)]
+        found = [*self._marks.values(), *self._from_outside(slots, regressions, spec)]
         for item, mark in {mark.item: mark for mark in reversed(found) if mark.label}.items():
             mark.regression_for = regressions.get(item, "")
 
@@ -84,8 +87,10 @@ class RubricMatching:
         return found
 
     def _from_outside(
-        self, slots: dict[str, int], regressions: Mapping[str, str], every_locale: bool
+        self, slots: dict[str, int], regressions: Mapping[str, str], spec: RunSpec
     ) -> Iterator[Mark]:
+        """A label from the review queue tests no judge, but a tuning may learn from it."""
+        every_locale, tunes = spec.calibrate_only, spec.order.HasField("tuning")
         in_run = {mark.item for mark in self._marks.values()}
         for item in sorted((self._stored.keys() - self._matched) | (regressions.keys() - in_run)):
             alone = item not in self._stored or item in self._matched
@@ -96,7 +101,7 @@ class RubricMatching:
                 )
                 if alone:  # a regression item, whose labels test the judges elsewhere if they do at all
                     yield Mark(mark.slot, mark.rubric, item, mark.locale, label=mark.label)
-                elif mark.seen or mark.set_aside or item in regressions:
+                elif mark.seen or mark.set_aside or item in regressions or tunes:
                     yield mark
 
     def _order(self, locale: str) -> list[Drawn]:
@@ -120,7 +125,8 @@ class RubricMatching:
         # A step that is only begun must not cost the whole steps before it their standing.
         sizes = {min(self._suite.sample_size * step, len(sample)) for step in {row.step for row in sample}}
         for mark in filter(None, marks[: max(random_stretch(labelled, drawn_for, size) for size in sizes)]):
-            mark.random = mark.seen
+            # A tuned judge is right too often on what it learnt from. The rest are still a random sample.
+            mark.random = mark.seen and tuned_key(mark.item) not in self._tuned_on
 
     def _was_drawn(self, mark: Mark) -> bool:
         return any(

@@ -28,9 +28,13 @@ class Made:
 async def carried_out(
     settings: Settings, api: Api, file: SuiteFile, order: Order, *, fresh: bool = False
 ) -> AsyncIterator[Made]:
-    cases, documents = (file.cases_so_far(), file.documents()) if order.HasField("cases") else ((), ())
+    spec, tunes = RunSpec(suite=file.suite, order=order), order.HasField("tuning")
+    cases, documents = (
+        (file.cases_so_far(), file.documents()) if tunes or order.HasField("cases") else ((), ())
+    )
+    labels = file.records_if_named(file.suite.calibration) if tunes else ()
     submitted = await api.submit_run(
-        run_upload(RunSpec(suite=file.suite, order=order), cases, documents=documents, fresh=fresh)
+        run_upload(spec, cases, calibration=labels, documents=documents, fresh=fresh)
     )
     if submitted.resumed:
         say(f"Resuming run {submitted.run.id}, which began {age(submitted.run.create_time.seconds)} ago.")

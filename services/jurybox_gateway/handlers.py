@@ -24,6 +24,8 @@ from jurybox_gateway.requests import whole
 from jurybox_gateway.review.handlers import ReviewHandlers
 from jurybox_gateway.scoring.handlers import ScoreHandlers
 from jurybox_gateway.suites.handlers import SuiteHandlers
+from jurybox_gateway.themes.handlers import ThemesHandlers
+from jurybox_gateway.themes.order import settle_themes
 from jurybox_proto import service_pb2 as api
 from jurybox_proto.bus_pb2 import Task
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, Failure
@@ -43,12 +45,15 @@ class Handlers(
     ReviewHandlers,
     ScoreHandlers,
     SuiteHandlers,
+    ThemesHandlers,
 ):
     """The API, for one project."""
 
     async def submit_run(self, requests: AsyncIterable[api.SubmitRunRequest]) -> api.SubmitRunResponse:
         parts = whole(requests)
         first = await anext(parts)
+        if first.spec.order.HasField("themes"):  # it takes its suite from its run
+            await self._database.read(settle_themes, self._project, first.spec)
         spec = await asyncio.to_thread(settled_spec, first.spec, self._runtime.access)
         if spec.order.HasField("planting"):
             await self._database.read(settle_planting, self._project, spec)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from jurybox.suite.generator_mistakes import generator_model
 from jurybox_core.digest import digest
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNAVAILABLE, FAILURE_CAUSE_UNREADABLE
+from jurybox_runtime.calls.budget import Budget
 from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.calls.completions import Completion
 from jurybox_runtime.calls.json_replies import last_object
@@ -65,11 +66,11 @@ def render(name: str, **values: Any) -> str:
 
 
 class Author:
-    def __init__(self, callers: Callers, revision: Revision) -> None:
+    def __init__(self, callers: Callers, revision: Revision, budget: Budget | None = None) -> None:
         suite, run = revision.spec.suite, revision.key.of_run
         self.name = generator_model(suite)
         self._client = callers.model(run.project, self.name, suite.models[self.name])
-        self._account = Account(Spender(run, "generator", self.name), callers.budget(run, suite))
+        self._account = Account(Spender(run, "generator", self.name), budget or callers.budget(run, suite))
 
     async def ask(
         self,

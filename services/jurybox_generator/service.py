@@ -23,16 +23,17 @@ def generator(runtime: Runtime, callers: Callers) -> Service:
         from jurybox_generator.augmenting import AugmentingWork
         from jurybox_generator.cases import CaseWork
         from jurybox_generator.planting import PlantingWork
+        from jurybox_generator.themes.work import ThemesWork
+        from jurybox_generator.tuning.work import TuningWork
 
-        order = revision.spec.order
-        work = (
-            CaseWork
-            if order.HasField("cases")
-            else PlantingWork
-            if order.HasField("planting")
-            else AugmentingWork
-        )
-        return work(database, callers, revision)
+        kinds: dict[str, type[OrderWork]] = {
+            "cases": CaseWork,
+            "planting": PlantingWork,
+            "augment": AugmentingWork,
+            "tuning": TuningWork,
+            "themes": ThemesWork,
+        }
+        return kinds[revision.spec.order.WhichOneof("kind") or ""](database, callers, revision)
 
     orders = RecentRevisions(database, take_order)
 

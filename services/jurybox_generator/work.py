@@ -3,6 +3,7 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from sqlalchemy import Connection
 
@@ -29,8 +30,16 @@ class OrderWork(ABC):
         self.run = revision.key.of_run
         self.spec = revision.spec
         self.suite = revision.spec.suite
-        self.author = Author(callers, revision)
-        self.probation = Probation(self.author.name)
+        self.revision = revision
+
+    @cached_property
+    def author(self) -> Author:
+        """Made only when it is needed, since an order for themes may have no model."""
+        return Author(self.callers, self.revision)
+
+    @cached_property
+    def probation(self) -> Probation:
+        return Probation(self.author.name)
 
     async def do(self, job: Job) -> None:
         if job.task.HasField("write"):

@@ -136,7 +136,7 @@ def _try_judges(
         truths,
         {judge: [cast[rubric.name, mark.item, judge] for mark in tested] for judge in rubric.judges},
         Rules(suite.min_macro_f1, paper=suite.gate == "paper"),
-        origins_of(tested, judge_models(suite, rubric)),
+        origins_of(tested, judge_models(suite, rubric), suite.judges),
         _probe_scores(place, standing),
     )
     for name, judge in outcome.standings.items():

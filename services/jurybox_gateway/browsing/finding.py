@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, case, distinct, false, func, or_, select, true, tuple_
 
 from jurybox.suite.settled import judge_models, rubric_named
+from jurybox_core.tuned import tuned_key
 from jurybox_gateway.browsing.cases import Place, Revised, open_revision
 from jurybox_gateway.browsing.filters import Conditions, check_filter, tells_votes
 from jurybox_gateway.browsing.searching import folded, with_text
@@ -32,7 +33,7 @@ def find_items(connection: Connection, project: str, request: ListItemsRequest) 
     check_filter(wanted)
     size = min(request.page_size or DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
     revised = open_revision(connection, project, request.run_id, request.revision)
-    query = _in_cell(revised, wanted) if wanted.judge else _in_results(connection, revised, wanted)
+    query = (_in_cell if wanted.judge else _in_results)(connection, revised, wanted)
     terms = [] if wanted.judge else folded(wanted.text).split()
     hidden = revised.awaiting if request.blind and tells_votes(wanted) else frozenset()
     if wanted.case:  # under its other rubrics, the case would give them away too
@@ -83,7 +84,7 @@ def _in_results(connection: Connection, revised: Revised, wanted: ItemFilter) ->
     return select(results.c.position, results.c.rubric).where(*conditions.of(wanted))
 
 
-def _in_cell(revised: Revised, wanted: ItemFilter) -> Select[Any]:
+def _in_cell(connection: Connection, revised: Revised, wanted: ItemFilter) -> Select[Any]:
     vote = select(votes.c.label).where(
         revised.key.owns(votes),
         votes.c.slot == marks.c.slot,
@@ -100,6 +101,11 @@ def _in_cell(revised: Revised, wanted: ItemFilter) -> Select[Any]:
     if model := judge_models(suite, rubric_named(suite, wanted.rubric)).get(wanted.judge):
         # A judge is not tested on labels that it suggested.
         query = query.where(~("\n" + marks.c.suggested_by + "\n").contains(f"\n{model}\n", autoescape=True))
+        if tuned_on := set(suite.judges[wanted.judge].tuned_on):  # nor on those that it was tuned on
+            items = connection.execute(query.with_only_columns(marks.c.slot, marks.c.item))
+            query = query.where(
+                ~among(marks.c.slot, [at for at, item in items if tuned_key(item) in tuned_on])
+            )
     return query if suite.pool_locales else query.where(marks.c.locale == wanted.locale)
 
 

@@ -1,5 +1,7 @@
 """What must be unchanged for a submission to resume an earlier run."""
 
+from google.protobuf.message import Message
+
 from jurybox_core.digest import digest
 from jurybox_proto import run_pb2
 from jurybox_proto.generation_pb2 import Order
@@ -13,6 +15,8 @@ _ORDER_KINDS = {
     "cases": run_pb2.RUN_KIND_GENERATION,
     "planting": run_pb2.RUN_KIND_PLANTING,
     "augment": run_pb2.RUN_KIND_AUGMENTATION,
+    "tuning": run_pb2.RUN_KIND_TUNING,
+    "themes": run_pb2.RUN_KIND_THEMES,
 }
 
 
@@ -31,7 +35,7 @@ def identity(spec: RunSpec, cases_digest: str) -> str:
     if not spec.HasField("order"):
         return digest(suite.name, spec.target, _target_digest(spec), cases_digest)
     # Another model may finish what one began, since each draft stands alone.
-    about = (
+    about: list[Message] = (
         [suite.application, suite.generator.mix, *suite.personas]
         if spec.order.HasField("cases")
         else [*suite.rubrics]
@@ -40,6 +44,10 @@ def identity(spec: RunSpec, cases_digest: str) -> str:
     order.CopyFrom(spec.order)
     if order.HasField("cases"):
         order.cases.ClearField("approve")  # it matters only once all is written
+    elif order.HasField("tuning"):
+        order.tuning.ClearField("max_calls")  # so that it can be raised
+        judge = suite.judges[order.tuning.judge]
+        about += judge, Model(model=suite.models[judge.model].model)
     return digest(suite.name, spec.knowledge, cases_digest, message_digest(order, *about))
 
 

@@ -11,6 +11,7 @@ from jurybox.suite.generator_mistakes import generator_model, search_url
 from jurybox.suite.mistakes import gate_mistakes, scale_mistakes, suite_mistakes
 from jurybox.suite.settled import chosen_target, rubric_named, settled
 from jurybox.suite.templates import PLACEHOLDER, placeholders, url_template
+from jurybox_gateway.intake.tuning_order import settle_tuning
 from jurybox_gateway.releases.order import settle_release
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.suite_pb2 import Suite, Target
@@ -34,8 +35,7 @@ def settled_spec(spec: RunSpec, access: Access, *, probing: bool = False) -> Run
         suite=suite, lean=spec.lean, audit=spec.audit, calibrate_only=spec.calibrate_only, select=spec.select
     )
     whole.revises = spec.revises if spec.calibrate_only else ""
-    for host in (host for check in suite.checks for host in contacted_hosts(check)):
-        access.permit_host(host)
+    _permit_checks(access, suite)
     if spec.HasField("release"):
         settle_release(whole, spec)
         _permit_calls(RunSpec(suite=suite, target=whole.release.baseline), access, probing)
@@ -56,6 +56,12 @@ def _refuse(mistakes: Iterable[tuple[str, str]]) -> None:
 def _settled_order(spec: RunSpec, access: Access) -> RunSpec:
     whole = RunSpec(suite=checked_suite(spec.suite), order=spec.order)
     suite, order = whole.suite, whole.order
+    if order.themes.without_model:
+        return whole
+    if order.HasField("tuning"):
+        settle_tuning(whole)
+        _permit_model(access, suite, suite.judges[order.tuning.judge].model, capped=True)
+        _permit_checks(access, suite)
     suite.generator.model = generator_model(suite)
     _permit_model(access, suite, suite.generator.model, capped=True)
     if order.HasField("augment"):
@@ -64,7 +70,7 @@ def _settled_order(spec: RunSpec, access: Access) -> RunSpec:
         if not 0 <= order.planting.count <= MAX_PLANTED:
             raise InputError(f"--count must be between 1 and {MAX_PLANTED:,}.")
         order.planting.rubric = order.planting.rubric and rubric_named(suite, order.planting.rubric).name
-    elif suite.generator.HasField("search"):
+    elif order.HasField("cases") and suite.generator.HasField("search"):
         search = suite.generator.search
         if not (search.queries or suite.application.purpose or suite.application.users):
             raise InputError(
@@ -96,8 +102,13 @@ def _permit_calls(spec: RunSpec, access: Access, probing: bool) -> None:
         url = URL(PLACEHOLDER.sub("", url_template(target)))
         _permit(access, f"targets.{spec.target}", url, placeholders(target.http, "secret"))
     judges = [] if probing else [suite.judges[name] for rubric in suite.rubrics for name in rubric.judges]
-    for name in sorted({target.model, *(judge.model for judge in judges)} - {""}):
+    for name in sorted({target.model, suite.simulated_user, *(judge.model for judge in judges)} - {""}):
         _permit_model(access, suite, name, capped=not probing)
+
+
+def _permit_checks(access: Access, suite: Suite) -> None:
+    for host in (host for check in suite.checks for host in contacted_hosts(check)):
+        access.permit_host(host)
 
 
 def _permit_model(access: Access, suite: Suite, name: str, *, capped: bool) -> None:

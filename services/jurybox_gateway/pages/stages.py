@@ -24,6 +24,8 @@ _KINDS = {
     run_pb2.RUN_KIND_GENERATION: "Writing cases",
     run_pb2.RUN_KIND_PLANTING: "Planting failures",
     run_pb2.RUN_KIND_AUGMENTATION: "Writing a judge prompt",
+    run_pb2.RUN_KIND_TUNING: "Tuning a judge",
+    run_pb2.RUN_KIND_THEMES: "Finding themes",
     run_pb2.RUN_KIND_RELEASE: "Release",
 }
 

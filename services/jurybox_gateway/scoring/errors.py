@@ -31,7 +31,7 @@ def jury_errors(
         and gate_locale(suite, mark.locale) == seating.locale
         and tests_judges(mark.item, rubric, mark.slot in stopped)
     ]
-    fair = origins_of(labelled, judge_models(suite, rubric)).fair_to(panel, labelled)
+    fair = origins_of(labelled, judge_models(suite, rubric), suite.judges).fair_to(panel, labelled)
     cast = _labels(connection, key, rubric.name, [mark.slot for mark in fair])
     verdicts = jury_verdicts({name: [cast.get((mark.slot, name)) for mark in fair] for name in panel}, panel)
     table = PassFailTable.of(scale_of(rubric), [mark.truth for mark in fair], verdicts)

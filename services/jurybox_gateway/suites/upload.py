@@ -71,8 +71,10 @@ class KeptUpload:
         return run_upload(spec, *rows, documents=self.documents(), fresh=fresh)
 
     def order(self, order: Order, *, fresh: bool = False) -> AsyncIterator[SubmitRunRequest]:
-        documents = self.documents() if order.HasField("cases") else ()
-        return run_upload(RunSpec(suite=self.suite, order=order), (), documents=documents, fresh=fresh)
+        spec, tunes = RunSpec(suite=self.suite, order=order), order.HasField("tuning")
+        documents = self.documents() if tunes or order.HasField("cases") else ()
+        labels = self.calibration() if tunes else ()
+        return run_upload(spec, (), calibration=labels, documents=documents, fresh=fresh)
 
     def _records(self, role: int, name: str) -> Iterator[Record]:
         if name in files_of(self.kept, role):

@@ -17,7 +17,13 @@ from jurybox_proto.service_pb2 import CancelRunRequest, GetRunRequest, StreamGen
 
 router = APIRouter(prefix="/runs/{run_id}")
 
-_GENERATOR_KINDS = (run_pb2.RUN_KIND_GENERATION, run_pb2.RUN_KIND_PLANTING, run_pb2.RUN_KIND_AUGMENTATION)
+_GENERATOR_KINDS = (
+    run_pb2.RUN_KIND_GENERATION,
+    run_pb2.RUN_KIND_PLANTING,
+    run_pb2.RUN_KIND_AUGMENTATION,
+    run_pb2.RUN_KIND_TUNING,
+    run_pb2.RUN_KIND_THEMES,
+)
 _STEPS = {
     "Collect responses": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_COLLECTING),
     "Draw the sample": (run_pb2.STAGE_SAMPLING, run_pb2.STAGE_SCREENING),
@@ -30,6 +36,10 @@ _GENERATOR_STEPS = {
     "Write": (run_pb2.STAGE_WRITING,),
     "Check the drafts": (run_pb2.STAGE_SIFTING,),
 }
+_TUNING_STEPS = {
+    "Gather the labels": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_SAMPLING, run_pb2.STAGE_SCREENING),
+    "Rewrite and grade": (run_pb2.STAGE_PLANNING,),
+}
 
 
 @router.get("")
@@ -41,7 +51,7 @@ async def overview(visit: AsViewer, run_id: str, revision: RevisionNumber = 0) -
 async def progress(visit: AsViewer, run_id: str, part: Literal["stage", "bar"]) -> Response:
     """In two parts, so that a screen reader announces each stage and not each count."""
     run = (await visit.api.get_run(GetRunRequest(run_id=run_id))).run
-    return visit.page("results/progress_part.html", run=run, part=part, steps=_steps(run), stages=STAGES)
+    return visit.page("results/progress_part.html", run=run, part=part, steps=steps_of(run), stages=STAGES)
 
 
 @router.get("/judges")
@@ -76,6 +86,8 @@ async def _overview(visit: Visit, run_id: str, revision: int, refusal: str = "",
     run = reading.run
     if run.kind == run_pb2.RUN_KIND_RELEASE and not refusal:
         return visit.redirect(f"/releases/{run.id}")
+    if run.kind == run_pb2.RUN_KIND_TUNING and not refusal:
+        return visit.redirect(f"/tuning/{run.id}")
     generates = run.kind in _GENERATOR_KINDS
     return visit.page(
         "results/generation.html" if generates else "results/run.html",
@@ -84,20 +96,22 @@ async def _overview(visit: Visit, run_id: str, revision: int, refusal: str = "",
         run=run,
         history=await visit.api.list_revisions(ListRevisionsRequest(run_id=run.id)),
         answer=reading.report and answer(reading.report),
-        generation=await _generation(visit, run.id) if generates else None,
-        steps=_steps(run),
+        generation=await generation_of(visit, run.id) if generates else None,
+        steps=steps_of(run),
         stages=STAGES,
         refusal=refusal,
         typed=typed,
     )
 
 
-async def _generation(visit: Visit, run_id: str) -> Generation:
+async def generation_of(visit: Visit, run_id: str) -> Generation:
     async with aclosing(visit.api.stream_generation(StreamGenerationRequest(run_id=run_id))) as parts:  # type: ignore[type-var]
         return (await anext(parts)).generation
 
 
-def _steps(run: run_pb2.Run) -> dict[str, tuple[int, ...]]:
+def steps_of(run: run_pb2.Run) -> dict[str, tuple[int, ...]]:
+    if run.kind == run_pb2.RUN_KIND_TUNING:
+        return dict(_TUNING_STEPS)
     return dict(_GENERATOR_STEPS if run.kind in _GENERATOR_KINDS else _STEPS)
 
 

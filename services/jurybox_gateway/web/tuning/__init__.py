@@ -1,5 +1,6 @@
 """The pages that tune a judge's prompt."""
 
-from fastapi import APIRouter
+from jurybox_gateway.web.tuning import outcome, starting
 
-ROUTERS: list[APIRouter] = []
+# "/tuning/new" must come before "/tuning/{run_id}".
+ROUTERS = [starting.router, outcome.router]
