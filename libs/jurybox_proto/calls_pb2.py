@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from typing import Any, Protocol
 
-from jurybox_proto import release_pb2, browsing_pb2, service_pb2, export_pb2, people_pb2, projects_pb2, review_pb2, score_pb2, suites_pb2
+from jurybox_proto import release_pb2, themes_pb2, browsing_pb2, service_pb2, export_pb2, people_pb2, projects_pb2, review_pb2, score_pb2, suites_pb2
 
-SERVICES = [release_pb2.DESCRIPTOR.services_by_name["ReleaseService"], browsing_pb2.DESCRIPTOR.services_by_name["BrowsingService"], service_pb2.DESCRIPTOR.services_by_name["JuryboxService"], export_pb2.DESCRIPTOR.services_by_name["ExportService"], people_pb2.DESCRIPTOR.services_by_name["PeopleService"], projects_pb2.DESCRIPTOR.services_by_name["ProjectService"], review_pb2.DESCRIPTOR.services_by_name["ReviewService"], score_pb2.DESCRIPTOR.services_by_name["ScoreService"], suites_pb2.DESCRIPTOR.services_by_name["SuiteService"]]
+SERVICES = [release_pb2.DESCRIPTOR.services_by_name["ReleaseService"], themes_pb2.DESCRIPTOR.services_by_name["ThemesService"], browsing_pb2.DESCRIPTOR.services_by_name["BrowsingService"], service_pb2.DESCRIPTOR.services_by_name["JuryboxService"], export_pb2.DESCRIPTOR.services_by_name["ExportService"], people_pb2.DESCRIPTOR.services_by_name["PeopleService"], projects_pb2.DESCRIPTOR.services_by_name["ProjectService"], review_pb2.DESCRIPTOR.services_by_name["ReviewService"], score_pb2.DESCRIPTOR.services_by_name["ScoreService"], suites_pb2.DESCRIPTOR.services_by_name["SuiteService"]]
 
 
 class Api(Protocol):
@@ -15,6 +15,8 @@ class Api(Protocol):
     async def start_release(self, request: release_pb2.StartReleaseRequest) -> release_pb2.StartReleaseResponse: ...
 
     def stream_record(self, request: release_pb2.StreamRecordRequest) -> AsyncIterator[release_pb2.StreamRecordResponse]: ...
+
+    async def get_themes(self, request: themes_pb2.GetThemesRequest) -> themes_pb2.GetThemesResponse: ...
 
     async def list_run_summaries(self, request: browsing_pb2.ListRunSummariesRequest) -> browsing_pb2.ListRunSummariesResponse: ...
 
@@ -179,6 +181,10 @@ class Calls(ABC):
     def stream_record(self, request: release_pb2.StreamRecordRequest) -> AsyncIterator[release_pb2.StreamRecordResponse]:
         "Sends a release's record, which `jurybox verify` checks."
         return self._replies("jurybox.v1.ReleaseService.StreamRecord", request)
+
+    async def get_themes(self, request: themes_pb2.GetThemesRequest) -> themes_pb2.GetThemesResponse:
+        "Reads the themes of a run's failures, if they have been found. It calls no model."
+        return await self._reply("jurybox.v1.ThemesService.GetThemes", request)
 
     async def list_run_summaries(self, request: browsing_pb2.ListRunSummariesRequest) -> browsing_pb2.ListRunSummariesResponse:
         "Lists runs with the outline of each one's report, the newest first."
@@ -489,6 +495,10 @@ class SyncCalls(ABC):
     def stream_record(self, request: release_pb2.StreamRecordRequest) -> Iterator[release_pb2.StreamRecordResponse]:
         "Sends a release's record, which `jurybox verify` checks."
         return self._replies("jurybox.v1.ReleaseService.StreamRecord", request)
+
+    def get_themes(self, request: themes_pb2.GetThemesRequest) -> themes_pb2.GetThemesResponse:
+        "Reads the themes of a run's failures, if they have been found. It calls no model."
+        return self._reply("jurybox.v1.ThemesService.GetThemes", request)
 
     def list_run_summaries(self, request: browsing_pb2.ListRunSummariesRequest) -> browsing_pb2.ListRunSummariesResponse:
         "Lists runs with the outline of each one's report, the newest first."

@@ -356,6 +356,8 @@ class Draft(_message.Message):
     TACTIC_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     COPY_OF_FIELD_NUMBER: _builtins.int
+    FAILURE_FIELD_NUMBER: _builtins.int
+    THEME_FIELD_NUMBER: _builtins.int
     original: _builtins.str
     """For a planted failure, the response that it rewrites."""
     position: _builtins.int
@@ -364,6 +366,8 @@ class Draft(_message.Message):
     """For a planted failure, which way of breaking the rubric to try first."""
     copy_of: _builtins.int
     """On a sheet of planted failures, the slot whose rewrite this row shows under another rubric."""
+    theme: _builtins.int
+    """For a failure, the number of its theme, or 0 for none."""
     @_builtins.property
     def plan(self) -> Global___PlannedCase:
         """For a case, its place in the plan."""
@@ -388,6 +392,10 @@ class Draft(_message.Message):
     def held(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For a case, a few questions that are already held on its subject."""
 
+    @_builtins.property
+    def failure(self) -> _themes_pb2.ThemeFailure:
+        """For themes, the failure to place, or the one that a new case takes after."""
+
     def __init__(
         self,
         *,
@@ -401,10 +409,12 @@ class Draft(_message.Message):
         tactic: _builtins.int = ...,
         held: _abc.Iterable[_builtins.str] | None = ...,
         copy_of: _builtins.int | None = ...,
+        failure: _themes_pb2.ThemeFailure | None = ...,
+        theme: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_copy_of", b"_copy_of", "_position", b"_position", "copy_of", b"copy_of", "plan", b"plan", "position", b"position", "record", b"record", "source", b"source"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_copy_of", b"_copy_of", "_position", b"_position", "copy_of", b"copy_of", "failure", b"failure", "plan", b"plan", "position", b"position", "record", b"record", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_copy_of", b"_copy_of", "_position", b"_position", "copy_of", b"copy_of", "held", b"held", "original", b"original", "plan", b"plan", "position", b"position", "reasons", b"reasons", "record", b"record", "source", b"source", "tactic", b"tactic", "turned_down", b"turned_down"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_copy_of", b"_copy_of", "_position", b"_position", "copy_of", b"copy_of", "failure", b"failure", "held", b"held", "original", b"original", "plan", b"plan", "position", b"position", "reasons", b"reasons", "record", b"record", "source", b"source", "tactic", b"tactic", "theme", b"theme", "turned_down", b"turned_down"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__copy_of: _TypeAlias = _typing.Literal["copy_of"]  # noqa: Y015
     _WhichOneofArgType__copy_of: _TypeAlias = _typing.Literal["_copy_of", b"_copy_of"]  # noqa: Y015
