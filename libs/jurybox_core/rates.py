@@ -6,9 +6,12 @@ like them, so that ten labelled passes are not reported as a certain 100%.
 
 Where a rubric may not apply, the share is of the responses that it applies to, so the first step
 also draws how many of those there are.
+
+Rows that are turns of one conversation are taken to rise and fall together, so each conversation gives
+the evidence of one case, however many rows it has.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,6 +30,21 @@ class Rate:
     value: float
     low: float
     high: float
+
+
+class Overlap(NamedTuple):
+    """How many rows, and how many random labels, give the evidence of one case."""
+
+    rows: float = 1
+    labels: float = 1
+
+
+INDEPENDENT = Overlap()
+
+
+def design_effect(rows: int, conversations: Collection[int]) -> float:
+    """Kish's, for turns that agree fully. `conversations` has their sizes. Other rows stand alone."""
+    return 1 + sum(size * (size - 1) for size in conversations) / rows if rows else 1
 
 
 @dataclass
@@ -90,17 +108,22 @@ class _Part(NamedTuple):
     passes: _Count
 
 
-def stratified_rate(strata: Sequence[Stratum]) -> Rate | None:
+def stratified_rate(strata: Sequence[Stratum], overlap: Overlap = INDEPENDENT) -> Rate | None:
     """Each stratum's pass rate has a Beta posterior from its own random labels.
 
     None when the rubric seems to apply to no row.
     """
     generator = np.random.default_rng(0)
-    return _rate([_from_random_labels(stratum, generator) for stratum in strata], generator)
+    return _rate([_from_random_labels(stratum, overlap, generator) for stratum in strata], overlap, generator)
 
 
 def error_corrected_rate(
-    passed: Stratum, failed: Stratum, undecided: Stratum, jury: PassFailTable, exempt: Stratum | None = None
+    passed: Stratum,
+    failed: Stratum,
+    undecided: Stratum,
+    jury: PassFailTable,
+    exempt: Stratum | None = None,
+    overlap: Overlap = INDEPENDENT,
 ) -> Rate | None:
     """The Rogan-Gladen correction, for a run with too few random labels of its own.
 
@@ -109,10 +132,10 @@ def error_corrected_rate(
     looked, it takes the jury's word on which rows are `exempt`.
     """
     generator = np.random.default_rng(0)
-    parts = [_from_random_labels(undecided, generator)]
+    parts = [_from_random_labels(undecided, overlap, generator)]
     if decided := passed.rows + failed.rows:
         unlabelled = _Count.exactly(passed.unlabelled + failed.unlabelled)
-        passes = _from_error_rates(passed.rows, decided, jury, generator)
+        passes = _from_error_rates(passed.rows, decided, jury, overlap, generator)
         parts.append(
             _Part(
                 _Count.exactly(decided), passes.within(passed.known_passes + failed.known_passes, unlabelled)
@@ -122,7 +145,7 @@ def error_corrected_rate(
         parts.append(
             _Part(_Count.exactly(exempt.rows - exempt.unlabelled), _Count.exactly(exempt.known_passes))
         )
-    return _rate(parts, generator)
+    return _rate(parts, overlap, generator)
 
 
 def fewest_random_labels(others: int) -> int:
@@ -135,13 +158,15 @@ def can_correct(jury: PassFailTable) -> bool:
     return jury.true_passes * jury.fails > jury.false_passes * jury.passes
 
 
-def _from_random_labels(stratum: Stratum, generator: Generator) -> _Part:
+def _from_random_labels(stratum: Stratum, overlap: Overlap, generator: Generator) -> _Part:
     unlabelled = _applicable_unlabelled(stratum, generator)
     rest = unlabelled + _Count.exactly(stratum.other_passes + stratum.other_fails)
-    shares = generator.beta(stratum.random_passes + JEFFREYS, stratum.random_fails + JEFFREYS, DRAWS)
+    passed, failed = stratum.random_passes / overlap.labels, stratum.random_fails / overlap.labels
+    shares = generator.beta(passed + JEFFREYS, failed + JEFFREYS, DRAWS)
+    cases = np.ceil(rest.draws / overlap.rows).astype(int)
     share = stratum.random_passes / stratum.random if stratum.random else stratum.presumed
     passes = _Count.exactly(stratum.random_passes + stratum.overruled) + _Count(
-        rest.best * share, generator.binomial(rest.draws, shares)
+        rest.best * share, generator.binomial(cases, shares) * rest.draws / np.maximum(cases, 1)
     )
     return _Part(rest + _Count.exactly(stratum.random), passes.within(stratum.known_passes, unlabelled))
 
@@ -155,7 +180,9 @@ def _applicable_unlabelled(stratum: Stratum, generator: Generator) -> _Count:
     return _Count(stratum.unlabelled * share, generator.binomial(stratum.unlabelled, shares))
 
 
-def _from_error_rates(jury_passes: int, rows: int, jury: PassFailTable, generator: Generator) -> _Count:
+def _from_error_rates(
+    jury_passes: int, rows: int, jury: PassFailTable, overlap: Overlap, generator: Generator
+) -> _Count:
     raw = jury_passes / rows
     hit_rate, false_pass_rate = jury.true_passes / jury.passes, jury.false_passes / jury.fails
     share = min(max((raw - false_pass_rate) / (hit_rate - false_pass_rate), 0), 1)
@@ -164,17 +191,18 @@ def _from_error_rates(jury_passes: int, rows: int, jury: PassFailTable, generato
     false_passes = generator.beta(jury.false_passes + JEFFREYS, jury.true_fails + JEFFREYS, DRAWS)
     # Even at known error rates, which of these rows the jury got wrong is a matter of chance.
     variance = (share * hits * (1 - hits) + (1 - share) * false_passes * (1 - false_passes)) / rows
-    raws = generator.normal(raw, np.sqrt(variance))
+    raws = generator.normal(raw, np.sqrt(variance * overlap.rows))
     shares = (raws - false_passes) / np.maximum(hits - false_passes, 1e-9)
     return _Count(share * rows, np.clip(shares, 0, 1) * rows)
 
 
-def _rate(parts: Sequence[_Part], generator: Generator) -> Rate | None:
+def _rate(parts: Sequence[_Part], overlap: Overlap, generator: Generator) -> Rate | None:
     rows = sum((part.rows for part in parts), _Count.exactly(0))
     passes = sum((part.passes for part in parts), _Count.exactly(0))
     if not rows.best:
         return None
-    shares = generator.beta(passes.draws + JEFFREYS, rows.draws - passes.draws + JEFFREYS)
+    passed, failed = passes.draws / overlap.rows, (rows.draws - passes.draws) / overlap.rows
+    shares = generator.beta(passed + JEFFREYS, failed + JEFFREYS)
     low, high = np.quantile(shares, [0.025, 0.975])
     value = passes.best / rows.best
     return Rate(value, min(float(low), value), max(float(high), value))

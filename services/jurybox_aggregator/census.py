@@ -113,9 +113,9 @@ class Census:
             disagreement=ruling.disagreement,
             conflict=ruling.conflict,
         )
-        group.tally[kind] += 1
+        group.tally.add(kind, outline.conversation)
         for tag in outline.tags:
-            group.tags[tag][kind] += 1
+            group.tags[tag].add(kind, outline.conversation)
         if ruling.label is None and not outline.stopped:
             causes = [outline.cause, *(votes[judge].cause for judge in gate.panel if judge in votes)]
             group.unavailable += item.FAILURE_CAUSE_UNAVAILABLE in causes

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from jurybox_core.agreement import PassFailTable
 from jurybox_core.conclusion import too_many_undecided
-from jurybox_core.rates import Rate, Stratum, can_correct, error_corrected_rate, stratified_rate
+from jurybox_core.rates import (
+    Overlap,
+    Rate,
+    Stratum,
+    can_correct,
+    design_effect,
+    error_corrected_rate,
+    stratified_rate,
+)
 from jurybox_core.scale import Scale
 from jurybox_proto import item_pb2 as item
 from jurybox_proto import report_pb2
@@ -53,6 +61,20 @@ class Kind(NamedTuple):
 
 
 class Tally(Counter[Kind]):
+    def __init__(self) -> None:
+        super().__init__()
+        # For each conversation, its rows that count in the rate, and those of them with a random label.
+        self._turns: Counter[str] = Counter()
+        self._random_turns: Counter[str] = Counter()
+
+    def add(self, kind: Kind, conversation: str | None) -> None:
+        self[kind] += 1
+        exempt = kind.status == item.ITEM_STATUS_HUMAN and kind.outcome is Outcome.NOT_APPLICABLE
+        if conversation and not (kind.stopped or exempt or kind.status == item.ITEM_STATUS_IDENTICAL):
+            self._turns[conversation] += 1
+            if kind.random in (Outcome.PASSED, Outcome.FAILED):
+                self._random_turns[conversation] += 1
+
     def counts(self) -> report_pb2.Counts:
         counts: Counter[str] = Counter()
         for kind, count in self.items():
@@ -81,15 +103,20 @@ class Tally(Counter[Kind]):
         strata = passed, failed, undecided, exempt = self._strata(seated=jury is not None)
         rows = sum(each.rows for each in strata)
         unlabelled = sum(each.unlabelled for each in strata)
-        has_sample = sum(each.random for each in strata) >= fewest_random
+        random = sum(each.random for each in strata)
+        has_sample = random >= fewest_random
+        overlap = Overlap(
+            design_effect(rows, self._turns.values()), design_effect(random, self._random_turns.values())
+        )
         if not rows:
             return None, ""
         if jury is not None and unlabelled and has_sample:
-            return _estimate(stratified_rate(strata), "stratified")
+            return _estimate(stratified_rate(strata, overlap), "stratified")
         if jury is not None and unlabelled and passed.rows + failed.rows and can_correct(jury):
-            return _estimate(error_corrected_rate(passed, failed, undecided, jury, exempt), "error_rates")
+            rate = error_corrected_rate(passed, failed, undecided, jury, exempt, overlap)
+            return _estimate(rate, "error_rates")
         if has_sample or not too_many_undecided(unlabelled, rows):
-            return _estimate(stratified_rate(strata), "labels")
+            return _estimate(stratified_rate(strata, overlap), "labels")
         return None, ""
 
     def _strata(self, *, seated: bool) -> tuple[Stratum, Stratum, Stratum, Stratum]:

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from jurybox.records.conversations import is_scenario, turns_of
 from jurybox_collector import queries
-from jurybox_collector.checks import Checks
 from jurybox_collector.pairing import store_pairs
+from jurybox_collector.playing import Player
 from jurybox_collector.screening import Screen
-from jurybox_collector.targets.base import Target
+from jurybox_collector.targets.base import Keep, LiveTarget, Target
 from jurybox_collector.targets.recorded import RecordedTarget
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
-from jurybox_proto.record_pb2 import Record
+from jurybox_proto.record_pb2 import Passage, Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.service_pb2 import ProbeTargetResponse
 from jurybox_proto.stored_pb2 import Case, CheckOutcomes, Response
@@ -23,6 +24,7 @@ from jurybox_runtime.store.labelled import outside_items
 from jurybox_runtime.store.rows import Row, answered
 from jurybox_runtime.store.statements import RevisionKey, Values
 from jurybox_runtime.telemetry.calls import case_position
+from jurybox_runtime.turn_checks import TurnChecks
 from jurybox_runtime.work.job import Job, finish_all
 
 PROBE_REPLY_CHARACTERS = 200_000
@@ -42,9 +44,11 @@ class Collection:
         self._key = key
         self._knowledge = spec.knowledge
         self._pairs_of = list(spec.pairs_of)
-        self._target = _target(callers, key, spec)
+        live = _live_target(callers, key, spec)
+        self._target: Target = live or RecordedTarget(callers.journal)
+        self._player = live and Player(callers, key.of_run, spec, live, self._breaks_a_check)
         checks = spec.suite.checks
-        self._checks = Checks(checks, lambda: callers.http.session())
+        self._checks = TurnChecks(checks, lambda: callers.http.session())
         self._screen = Screen(checks, lambda: callers.http.session())
         self._checks_digest = message_digest(*checks) if checks else queries.UNCHECKED
 
@@ -86,9 +90,7 @@ class Collection:
         # An answer is kept for the whole run. A failure is asked again once in each revision.
         if response is None or (not response.HasField("text") and asked_in < self._key.revision):
             entry = partial(queries.response_entry, self._key, position, row.case.record)
-            response = (
-                await self._target.respond(job, row.case, lambda response: [entry(response)])
-            ).response
+            response = await self._respond(job, row.case, lambda response: [entry(response)])
         job.done += 1
         if not response.HasField("text"):
             return
@@ -111,6 +113,23 @@ class Collection:
                 )
             )
 
+    async def _respond(self, job: Job, case: Case, keep: Keep) -> Response:
+        if self._player and is_scenario(case.record):
+            return await self._player.play(job, case.record, keep)
+        return (await self._target.respond(job, case, keep)).response
+
+    async def _breaks_a_check(self, record: Record) -> bool:
+        if self._knowledge and not record.context:
+            record.context.extend(await self._passages_for(record))
+        return any(outcome.status == CHECK_STATUS_FAILED for outcome in await self._checks.run(record))
+
+    async def _passages_for(self, record: Record) -> list[Passage]:
+        found: list[Passage] = []
+        for turn in turns_of(record):
+            passages = await passages_for(self._database, self._key.project, self._knowledge, turn)
+            found += [passage for passage in passages if passage not in found]
+        return found
+
     async def _with_passages(self, case: Record, response: Response) -> Response:
         """The response with passages of this revision's knowledge base, in place of any earlier one's."""
         grounded = Response()
@@ -118,18 +137,15 @@ class Collection:
         grounded.knowledge = self._knowledge
         del grounded.context[:]
         if self._knowledge:
-            record = answered(case, response)
-            grounded.context.extend(
-                await passages_for(self._database, self._key.project, self._knowledge, record)
-            )
+            grounded.context.extend(await self._passages_for(answered(case, response)))
         return grounded
 
 
-def _target(callers: Callers, key: RevisionKey, spec: RunSpec) -> Target:
+def _live_target(callers: Callers, key: RevisionKey, spec: RunSpec) -> LiveTarget | None:
     """The modules that call out are slow to load, so only the one that is needed is."""
     target = spec.suite.targets.get(spec.target)
     if target is None or target.recorded or spec.pairs_of:
-        return RecordedTarget(callers.journal)
+        return None
     if target.HasField("http"):
         from jurybox_collector.targets.http import HttpTarget
 

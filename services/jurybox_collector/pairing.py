@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from jurybox.records.conversations import turns_of
 from jurybox.records.pairs import in_neutral_order
 from jurybox_collector import queries
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED
@@ -40,11 +41,18 @@ def _pair(baseline: Row, candidate: Row) -> Response:
         message = "One of the two versions has no response for this case."
         return Response(failure=Failure(cause=FAILURE_CAUSE_MISSING, message=message))
     a, b = baseline.record(), candidate.record()
-    pair = Response(text=_said_and_done(b), rival=_said_and_done(a))
+    pair = Response(text=_side(b, candidate), rival=_side(a, baseline))
     if not a.context == b.context == candidate.case.record.context:
         pair.context.extend(in_neutral_order(a.context, b.context))
         pair.reports_context = True
     return pair
+
+
+def _side(record: Record, row: Row) -> str:
+    """Played conversations part ways after their first input, so a side is all that follows it."""
+    first, *later = turns_of(record) if row.response and row.response.played else [record]
+    exchanges = (f"User: {turn.input}\n\nApplication: {_said_and_done(turn)}" for turn in later)
+    return "\n\n".join([_said_and_done(first), *exchanges])
 
 
 def _said_and_done(side: Record) -> str:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, bindparam, select, update
 
+from jurybox_core.digest import digest
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import CheckOutcomes, Response
 from jurybox_runtime.store.content import item_key
@@ -35,6 +36,7 @@ def response_entry(key: RevisionKey, position: int, case: Record, response: Resp
         "revision": key.revision,
         "cause": response.failure.cause or None,
         "stopped": False,
+        "conversation": digest(case.conversation)[:16] if case.conversation else None,
         "latency_ms": response.latency_ms if response.HasField("latency_ms") else None,
         "checks_digest": UNCHECKED,
         "checks": b"",

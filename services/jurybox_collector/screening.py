@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from jurybox_collector.checks import Checks
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, Check
 from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.turn_checks import TurnChecks
 
 if TYPE_CHECKING:
     import aiohttp
@@ -19,7 +19,7 @@ _NEED_CONTEXT = ("citations", "grounded_facts")
 class Screen:
     def __init__(self, checks: Sequence[Check], session: "Callable[[], aiohttp.ClientSession]") -> None:
         self._kept = [check for check in checks if check.kind not in _SKIPPED]
-        self._checks = Checks(self._kept, session)
+        self._checks = TurnChecks(self._kept, session)
 
     async def stopped(self, records: Mapping[int, Record]) -> list[int]:
         return [slot for slot, record in records.items() if await self._fails(record)]

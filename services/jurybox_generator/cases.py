@@ -17,7 +17,7 @@ from jurybox_generator.held import CaseSieve, HeldQuestions
 from jurybox_generator.personas import write_personas
 from jurybox_generator.sifting import sent_back
 from jurybox_generator.work import OrderWork
-from jurybox_generator.written_cases import Cases, fault_in_case, numbering_fault, record_of
+from jurybox_generator.written_cases import Cases, Scenarios, fault_in_case, numbering_fault, record_of
 from jurybox_proto import golden_pb2
 from jurybox_proto.generation_pb2 import Draft, Generation
 from jurybox_proto.golden_pb2 import GoldenEntry
@@ -33,6 +33,7 @@ TOKENS_PER_CASE = 500
 
 
 class CaseWork(OrderWork):
+    prompt = "cases.txt"
     _background: dict[str, Any] | None = None
 
     @property
@@ -137,7 +138,7 @@ class CaseWork(OrderWork):
         self, job: Job, background: dict[str, Any], drafts: list[tuple[int, Draft]]
     ) -> str | None:
         """Returns why nothing was written, if so."""
-        faults = []
+        faults, scenarios = [], self.spec.order.cases.scenarios
 
         def keep(answer: Answer[Cases]) -> list[Entry]:
             written = {case.number: case for case in answer.value.cases} if answer.value else {}
@@ -147,8 +148,9 @@ class CaseWork(OrderWork):
                     answer.failure.message if answer.failure else fault_in_case(written.get(number), draft)
                 )
                 if fault is None:
+                    persona = background["personas"][draft.plan.persona]
                     draft.record.CopyFrom(
-                        record_of(written[number], draft, has_knowledge=bool(self.spec.knowledge))
+                        record_of(written[number], draft, persona, has_knowledge=bool(self.spec.knowledge))
                     )
                     entries.append(queries.draft_entry(self.run, slot, DraftState.WRITTEN, draft))
                 else:
@@ -158,13 +160,14 @@ class CaseWork(OrderWork):
 
         values = background | {
             "drafts": [draft for _, draft in drafts],
+            "scenarios": scenarios,
             "language": language_name(drafts[0][1].plan.locale),
         }
         await self.author.ask(
             job,
-            "cases.txt",
+            self.prompt,
             values,
-            Cases,
+            Scenarios if scenarios else Cases,
             keep,
             max_tokens=500 + TOKENS_PER_CASE * len(drafts),
             fault_in=lambda reply: numbering_fault(reply, len(drafts)),

@@ -11,8 +11,8 @@ from jurybox.errors import suggestion
 from jurybox.records.json_text import decode
 from jurybox.records.locales import normal_locale
 from jurybox.records.pairs import ORDERS
-from jurybox.records.values import any_as_text, as_name, as_text, passages, shown, tool_calls, turns
-from jurybox_proto.record_pb2 import Chosen, Passage, Record
+from jurybox.records.values import any_as_text, as_name, as_text, passages, scenario, shown, tool_calls, turns
+from jurybox_proto.record_pb2 import Chosen, Passage, Record, Scenario
 
 CHOSEN = {name.removeprefix("CHOSEN_").lower(): value for name, value in Chosen.items() if value}
 _SOLE_REVIEWER = "reviewer"
@@ -29,23 +29,42 @@ def record_from_row(row: Mapping[str, Any], place: str) -> Record:
     """ValueError names the column at fault. The row's keys are those of `KNOWN`, or the user's own."""
     parts: dict[str, Any] = {"place": place}
     votes: list[tuple[str, Any]] = []
+    plot: dict[str, Any] = {}
     for column, value in row.items():
-        if read := _READERS.get(column):
+        own = _is_users_own(column, value)
+        if not own and (read := _READERS.get(column)):
             if value is not None:
                 parts[column] = read(value, column)
             continue
         group, dot, member = column.partition(".")
-        if group not in _GROUPS:
+        if own or group not in _GROUPS:
             _add_member(parts, "fields", column, value)
             continue
         for name, content in [(member, value)] if dot else _group(value, group).items():
             if group == "judges":
                 votes.append((name, content))
+            elif group == "scenario":
+                plot[name] = content
             else:
                 _add_member(parts, group, name, content)
     for name, vote in votes:
         _add_vote(parts, row, name, vote)
-    return Record(**parts)
+    return Record(**parts, scenario=_scenario(plot))
+
+
+def _scenario(given: Mapping[str, Any]) -> Scenario | None:
+    """In a cell, the user's lines are a JSON list or stand one to a line."""
+    plot = {name: content for name, content in given.items() if content not in (None, "")}
+    if isinstance(lines := plot.get("lines"), str):
+        plot["lines"] = _json(lines, "scenario.lines") if _LIST_START.match(lines) else lines.splitlines()
+    return scenario(plot) if plot else None
+
+
+def _is_users_own(column: str, value: Any) -> bool:
+    """Files also use these two names for a description, or for the text of a conversation."""
+    if column == "scenario":
+        return isinstance(value, str) and value.strip()[:1] not in ("", "{")
+    return column == "conversation" and (isinstance(value, dict | list) or "\n" in str(value).strip())
 
 
 def context_from_cell(value: Any, column: str = "context") -> list[Passage]:
@@ -105,6 +124,13 @@ def _latency(value: Any, column: str) -> float | None:
         if 0 <= (milliseconds := float(text)) < math.inf:
             return milliseconds
     raise ValueError(f"{column} cannot be {written[:60]!r}. Write milliseconds like 1250 or 1250.5.")
+
+
+def _flag(value: Any, column: str) -> bool:
+    word = as_name(value, column).lower()
+    if word not in ("", "true", "false"):
+        raise ValueError(f"{column} cannot be {word[:60]!r}. Write true or false.")
+    return word == "true"
 
 
 def _label(value: Any, column: str) -> str:
@@ -194,6 +220,9 @@ _READERS: dict[str, Callable[[Any, str], Any]] = {
     "adjudicated": _label,
     "chosen": _chosen,
     "item": as_name,
+    "expected_calls": lambda value, column: tool_calls(_json(value, column)),
+    "conversation": as_name,
+    "all_turns": _flag,
 }
-_GROUPS = ("expected", "human", "judges", "fields")
+_GROUPS = ("expected", "human", "judges", "fields", "scenario")
 KNOWN = (*_READERS, *_GROUPS, *(f"{group}.*" for group in _GROUPS))

@@ -7,10 +7,10 @@ from jurybox.records.columns import Columns
 from jurybox.records.from_row import CHOSEN, KNOWN, context_from_cell, tags_from_cell
 from jurybox.records.json_text import encode
 from jurybox.records.pairs import ORDERS
-from jurybox_proto.record_pb2 import Record, ToolCall
+from jurybox_proto.record_pb2 import Record, Scenario, ToolCall, Turn
 
 COLUMN_ORDER = [field.name for field in Record.DESCRIPTOR.fields if field.name not in ("fields", "place")]
-_GROUPS = ("expected", "human", "judges")
+_GROUPS = ("expected", "human", "judges", "scenario")
 _COLUMNS = Columns("input", KNOWN)
 _CHOSEN_WORDS = {value: word for word, value in CHOSEN.items()}
 
@@ -59,7 +59,7 @@ def record_to_cells(record: Record) -> dict[str, Any]:
         cells["tags"] = plain if tags_from_cell(plain) == cells["tags"] else cells["tags"]
     if record.context and context_from_cell(record.context[0].text) == list(record.context):
         cells["context"] = record.context[0].text
-    for column in ("history", "context", "tool_calls"):
+    for column in ("history", "context", "tool_calls", "expected_calls", "scenario.lines"):
         if isinstance(members := cells.get(column), list):
             # A line for each member, since reviewers read these cells.
             cells[column] = "[" + ",\n".join(map(encode, members)) + "]"
@@ -70,8 +70,24 @@ def _tool_call(call: ToolCall) -> dict[str, str]:
     return {field.name: value for field, value in call.ListFields()}
 
 
+def _turn(turn: Turn) -> dict[str, Any]:
+    row: dict[str, Any] = {"role": turn.role, "content": turn.content}
+    if turn.tool_calls:
+        row["tool_calls"] = list(map(_tool_call, turn.tool_calls))
+    if turn.HasField("passages"):
+        row["passages"] = turn.passages
+    return row
+
+
+def _scenario(scenario: Scenario) -> dict[str, Any]:
+    parts = scenario.ListFields()
+    return {field.name: list(value) if field.name == "lines" else value for field, value in parts}
+
+
 _TO_JSON: dict[str, Callable[[Any], Any]] = {
-    "history": lambda turns: [{"role": turn.role, "content": turn.content} for turn in turns],
+    "history": lambda turns: list(map(_turn, turns)),
+    "scenario": _scenario,
+    "expected_calls": lambda calls: list(map(_tool_call, calls)),
     "context": lambda passages: [
         {"id": passage.id, "text": passage.text} if passage.id else passage.text for passage in passages
     ],

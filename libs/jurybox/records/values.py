@@ -6,10 +6,11 @@ from typing import Any
 
 from jurybox.errors import suggestion
 from jurybox.records.json_text import encode, well_formed
-from jurybox_proto.record_pb2 import Passage, ToolCall, Turn
+from jurybox_proto.record_pb2 import Passage, Scenario, ToolCall, Turn
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _ROLES = ("user", "assistant", "system", "tool")
+_SCENARIO_KEYS = ("persona", "goal", "max_turns", "lines")
 
 
 def any_as_text(value: Any) -> str:
@@ -53,8 +54,27 @@ def tool_calls(value: Any) -> list[ToolCall]:
 
 
 def turns(value: Any) -> list[Turn]:
-    """From objects with role and content."""
+    """From objects with role and content, and any tool_calls."""
     return [_turn(member) for member in _members(value)]
+
+
+def scenario(parts: Mapping[str, Any]) -> Scenario:
+    """From an object with a persona, a goal and max_turns, or with the user's lines."""
+    for key in sorted(parts.keys() - set(_SCENARIO_KEYS)):
+        raise ValueError(f"{key[:60]!r} is no part of a scenario. {suggestion(key, _SCENARIO_KEYS)}")
+    return Scenario(
+        persona=as_text(parts.get("persona"), "scenario.persona"),
+        goal=as_text(parts.get("goal"), "scenario.goal"),
+        max_turns=_count(parts.get("max_turns"), "scenario.max_turns"),
+        lines=[as_text(line, "a line of a scenario") for line in _members(parts.get("lines"))],
+    )
+
+
+def _count(value: Any, what: str) -> int | None:
+    text = as_text(value, what).strip()
+    if text and not re.fullmatch("[0-9]{1,9}", text):
+        raise ValueError(f"{what} cannot be {text[:60]!r}. Write a whole number.")
+    return int(text) if text else None
 
 
 def _members(value: Any) -> list[Any]:
@@ -88,14 +108,19 @@ def _tool_call(value: Any) -> ToolCall:
     return ToolCall(
         name=name,
         arguments=any_as_text(_first(call, "arguments", "args", "input")),
-        result=any_as_text(value.get("result")),
+        result=any_as_text(_first(value, "result", "output", "response")),
     )
 
 
 def _turn(value: Any) -> Turn:
-    if not isinstance(value, dict) or "role" not in value or "content" not in value:
+    if not isinstance(value, dict) or "role" not in value or not value.keys() & {"content", "tool_calls"}:
         raise ValueError(f"{shown(value)} is not a turn. Give an object with 'role' and 'content'.")
     role = as_name(value["role"], "a turn's role").lower()
     if role not in _ROLES:
         raise ValueError(f"{role[:60]!r} is not a role in a history. {suggestion(role, _ROLES)}")
-    return Turn(role=role, content=as_text(value["content"], "a turn's content"))
+    return Turn(
+        role=role,
+        content=as_text(value.get("content"), "a turn's content"),
+        tool_calls=tool_calls(value.get("tool_calls")),
+        passages=_count(value.get("passages"), "a turn's passages"),
+    )

@@ -10,7 +10,15 @@ from jmespath.exceptions import JMESPathError
 
 from jurybox.errors import suggestion
 from jurybox.suite.json_values import json_value
-from jurybox.suite.templates import CASE_VALUES, FIELD_PREFIX, PLACEHOLDER, PORT, placeholders, template_texts
+from jurybox.suite.templates import (
+    CASE_VALUES,
+    FIELD_PREFIX,
+    PLACEHOLDER,
+    PORT,
+    SESSION,
+    placeholders,
+    template_texts,
+)
 from jurybox_proto.suite_pb2 import HttpTarget, Model, Suite, Target
 
 Mistakes = Iterator[tuple[str, str]]
@@ -76,12 +84,23 @@ def _http_mistakes(http: HttpTarget) -> Mistakes:
         if not _HEADER_NAME.fullmatch(name) or not value.isprintable():
             yield f"headers.{name}", "is not a valid header. Names have no spaces, and values are one line."
     yield from _template_mistakes(http)
-    for key in ("answer", "context", "tool_calls"):
+    for key in ("answer", "context", "tool_calls", "session"):
         try:
             jmespath.compile(getattr(http, key) or "@")
         except JMESPathError:
             yield key, f"{getattr(http, key)!r} is not a JMESPath. Write it like choices[0].message.content."
+    yield from _session_mistakes(http)
     yield from _pace_mistakes(http)
+
+
+def _session_mistakes(http: HttpTarget) -> Mistakes:
+    if http.session and http.session_header:
+        yield "session_header", "does not go with `session`. The id is in the reply's body or in a header."
+    elif http.session_header and not _HEADER_NAME.fullmatch(http.session_header):
+        yield "session_header", "must be a header's name, such as X-Session-Id."
+    elif (http.session or http.session_header) and SESSION not in placeholders(http, "value"):
+        key = "session" if http.session else "session_header"
+        yield key, 'is never sent back. Put "{{session}}" in the body, a header or the URL.'
 
 
 def _template_mistakes(http: HttpTarget) -> Mistakes:

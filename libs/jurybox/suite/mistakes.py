@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from jurybox.errors import suggestion
 from jurybox.records import normal_locale
 from jurybox.suite.checks import check_mistakes
+from jurybox.suite.conversation_mistakes import scope_mistakes
 from jurybox.suite.endpoint_mistakes import Mistakes, model_mistakes, target_mistakes
 from jurybox.suite.generator_mistakes import generator_mistakes
 from jurybox.suite.heuristics import Heuristic, threshold_mistake
@@ -41,11 +42,9 @@ def suite_mistakes(suite: Suite) -> Mistakes:
     yield from _under("rubrics", _repeats(expanded(rubric).name for rubric in suite.rubrics))
     yield from generator_mistakes(suite)
     yield from release_mistakes(suite)
-    if suite.assistant and suite.assistant not in suite.models:
-        yield (
-            "assistant",
-            f"{suite.assistant!r} is not under models. {suggestion(suite.assistant, suite.models)}",
-        )
+    for key, name in ("assistant", suite.assistant), ("simulated_user", suite.simulated_user):
+        if name and name not in suite.models:
+            yield key, f"{name!r} is not under models. {suggestion(name, suite.models)}"
     yield from _reviewers_mistakes(suite)
 
 
@@ -121,6 +120,7 @@ def _rubric_mistakes(rubric: Rubric, suite: Suite) -> Mistakes:
     if not (rubric.criteria.strip() or rubric.preset):
         yield "criteria", "is missing. Say in plain words what a good response does."
     yield from scale_mistakes(rubric)
+    yield from scope_mistakes(expanded(rubric), suite)
     yield from _reviewers_mistakes(rubric)
     known = [*sorted(suite.judges), *sorted(suite.models)]
     for index, name in enumerate(rubric.judges):

@@ -19,6 +19,9 @@ POOLED = "*"
 CLAIMS = "claims"
 PAIRWISE = "pairwise"
 MODES = ("response", CLAIMS, PAIRWISE)
+EACH_TURN = "turn"
+WHOLE_CONVERSATION = "conversation"
+SCOPES = ("response", EACH_TURN, WHOLE_CONVERSATION)
 _FIXED_SCALES = {CLAIMS: CLAIM_SCALE, PAIRWISE: PAIR_SCALE}
 
 
@@ -91,7 +94,9 @@ def scale_of(rubric: Rubric) -> Scale:
 def rubric_version(rubric: Rubric) -> str:
     """What a reviewer's label depends on. Rewrapped criteria or reordered options change nothing."""
     described = (f"{option}: {' '.join(text.split())}" for option, text in _descriptions(rubric).items())
-    return digest(" ".join(rubric.criteria.split()), *sorted(scale_of(rubric).options), *sorted(described))
+    scope = [rubric.scope] if rubric.scope in (EACH_TURN, WHOLE_CONVERSATION) else []
+    criteria = " ".join(rubric.criteria.split())
+    return digest(criteria, *sorted(scale_of(rubric).options), *sorted(described), *scope)
 
 
 def reviewers_needed(suite: Suite, rubric: Rubric) -> int:

@@ -8,7 +8,8 @@ from jurybox.suite.json_values import json_value
 from jurybox_proto.suite_pb2 import HttpTarget, Target
 
 PLACEHOLDER = re.compile(r"\{\{\s*(?P<value>[^{}]*?)\s*\}\}|\$\{(?P<secret>[A-Za-z_]\w*)\}")
-CASE_VALUES = ("input", "history", "messages", "context", "locale", "id", "tags")
+SESSION = "session"
+CASE_VALUES = ("input", "history", "messages", "context", "locale", "id", "tags", SESSION)
 FIELD_PREFIX = "fields."
 PORT = "{{port}}"
 
@@ -19,6 +20,10 @@ def url_template(target: Target) -> str:
 
 def body_template(http: HttpTarget) -> Any:
     return json_value(http.body) if http.HasField("body") else None
+
+
+def method_of(http: HttpTarget) -> str:
+    return http.method.upper() or ("GET" if body_template(http) is None else "POST")
 
 
 def template_texts(http: HttpTarget) -> Iterator[tuple[str, str]]:

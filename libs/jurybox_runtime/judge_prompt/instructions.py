@@ -12,11 +12,12 @@ _TEMPLATE_OF_MODE = {CLAIMS: "claims.txt", PAIRWISE: "pair.txt"}
 
 
 def instructions_for(rubric: Rubric, guidance: str, locale: str) -> str:
-    """A rubric's own prompt is sent word for word. Only the anchors and the guidance follow it."""
+    """A rubric's own prompt is sent word for word. Only the scope, anchors and guidance follow it."""
     anchors = anchors_in(rubric, locale)
     if not rubric.prompt:
         return _built(rubric, criteria=rubric.criteria, anchors=anchors, guidance=guidance)
-    additions = _TEMPLATES.get_template("additions.txt").render(anchors=anchors, guidance=guidance).strip()
+    template = _TEMPLATES.get_template("additions.txt")
+    additions = template.render(rubric=rubric, anchors=anchors, guidance=guidance).strip()
     return f"{rubric.prompt}\n\n{additions}" if additions else rubric.prompt
 
 

@@ -1,17 +1,25 @@
 """Making a suite's judges."""
 
-from jurybox.suite.settled import PAIRWISE
+from jurybox.suite.settled import EACH_TURN, PAIRWISE, scale_of
 from jurybox_proto.suite_pb2 import Rubric, Suite
 from jurybox_runtime.calls.budget import Budget
 from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.calls.spend import Spender
 from jurybox_runtime.judges.ballots import Judge
 from jurybox_runtime.judges.both_orders import PairJudge
+from jurybox_runtime.judges.each_turn import TurnJudge
 from jurybox_runtime.judges.free_judges import HeuristicJudge
 from jurybox_runtime.store.statements import RunKey
 
 
 def judge_named(
+    name: str, rubric: Rubric, suite: Suite, callers: Callers, payer: RunKey, budget: Budget
+) -> Judge:
+    judge = _of_one_item(name, rubric, suite, callers, payer, budget)
+    return TurnJudge(judge, scale_of(rubric)) if rubric.scope == EACH_TURN else judge
+
+
+def _of_one_item(
     name: str, rubric: Rubric, suite: Suite, callers: Callers, payer: RunKey, budget: Budget
 ) -> Judge:
     if suite.judges[name].heuristic:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from jurybox.records.conversations import turns_of
 from jurybox.records.pairs import turned_round
 from jurybox_core.claims import Claim, split_claims
 from jurybox_core.evidence import Sources
@@ -35,6 +36,11 @@ class Subject:
         return replace(self, record=turned_round(self.record))
 
     @cached_property
+    def turns(self) -> "list[Subject]":
+        """One for each answer under test, with only what came before it."""
+        return [replace(self, record=turn) for turn in turns_of(self.record)]
+
+    @cached_property
     def material(self) -> Material:
         return material_of(self.record)
 
@@ -49,4 +55,5 @@ class Subject:
     @cached_property
     def sources(self) -> Sources:
         record = self.record
-        return Sources([*map(as_shown, record.context), *(call.result for call in record.tool_calls)])
+        calls = [*(call for turn in record.history for call in turn.tool_calls), *record.tool_calls]
+        return Sources([*map(as_shown, record.context), *(call.result for call in calls)])

@@ -1,12 +1,15 @@
 """Which stored things are the same. Labels are kept under these keys, so they are part of the format."""
 
+from collections.abc import Iterable, Iterator
+
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from orjson import OPT_SORT_KEYS, dumps
 
+from jurybox.records.conversations import is_scenario
 from jurybox.suite.settled import PAIRWISE
 from jurybox_core.digest import digest
-from jurybox_proto.record_pb2 import Record
+from jurybox_proto.record_pb2 import Record, ToolCall
 from jurybox_proto.suite_pb2 import Model, Rubric
 
 # How the keys of pairs begin, so that a key alone says who may label its item.
@@ -14,13 +17,18 @@ _PAIR, _IDENTICAL = "pair-", "same-"
 
 
 def conversation_key(record: Record) -> str:
-    turns = (part for turn in record.history for part in (turn.role, _plain(turn.content)))
-    return digest(_plain(record.input), *turns)
+    turns = (
+        part
+        for turn in record.history
+        for part in (turn.role, _plain(turn.content), *_steps(turn.tool_calls))
+    )
+    to_play = [message_digest(record.scenario)] if is_scenario(record) else []
+    return digest(_plain(record.input), *turns, *to_play)
 
 
 def item_key(record: Record) -> str:
     """What a label belongs to: the exchange, then the context and the reference, where there are any."""
-    calls = (part for call in record.tool_calls for part in (call.name, call.arguments, call.result))
+    calls = _steps(record.tool_calls)
     if record.HasField("response_a"):
         a, b = _plain(record.response_a), _plain(record.response_b)
         exchange = (_IDENTICAL if a == b else _PAIR) + digest(conversation_key(record), a, b, *calls)
@@ -47,7 +55,7 @@ def takes_labels(item: str, rubric: Rubric) -> bool:
 def as_judged(record: Record) -> Record:
     """Only what a judge or a reviewer may see: no id, label, vote or latency."""
     said = ("response_a", "response_b") if record.HasField("response_a") else ("response",)
-    shown = ("input", "history", "context", "reference", *said, "tool_calls", "locale")
+    shown = ("input", "history", "context", "reference", *said, "tool_calls", "locale", "all_turns")
     return Record(**{name: getattr(record, name) for name in shown})
 
 
@@ -68,6 +76,10 @@ def message_digest(*messages: Message) -> str:
 
 def model_key(model: Model) -> str:
     return digest(model.base_url, model.model)
+
+
+def _steps(calls: Iterable[ToolCall]) -> Iterator[str]:
+    return (part for call in calls for part in (call.name, call.arguments, call.result))
 
 
 def _plain(text: str) -> str:

@@ -51,6 +51,8 @@ class Outline:
     latency_ms: float | None
     checks: bytes
     context_source: str | None = None
+    # The same for all rows that are turns of one conversation.
+    conversation: str | None = None
 
     @property
     def identical(self) -> bool:
@@ -84,6 +86,10 @@ def answered(case: Record, response: Response) -> Record:
     """The case with its response. Passages that came with the response replace the case's."""
     record = Record()
     record.CopyFrom(case)
+    record.all_turns = response.all_turns
+    if response.played:
+        record.history.extend(response.played[:-1])
+        record.input = response.played[-1].content
     if response.HasField("rival"):
         record.response_a, record.response_b = response.rival, response.text
     elif response.HasField("text"):
@@ -105,8 +111,10 @@ def context_source(case: Record, response: Response) -> str | None:
 
 
 _OF_CASE = cases.c["position", "locale", "tags", "rubrics"]
-_OF_RESPONSE = responses.c["position", "item", "cause", "stopped", "latency_ms", "checks", "context_source"]
-_UNASKED = (0, None, None, False, None, b"", None, None)
+_OF_RESPONSE = responses.c[
+    "position", "item", "cause", "stopped", "latency_ms", "checks", "context_source", "conversation"
+]
+_UNASKED = (0, None, None, False, None, b"", None, None, None)
 
 
 def outline_pages(connection: Connection, run: RunKey) -> Iterator[list[Outline]]:
@@ -151,4 +159,4 @@ def _paired(
 
 def _outline(case: Any, response: Any) -> Outline:
     position, locale, tags, rubrics = case[:4]
-    return Outline(position, locale, json.loads(tags), rubrics and json.loads(rubrics), *response[1:7])
+    return Outline(position, locale, json.loads(tags), rubrics and json.loads(rubrics), *response[1:8])

@@ -97,13 +97,14 @@ class Gathering:
 
 
 def _repeats(connection: Connection, part: Part) -> dict[int, int]:
-    """For each case that the run asks more than once, the position where it first does."""
+    """For each case that the run asks more than once or in several turns, the position of its first row."""
     firsts: dict[str, int] = {}
     repeats: dict[int, int] = {}
     for start in range(0, part.report.overall.cases, PAGE):
         for row in read_rows(connection, part.key.of_run, range(start, start + PAGE)):
             position = row.outline.position
-            first = firsts.setdefault(digest(row.outline.locale, item_key(row.case.record)), position)
+            case = row.outline.conversation or item_key(row.case.record)
+            first = firsts.setdefault(digest(row.outline.locale, case), position)
             if first != position:
                 repeats |= {first: first, position: first}
     return repeats

@@ -34,6 +34,7 @@ async def generate(
     fresh: bool,
     model: str,
     max_spend: float | None,
+    scenarios: bool,
 ) -> Exit:
     file, cases = read_suite(path), out / "cases.jsonl"
     file.suite.MergeFrom(Suite(generator=Generator(model=model), max_spend=max_spend))
@@ -41,7 +42,7 @@ async def generate(
     if dry_run:
         async with connect(settings) as api:
             return await _write_plan(api, file, count, out)
-    order = Order(cases=CaseOrder(count=count, approve=approve))
+    order = Order(cases=CaseOrder(count=count, approve=approve, scenarios=scenarios))
     async with one_at_a_time(settings, file.suite.name, "generate"), connect(settings) as api:
         await check_replaceable(api, file, cases)
         async with carried_out(settings, api, file, order, fresh=fresh) as made:
@@ -61,7 +62,7 @@ async def generate(
         return Exit.NO_ANSWER_YET
     state = "approved" if approve else "pending"
     say(
-        f"Wrote {counted(generation.written, 'case')} to {cases}. "
+        f"Wrote {counted(generation.written, 'scenario' if scenarios else 'case')} to {cases}. "
         f"They are {state} in version {generation.version} of the golden set."
     )
     if approve:

@@ -33,7 +33,7 @@ class Paths:
     def __init__(self, http: HttpTarget) -> None:
         self.http = http
         self._compiled: dict[str, ParsedResult] = {}
-        for key in ("answer", "context", "tool_calls", "done"):
+        for key in ("answer", "context", "tool_calls", "done", "session"):
             with suppress(JMESPathError):  # `done` need not be a path
                 self._compiled[key] = jmespath.compile(getattr(http, key))
 
@@ -55,6 +55,7 @@ class Extraction:
         self._context: list[Any] | None = None
         self._calls: list[Any] = []
         self._keys: dict[str, None] = {}
+        self.session_id: str | None = None
 
     def add_reply(self, text: str, content_type: str) -> None:
         if not self._paths.http.answer and content_type == "text/plain":
@@ -109,9 +110,11 @@ class Extraction:
         )
 
     def _add(self, document: Any) -> Any:
-        """Note the passages and tool calls, and return the answer."""
+        """Note the session, passages and tool calls, and return the answer."""
         if isinstance(document, dict):
             self._keys |= dict.fromkeys(document)
+        if isinstance(session_id := self._paths.find("session", document), str | int):
+            self.session_id = str(session_id)
         if (context := self._paths.find("context", document)) is not None:
             known = self._context or []
             self._context = known + [passage for passage in _listed(context) if passage not in known]

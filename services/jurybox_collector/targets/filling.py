@@ -5,18 +5,20 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from jurybox.suite.templates import FIELD_PREFIX, PLACEHOLDER
+from jurybox.suite.templates import FIELD_PREFIX, PLACEHOLDER, SESSION
 from jurybox_proto.record_pb2 import Record
 
 
-def conversation(case: Record) -> list[dict[str, str]]:
-    return [*_history(case), {"role": "user", "content": case.input}]
-
-
 def fill_text(
-    template: str, case: Record, secrets: Mapping[str, str] | None = None, escape: Callable[[str], str] = str
+    template: str,
+    case: Record,
+    secrets: Mapping[str, str] | None = None,
+    escape: Callable[[str], str] = str,
+    session: str | None = None,
 ) -> str:
     def replace(found: re.Match[str]) -> str:
+        if found["value"] == SESSION:
+            return escape(session or "")
         value = (secrets or {}).get(found["secret"]) if found["secret"] else _value(case, found["value"])
         if value is None:
             return found[0]
@@ -27,16 +29,18 @@ def fill_text(
     return PLACEHOLDER.sub(replace, template)
 
 
-def fill_tree(template: Any, case: Record, secrets: Mapping[str, str]) -> Any:
+def fill_tree(template: Any, case: Record, secrets: Mapping[str, str], session: str | None = None) -> Any:
     """A text that is one placeholder and nothing else takes the value's own shape, such as a list."""
     if isinstance(template, dict):
-        return {name: fill_tree(child, case, secrets) for name, child in template.items()}
+        return {name: fill_tree(child, case, secrets, session) for name, child in template.items()}
     if isinstance(template, list):
-        return [fill_tree(child, case, secrets) for child in template]
+        return [fill_tree(child, case, secrets, session) for child in template]
     if not isinstance(template, str):
         return template
     whole = PLACEHOLDER.fullmatch(template)
-    return _value(case, whole["value"]) if whole and whole["value"] else fill_text(template, case, secrets)
+    if whole and whole["value"]:
+        return session if whole["value"] == SESSION else _value(case, whole["value"])
+    return fill_text(template, case, secrets, session=session)
 
 
 def _history(case: Record) -> list[dict[str, str]]:
@@ -50,7 +54,7 @@ def _value(case: Record, name: str) -> Any:
         case "history":
             return _history(case)
         case "messages":
-            return conversation(case)
+            return [*_history(case), {"role": "user", "content": case.input}]
         case "context":
             return [passage.text for passage in case.context]
         case "tags":

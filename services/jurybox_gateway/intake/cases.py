@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from jurybox.errors import InputError
+from jurybox.records.conversations import USER, is_scenario, opening
 from jurybox.records.pairs import is_pair
 from jurybox.selection import is_selected
 from jurybox.suite.settled import PAIRWISE, rubric_named
@@ -13,7 +14,7 @@ from jurybox_core.digest import digest
 from jurybox_core.scale import PAIR_SCALE
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.spool import Spool
-from jurybox_proto.record_pb2 import Record
+from jurybox_proto.record_pb2 import Record, Turn
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.stored_pb2 import Case, Response
 from jurybox_proto.suite_pb2 import Rubric, Suite
@@ -23,8 +24,19 @@ from jurybox_runtime.store.rows import answered
 MAX_CASES = 2_000_000
 MAX_AUDITED = 500
 UNNAMED_RUBRIC = "quality"
-_CASE_FIELDS = ("input", "history", "context", "reference", "locale", "expected", "fields")
-_ABOUT_THE_RESPONSE = ("response", "response_a", "response_b", "tool_calls", "latency_ms")
+_CASE_FIELDS = (
+    "input",
+    "history",
+    "context",
+    "reference",
+    "locale",
+    "expected",
+    "fields",
+    "expected_calls",
+    "scenario",
+    "conversation",
+)
+_ABOUT_THE_RESPONSE = ("response", "response_a", "response_b", "tool_calls", "latency_ms", "all_turns")
 _ABOUT_A_RUBRIC = ("rubric", "human", "adjudicated", "judges", "orders", "chosen", "item")
 
 
@@ -69,6 +81,9 @@ class Cases:
         self.labelled_rows += rows.is_labelled(row)
         response = _response_of(row, with_context=True)
         cases = {position: self.spool[position] for position in positions}
+        if is_scenario(cases[positions[0]].record):
+            response.played.extend([*row.history, Turn(role=USER, content=row.input)])
+            response.all_turns = True
         position = next((at for at, case in cases.items() if not case.HasField("recorded")), None)
         if position is not None:
             cases[position].recorded.CopyFrom(response)
@@ -81,7 +96,9 @@ class Cases:
         """The cases that a row of another file speaks of: by its id, or else by what it asks."""
         if row.id in self._positions:
             position = self._positions[row.id]
-            return [position] if self.spool[position].record.input.strip() == row.input.strip() else []
+            known_case = self.spool[position].record
+            asked = opening(row) if is_scenario(known_case) else row.input
+            return [position] if known_case.input.strip() == asked.strip() else []
         if self._by_conversation is None:
             self._by_conversation = defaultdict(list)
             for position, case in enumerate(self.spool):
@@ -142,7 +159,11 @@ class Cases:
         used = placeholders(target.http, "value") if target else set()
         fields = [name.removeprefix(FIELD_PREFIX) for name in used if name.startswith(FIELD_PREFIX)]
 
+        targets = sorted({self._spec.target, self._spec.release.baseline})
+
         def check(record: Record) -> None:
+            for name in targets:
+                rows.check_fits_target(record, suite, name)
             if needy and not record.reference.strip():
                 raise InputError(f"case {record.id!r} has no reference, which the rubric {needy[0]} needs.")
             if missing := [name for name in fields if name not in record.fields]:
@@ -155,6 +176,8 @@ class Cases:
         case = Case(record=row)
         for name in (*_ABOUT_THE_RESPONSE, *_ABOUT_A_RUBRIC):
             case.record.ClearField(name)  # type: ignore[arg-type]
+        if not is_scenario(row):
+            case.record.ClearField("scenario")  # it has been played
         case.record.tags[:] = dict.fromkeys(row.tags)
         if not self._spec.audit:
             case.assessments.add(rubric=row.rubric, place=row.place)
@@ -197,7 +220,7 @@ class Cases:
 
 
 def _response_of(row: Record, *, with_context: bool) -> Response:
-    response = Response(text=row.response, tool_calls=row.tool_calls)
+    response = Response(text=row.response, tool_calls=row.tool_calls, all_turns=row.all_turns)
     if is_pair(row):
         response.rival, response.text = row.response_a, row.response_b
     if row.HasField("latency_ms"):
@@ -212,7 +235,7 @@ def _merged(case: Case, later: Case) -> Case:
     record, new = case.record, later.assessments[0]
     repeated = f"the id {record.id!r} is repeated from {record.place}"
     for name in _CASE_FIELDS:
-        known, given = getattr(record, name), getattr(later.record, name)
+        known, given = _stated(record, name), _stated(later.record, name)
         if known and given and known != given and name != "fields":
             raise InputError(f"{repeated}, with another {name}. Give each case its own id.")
         if given and not known:
@@ -234,6 +257,10 @@ def _merged(case: Case, later: Case) -> Case:
     else:
         same.MergeFrom(new)
     return case
+
+
+def _stated(record: Record, name: str) -> Any:
+    return None if name == "scenario" and not record.HasField("scenario") else getattr(record, name)
 
 
 def _said(response: Response) -> list[str]:

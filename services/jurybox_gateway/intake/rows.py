@@ -5,12 +5,15 @@ from contextlib import contextmanager
 
 from jurybox.errors import InputError, suggestion
 from jurybox.records import normal_locale
+from jurybox.records.conversations import is_scenario
 from jurybox.records.pairs import is_pair
 from jurybox.suite.checks import case_mistake
+from jurybox.suite.conversation_mistakes import scenario_mistake, sends_history, simulated_user
 from jurybox.suite.heuristics import NEEDS_REFERENCE
 from jurybox.suite.settled import NO_LOCALE, PAIRWISE, scale_of
+from jurybox.suite.templates import placeholders
 from jurybox_proto.record_pb2 import Record
-from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_proto.suite_pb2 import Rubric, Suite, Target
 
 MAX_NAME_LENGTH = 500
 
@@ -35,6 +38,10 @@ def check_row(record: Record) -> None:
     if "" in record.human or "" in record.judges or "" in record.orders:
         raise InputError("a reviewer or judge has no name.")
     _check_pair(record)
+    if is_scenario(record) and (problem := scenario_mistake(record)):
+        raise InputError(problem)
+    if record.all_turns and is_pair(record):
+        raise InputError("a pair is two last responses to one history. Leave out all_turns.")
     if record.locale:
         try:
             record.locale = normal_locale(record.locale)
@@ -110,6 +117,19 @@ def rubrics_that_need_a_reference(suite: Suite) -> list[str]:
     return [
         rubric.name for rubric in suite.rubrics if rubric.needs_reference or any(map(compares, rubric.judges))
     ]
+
+
+def check_fits_target(case: Record, suite: Suite, name: str) -> None:
+    target = suite.targets.get(name, Target())
+    if is_scenario(case) and not case.scenario.lines and (target.model or target.HasField("http")):
+        simulated_user(suite)
+    # A request with no {{input}} names the case by its id, and the application looks it up whole.
+    if case.history and not sends_history(target.http) and "input" in placeholders(target.http, "value"):
+        raise InputError(
+            f"case {case.id!r} has a history, which the request of the target {name} would leave out. "
+            'Put "{{history}}" or "{{messages}}" in its body. If it keeps its own sessions, write the case '
+            "as a scenario with the user's `lines`."
+        )
 
 
 def check_fits_checks(record: Record, suite: Suite) -> None:

@@ -1,5 +1,6 @@
 """One case as the item view shows it: its text once, then what each check and rubric made of it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,6 +18,7 @@ from jurybox_proto.check_pb2 import CheckOutcome, CheckStatus
 from jurybox_proto.item_pb2 import Failure, Item, Vote
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.report_pb2 import JudgeCard, Report
+from jurybox_runtime.turn_checks import turns_named
 
 MAX_TAGS = 12
 
@@ -40,6 +42,12 @@ class Tone(StrEnum):
     PLAIN = "plain"
 
 
+class Verdict(NamedTuple):
+    label: str
+    tone: Tone
+    reason: str
+
+
 class VoteView(NamedTuple):
     judge: str
     note: str
@@ -47,6 +55,7 @@ class VoteView(NamedTuple):
     tone: Tone
     reason: str
     raw_reply: str
+    turns: Sequence[Verdict] = ()
 
 
 class LabelView(NamedTuple):
@@ -63,6 +72,8 @@ class ItemView(NamedTuple):
     votes: list[VoteView]
     labels: list[LabelView]
     claims: list[ClaimView]
+    # In a conversation that failed, the turns that the most seated judges failed.
+    failed_turns: Sequence[int] = ()
 
 
 class CheckView(NamedTuple):
@@ -70,6 +81,10 @@ class CheckView(NamedTuple):
     finding: str
     tone: Tone
     reason: str
+
+    @property
+    def failed_turns(self) -> list[int]:
+        return turns_named(self.reason) if self.tone is Tone.BAD else []
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,14 +176,29 @@ class CaseViewer:
             votes=[self._vote(item.rubric, vote, cards.get(vote.judge)) for vote in votes],
             labels=[LabelView(name, label, self.tone(item.rubric, label)) for name, label in labels],
             claims=claim_views(votes, seated),
+            failed_turns=self._failed_turns(item, seated) if tone is Tone.BAD else (),
         )
+
+    def _failed_turns(self, item: Item, seated: set[str]) -> list[int]:
+        fails = Counter(
+            number
+            for vote in item.votes
+            for number, turn in enumerate(vote.turns if vote.judge in seated else (), 1)
+            if turn.label and self.tone(item.rubric, turn.label) is Tone.BAD
+        )
+        enough = min(max(fails.values(), default=0), len(seated) // 2 + 1)
+        return sorted(number for number, count in fails.items() if count >= enough)
 
     def _vote(self, rubric: str, vote: Vote, card: JudgeCard | None) -> VoteView:
         note = judge_note(card) if card else ""
+        raw_reply = "" if vote.HasField("label") else vote.raw_reply or vote.failure.raw_reply
+        turns = [self._verdict(rubric, turn) for turn in vote.turns]
+        return VoteView(vote.judge, note, *self._verdict(rubric, vote), raw_reply, turns)
+
+    def _verdict(self, rubric: str, vote: Vote) -> Verdict:
         if vote.HasField("label"):
-            return VoteView(vote.judge, note, vote.label, self.tone(rubric, vote.label), vote.reason, "")
-        raw_reply = vote.raw_reply or vote.failure.raw_reply
-        return VoteView(vote.judge, note, "unscored", Tone.OPEN, vote.failure.message, raw_reply)
+            return Verdict(vote.label, self.tone(rubric, vote.label), vote.reason)
+        return Verdict("unscored", Tone.OPEN, vote.failure.message)
 
     def tone(self, rubric: str, label: str) -> Tone:
         passing = self._passing.get(rubric)

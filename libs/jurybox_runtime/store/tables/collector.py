@@ -13,6 +13,7 @@ responses = run_table(
     value("stopped", Boolean),
     optional("latency_ms", Double),
     optional("context_source"),  # "target", "case" or "knowledge"
+    optional("conversation"),  # a hash of the name of the conversation that the case is a turn of
     value("checks_digest"),
     value("checks", LargeBinary),
     value("body", LargeBinary),

@@ -28,6 +28,7 @@ async def connections(editor: Editing) -> Response:
 async def save_roles(editor: Editing) -> Response:
     def assign(form: Form, suite: Suite) -> None:
         suite.generator.model, suite.assistant = form.exact("writer"), form.exact("assistant")
+        suite.simulated_user = form.exact("simulated_user")
 
     form = await Form.posted(editor.visit)
     return editor.to("/cases") if await editor.save(form, assign) else _page(editor, form)

@@ -14,7 +14,7 @@ from jurybox_gateway.web.setup.form import Form, number_text, unused_name
 from jurybox_proto.suite_pb2 import Model, Suite, Target
 from jurybox_proto.suites_pb2 import PastedKey
 
-_READ_FROM_A_REPLY = ("answer", "context", "tool_calls", "done")
+_READ_FROM_A_REPLY = ("answer", "context", "tool_calls", "done", "session", "session_header")
 _KEY = "${KEY}"
 
 
@@ -94,6 +94,8 @@ def remove_model(suite: Suite, name: str) -> None:
     for judge in variants:
         del suite.judges[judge]
     suite.models.pop(name, None)
+    if suite.simulated_user == name:
+        suite.ClearField("simulated_user")
     if suite.assistant == name:
         suite.ClearField("assistant")
     if suite.generator.model == name:
@@ -126,6 +128,7 @@ def _working(suite: Suite) -> set[str]:
         *judges,
         *(judge.model for judge in suite.judges.values()),
         suite.assistant,
+        suite.simulated_user,
         suite.generator.model,
     }
 

@@ -8,6 +8,7 @@ from jurybox_gateway.web.setup.cases import KINDS, Nouns
 from jurybox_gateway.web.setup.editor import Editing, Editor
 from jurybox_gateway.web.setup.form import Form
 from jurybox_proto.golden_pb2 import GoldenEntry
+from jurybox_proto.record_pb2 import Record, Scenario
 from jurybox_proto.suites_pb2 import (
     GoldenQuery,
     ListGoldenRequest,
@@ -27,6 +28,7 @@ async def entry_form(editor: Editing, nouns: Nouns, name: str = "") -> Response:
         "locale": case.locale,
         "tags": ", ".join(case.tags),
     }
+    values |= _scenario_values(case.scenario)
     values |= {"name": persona.name, "background": persona.background, "style": persona.style}
     return editor.page(
         "entry", Form(values | {"seen": message_digest(entry)}), nouns=nouns, name=name, entry=entry
@@ -43,6 +45,7 @@ async def save_entry(editor: Editing, nouns: Nouns, name: str = "") -> Response:
             case = entry.record
             case.input, case.reference, case.locale = form["input"], form["reference"], form["locale"]
             case.tags[:] = case.tags if form["tags"] == ", ".join(case.tags) else form.words("tags")
+            _change_scenario(form, case)
         else:
             if not name and (await _found(editor, nouns, form["name"])):
                 raise InputError("name: is taken. Choose another.")
@@ -61,6 +64,26 @@ async def save_entry(editor: Editing, nouns: Nouns, name: str = "") -> Response:
     return editor.to(
         f"/{nouns}", f"Saved the {nouns[:-1]}." if name else f"Added the {nouns[:-1]}, as approved."
     )
+
+
+def _scenario_values(scenario: Scenario) -> dict[str, str]:
+    return {
+        "goal": scenario.goal,
+        "persona": scenario.persona,
+        "max_turns": str(scenario.max_turns or ""),
+        "lines": "\n".join(scenario.lines),
+    }
+
+
+def _change_scenario(form: Form, case: Record) -> None:
+    lines = list(case.scenario.lines)
+    if form["lines"] != "\n".join(lines).strip():  # a line from a file may hold line breaks of its own
+        lines = form.lines("lines")
+    scenario = Scenario(goal=form["goal"], persona=form["persona"], lines=lines)
+    form.set_number(scenario, "max_turns", whole=True)
+    case.ClearField("scenario")
+    if scenario.ListFields():
+        case.scenario.CopyFrom(scenario)
 
 
 async def _found(editor: Editor, nouns: str, name: str) -> list[GoldenEntry]:

@@ -18,6 +18,7 @@ _OF_A_CASE = {
     "reference": "A known good answer",
     "context": "Passages that the response rests on",
     "history": "Earlier turns",
+    "conversation": "The conversation that it is a turn of",
     "id": "The case's id",
     "locale": "The locale",
     "tags": "Tags",

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from jurybox.errors import InputError
-from jurybox.suite.settled import expanded, scale_of
+from jurybox.suite.settled import SCOPES, expanded, scale_of
 from jurybox_gateway.web.setup.form import Form, numbers_of, ticked
 from jurybox_proto.suite_pb2 import Anchor, Rubric
 
@@ -34,6 +34,7 @@ def rubric_values(rubric: Rubric) -> dict[str, str | Sequence[str]]:
         "name": whole.name,
         "criteria": whole.criteria,
         "mode": whole.mode or "response",
+        "scope": whole.scope or SCOPES[0],
         "option": scale.options,
         "description": [described.get(option, "") for option in scale.options],
         "examples": list(map(examples, scale.options)),
@@ -61,6 +62,8 @@ def change_rubric(form: Form, rubric: Rubric) -> None:
         rubric.ClearField("preset")
         _reword(form, rubric, [row.option for row in option_rows(shown)])
     rubric.name, rubric.veto, rubric.blind = form["name"], bool(form["veto"]), bool(form["blind"])
+    if form["scope"] not in ("", shown["scope"]):
+        rubric.scope = form["scope"]
     if set(rubric.judges) != set(form.all("judges")):
         rubric.judges[:] = form.all("judges")
     form.set_number(rubric, "reviewers", whole=True)

@@ -65,7 +65,7 @@ def _order(form: Form, personas: bool) -> CaseOrder:
     count = 0 if personas else form.number("count", whole=True)
     if not (personas or 1 <= (count or 0) <= MAX_COUNT):
         raise InputError(f"count: must be between 1 and {MAX_COUNT:,}.")
-    return CaseOrder(count=count)
+    return CaseOrder(count=count, scenarios=bool(form["scenarios"]))
 
 
 async def _page(editor: Editor, form: Form, personas: bool) -> Response:
