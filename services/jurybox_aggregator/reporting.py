@@ -11,6 +11,7 @@ from jurybox_aggregator.census import Census, PageVotes
 from jurybox_aggregator.endings import natural_ending, shortfalls
 from jurybox_aggregator.minimums import unmet_minimums
 from jurybox_aggregator.notes import notes
+from jurybox_aggregator.retrieval import Retrieval
 from jurybox_aggregator.trials import Trials
 from jurybox_aggregator.troubles import find_troubles
 from jurybox_core.conclusion import too_many_undecided
@@ -40,13 +41,17 @@ def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:
         census = Census(
             revision.spec, trials, connection.scalar(select(draws.c.seed).where(key.of_run.owns(draws)))
         )
+        retrieval = Retrieval(connection, key.of_run, revision.spec)
         owner = columns_of(key)
         for page in outline_pages(connection, key.of_run):
             cast = page_votes(connection, key, range(page[0].position, page[-1].position + 1))
-            rows = [{**owner, **result} for outline in page for result in census.add(outline, cast)]
+            rows = [
+                {**owner, **result} for outline in page for result in retrieval.add(census, outline, cast)
+            ]
             with database.writing() as writer:
                 execute_all(writer, insert_missing(writer, results), rows)
         report = _report(connection, revision, trials, census)
+        report.retrieval.extend(retrieval.results())
         troubles = find_troubles(connection, key, census.first_unanswered)
     ending = task.report if task.report.state else natural_ending(report, census, troubles)
     report.state = word_for(RunState, ending.state)
@@ -55,7 +60,11 @@ def write_report(database: Database, key: RevisionKey, task: Task) -> Outcome:
     if report.conclusive and not report.calibrate_only:
         report.reasons.extend(unmet_minimums(revision.spec.suite, report))
     report.notes.extend(
-        [*troubles.notes(ending.reason), *notes(revision.spec, task.plan, report, census, trials)]
+        [
+            *troubles.notes(ending.reason),
+            *retrieval.notes(),
+            *notes(revision.spec, task.plan, report, census, trials),
+        ]
     )
     with database.writing() as connection:
         connection.execute(insert_missing(connection, reports), owner | {"body": report.SerializeToString()})

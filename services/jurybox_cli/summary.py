@@ -66,6 +66,7 @@ def _show_results(report: Report) -> None:
     _show_not_applicable(singles)
     if context := context_used(report):
         say(context)
+    _show_retrieval(report)
     _show_checks(report)
     share = f" ({percent(overall.passed_share)})" if overall.HasField("passed_share") else ""
     say(
@@ -110,6 +111,23 @@ def _show_not_applicable(rubrics: Iterable[RubricResult]) -> None:
         counts[rubric.name] += rubric.counts.not_applicable
     if listed := ", ".join(f"{name} {count:,}" for name, count in counts.items() if count):
         say(f"Not applicable, with no checkable claim, and left out of the rate: {listed}.")
+
+
+def _show_retrieval(report: Report) -> None:
+    for result in report.retrieval:
+        rate, missed, retrieved = result.recall, result.missed, result.retrieved
+        said = ["Retrieval" + f" ({result.locale})" * (len(report.retrieval) > 1) + ":"]
+        if result.HasField("recall"):
+            said.append(
+                f"recall {percent(rate.value)} ({percent(rate.low)} to {percent(rate.high)}) over "
+                f"{counted(missed.cases + retrieved.cases, 'case')}. Failed: {missed.failed:,} never "
+                f"retrieved, {retrieved.failed:,} retrieved and answered wrongly."
+            )
+        if undecided := missed.undecided + retrieved.undecided:
+            said.append(f"Undecided: {undecided:,}.")
+        if result.unknown:
+            said.append(f"The source of {counted(result.unknown, 'case')} could not be looked for.")
+        say(" ".join(said))
 
 
 def _show_checks(report: Report) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, func, select
 
 from jurybox.errors import NotFoundError
 from jurybox.suite.settled import scale_of
+from jurybox_core.retrieval import MISSED, RETRIEVED
 from jurybox_core.scale import Scale
 from jurybox_gateway.review.sheets import for_review, unlabelled_sample
 from jurybox_gateway.runs import read_run
@@ -76,7 +77,9 @@ def list_items(connection: Connection, project: str, request: StreamItemsRequest
 def read_items(connection: Connection, listing: Listing, positions: Sequence[int]) -> list[Item]:
     key, suite = listing.key, listing.suite
     rows = {row.outline.position: row for row in read_rows(connection, key.of_run, positions)}
-    query = select(*results.c["position", "rubric", "status", "label", "disagreement", "sampled"])
+    query = select(
+        *results.c["position", "rubric", "status", "label", "disagreement", "sampled", "retrieval"]
+    )
     found = {
         (result.position, result.rubric): result
         for result in connection.execute(query.where(key.owns(results), among(results.c.position, positions)))
@@ -97,6 +100,7 @@ def read_items(connection: Connection, listing: Listing, positions: Sequence[int
             item.CopyFrom(shared)
             item.rubric, item.sampled = rubric, result.sampled
             if not blind:
+                item.retrieval = result.retrieval if result.retrieval in (RETRIEVED, MISSED) else ""
                 _add_ruling(item, result, scale)
                 _add_labels(item, human.get((position, rubric)))
                 _add_votes(item, cast.get((position, rubric), {}), judges)

@@ -20,6 +20,7 @@ from sqlalchemy import (
 
 from jurybox.errors import InputError, suggestion
 from jurybox.suite.settled import scale_of
+from jurybox_core import retrieval
 from jurybox_proto import check_pb2, item_pb2
 from jurybox_proto.browsing_pb2 import ItemFilter
 from jurybox_proto.check_pb2 import CheckOutcome
@@ -49,6 +50,7 @@ WORDS: Mapping[str, tuple[str, ...]] = {
     "case": ("passed", "failed", "undecided", "stopped", "vetoed", "unanswered"),
     "check_status": ("failed", "unscored", "passed", "not_applicable"),
     "disagreement": ("judges", "reviewers"),
+    "retrieval": retrieval.FINDINGS,
 }
 MAX_FILTER_CHARACTERS = 1000
 
@@ -105,6 +107,8 @@ class Conditions:
             yield results.c.disagreement if wanted.disagreement == "judges" else self._reviewers_differ()
         if wanted.check:
             yield self._check(wanted.check, wanted.check_status or "failed")
+        if wanted.retrieval:
+            yield results.c.retrieval == wanted.retrieval
         if wanted.case:
             yield self._case(wanted.case)
 

@@ -39,6 +39,7 @@ def _item_row(item: Item, judges: list[str]) -> dict[str, Any]:
         "tags": list(record.tags),
         "latency_ms": round(record.latency_ms, 1),
         "context_source": item.context_source,
+        "retrieval": item.retrieval,
         "claims": _claims(item),
         "human": dict(sorted(item.human.items())),
         "reasons": {vote.judge: vote.reason for vote in item.votes if vote.reason},

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from jurybox_core.retrieval import MISSED
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
 from jurybox_proto.item_pb2 import (
     FAILURE_CAUSE_MISSING,
@@ -21,10 +22,12 @@ class Kind(IntEnum):
     VETO = 1
     FAILED = 2
     STOPPED = 3
-    SPLIT = 4
-    DISAGREEMENT = 5
-    UNSCORED = 6
-    UNSCORED_VOTE = 7
+    NEVER_RETRIEVED = 4
+    ANSWERED_WRONGLY = 5
+    SPLIT = 6
+    DISAGREEMENT = 7
+    UNSCORED = 8
+    UNSCORED_VOTE = 9
 
     @property
     def slug(self) -> str:
@@ -62,6 +65,9 @@ class Finder:
                     found.append(Finding(Kind.VETO, check=outcome.name))
             elif outcome.status == CHECK_STATUS_UNSCORED:
                 found.append(Finding(Kind.UNSCORED, check=outcome.name))
+        if item.retrieval:
+            cause = Kind.NEVER_RETRIEVED if item.retrieval == MISSED else Kind.ANSWERED_WRONGLY
+            found += [each._replace(kind=cause) for each in found if each.kind in (Kind.FAILED, Kind.STOPPED)]
         return found
 
     def _under_rubric(self, item: Item) -> list[Kind]:

@@ -32,6 +32,7 @@ results = revision_table(
     value("sampled", Boolean),
     optional("item"),  # the response's content key
     value("tags"),  # a JSON list
+    optional("retrieval"),  # "retrieved", "missed" or "unknown", for a case with a source
     optional("reason", Integer),  # why people should look at it, the most consequential lowest
     optional("priority", BigInteger),  # its place in the random order, if it awaits a random label
     Index("results_by_sampled", "project", "run", "revision", "sampled"),
