@@ -163,6 +163,8 @@ def _judge_mistakes(judge: Judge, suite: Suite) -> Mistakes:
         yield "plain", "applies only to a model."
     elif judge.instructions:
         yield "instructions", "apply only to a model."
+    elif judge.tuned_on:
+        yield "tuned_on", "applies only to a model."
     elif judge.HasField("threshold") and (
         problem := threshold_mistake(Heuristic(judge.heuristic), judge.threshold)
     ):
