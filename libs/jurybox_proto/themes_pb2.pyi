@@ -123,7 +123,7 @@ class Themes(_message.Message):
     """For an order for cases, the tag that they carry. The other fields but `run_id` and `revision` are empty."""
     @_builtins.property
     def themes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Theme]:
-        """Those with a veto first, then the largest. Any "other" is last. Each failure that was read is in one."""
+        """Those with a veto first, then the largest, then what is left over. Each failure that was read is in one."""
 
     def __init__(
         self,
@@ -252,6 +252,7 @@ class ThemeFailure(_message.Message):
     JURY_ONLY_FIELD_NUMBER: _builtins.int
     VETO_FIELD_NUMBER: _builtins.int
     RETRIEVAL_FIELD_NUMBER: _builtins.int
+    REFERENCE_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     """The case's position in its run."""
     case_id: _builtins.str
@@ -270,6 +271,8 @@ class ThemeFailure(_message.Message):
     """Whether the rubric or check is a veto."""
     retrieval: _builtins.str
     """Whether the target found the case's source: "retrieved" or "missed". Empty where that cannot be told."""
+    reference: _builtins.str
+    """The case's known good answer, if it has one."""
     @_builtins.property
     def reasons(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What the check found, or why judges voted that it fails."""
@@ -292,10 +295,11 @@ class ThemeFailure(_message.Message):
         jury_only: _builtins.bool = ...,
         veto: _builtins.bool = ...,
         retrieval: _builtins.str = ...,
+        reference: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["case_id", b"case_id", "check", b"check", "input", b"input", "jury_only", b"jury_only", "notes", b"notes", "position", b"position", "reasons", b"reasons", "response", b"response", "retrieval", b"retrieval", "rubric", b"rubric", "veto", b"veto"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["case_id", b"case_id", "check", b"check", "input", b"input", "jury_only", b"jury_only", "notes", b"notes", "position", b"position", "reasons", b"reasons", "reference", b"reference", "response", b"response", "retrieval", b"retrieval", "rubric", b"rubric", "veto", b"veto"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

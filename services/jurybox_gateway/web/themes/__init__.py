@@ -1,5 +1,5 @@
 """The pages that say what to fix first."""
 
-from fastapi import APIRouter
+from jurybox_gateway.web.themes import pages
 
-ROUTERS: list[APIRouter] = []
+ROUTERS = [pages.router]

@@ -1,0 +1,18 @@
+"""An order for themes, or for cases that are made of one."""
+
+from functools import cached_property
+
+from jurybox_generator.themes.grouping import GroupingWork
+from jurybox_generator.themes.new_cases import CopyingWork, ThemeCaseWork
+from jurybox_generator.work import OrderWork
+from jurybox_runtime.work.job import Job
+
+
+class ThemesWork(GroupingWork):
+    async def do(self, job: Job) -> None:
+        await (self._case_work if self.spec.order.themes.HasField("cases") else super()).do(job)
+
+    @cached_property
+    def _case_work(self) -> OrderWork:
+        work = CopyingWork if self.spec.order.themes.without_model else ThemeCaseWork
+        return work(self.database, self.callers, self.revision)
