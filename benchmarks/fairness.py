@@ -6,7 +6,6 @@ Usage: python -m benchmarks.fairness [sqlite|hosted] [CASES]
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +17,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
+from benchmarks.cost_per_call import stand_in
 from jurybox.phrases import word_for
 from jurybox.sync_client import SyncClient
 from jurybox_proto import service_pb2 as api
@@ -75,11 +75,7 @@ def measure(small: SyncClient, url: str, doing: Callable[[], str]) -> dict[str, 
 def main(kind: str = "sqlite", cases: str = "100000") -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        model = subprocess.Popen(
-            [sys.executable, "-m", "benchmarks.stand_in"], stdout=subprocess.PIPE, text=True
-        )
-        stack.callback(model.terminate)
-        url = f"http://127.0.0.1:{model.stdout.readline().strip() if model.stdout else ''}/v1"
+        url = f"{stack.enter_context(stand_in())}/v1"
         settings, groups = {"JURYBOX_ALLOWED_HOSTS": "127.0.0.1"}, [""]
         if kind == "hosted":
             settings["JURYBOX_NATS_URL"] = stack.enter_context(closing(Nats(folder / "nats"))).url

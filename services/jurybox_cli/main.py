@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from jurybox_cli import admin_apps, golden_apps, label_apps, tuning_app
+from jurybox_cli import admin_apps, golden_apps, label_apps, themes_app, tuning_app
 from jurybox_cli import options as o
 from jurybox_cli.process import execute, tune_interpreter
 
@@ -28,6 +28,7 @@ app.add_typer(golden_apps.personas, name="personas")
 app.add_typer(label_apps.labels, name="labels")
 app.add_typer(label_apps.export, name="export")
 app.add_typer(tuning_app.commands)
+app.command()(themes_app.themes)
 app.add_typer(admin_apps.projects, name="projects")
 app.add_typer(admin_apps.people, name="people")
 app.add_typer(admin_apps.tokens, name="tokens")

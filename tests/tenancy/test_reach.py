@@ -8,7 +8,12 @@ import pytest
 from aiohttp import web
 
 from jurybox.errors import InputError
+from jurybox_proto.check_pb2 import Check
+from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RUN_STATE_PAUSED
+from jurybox_runtime.calls.access import OperatorAccess
+from jurybox_runtime.calls.http import Http
+from jurybox_runtime.checks import Checks
 from tests.support.site import Site
 from tests.support.stand_in import StandIn
 from tests.support.team import Team, cases, wait_until
@@ -68,11 +73,13 @@ def test_a_credential_serves_only_the_projects_that_it_lists(hosted, ours, liste
     assert ["HR_ONLY" in each.call("ListCredentials").credentials for each in (hr, ours)] == [True, False]
 
 
-def test_a_suites_paths_and_commands_mean_nothing_to_the_server(ours, tmp_path):
+def test_a_suites_paths_and_commands_mean_nothing_to_the_server(ours, listed, tmp_path):
     (private := tmp_path / "private.jsonl").write_text('{"input": "file-of-the-server"}\n')
-    suite = ours.settings(cases=str(private), calibration=str(private))
+    listed.routes["/ask"] = lambda call: {"answer": call.query["q"]}
+    suite = with_http(ours, url=f"{listed.url}/ask?q={{{{input}}}}")
+    suite |= {"cases": str(private), "calibration": str(private)}
     suite["targets"]["current"] |= {"start": f"touch {tmp_path}/started"}
-    run = ours.ended(ours.submit(suite=suite))
+    run = ours.ended(ours.submit(suite=suite, labels=0))
     items = str(ours.call("StreamItems", run_id=run.id))
     assert ("question 1" in items, "file-of-the-server" in items, (tmp_path / "started").exists()) == (
         True,
@@ -131,13 +138,23 @@ def test_a_link_check_and_a_schema_reach_no_unlisted_host(ours, listed, unlisted
     assert "fetched" in told
 
 
+async def test_a_link_is_checked_against_the_operators_list_as_it_is_fetched(stand_in, unlisted):
+    """As for a run that was stored before the list changed, whose own check admits both."""
+    stand_in.routes["/away"] = lambda _: web.Response(status=302, headers={"Location": unlisted.url})
+    http = Http(OperatorAccess({}, [stand_in.url.removeprefix("http://")], {}))
+    checks = Checks([Check(kind="link_status", hosts=["127.0.0.1"])], http.session)
+    (outcome,) = await checks.run(Record(response=f"See {stand_in.url}/away and {unlisted.url}/page now."))
+    await http.close()
+    assert (str(outcome).count("this server may not call"), len(stand_in.calls)) == (2, 1)
+
+
 def test_the_assistant_and_the_search_api_reach_no_unlisted_host(ours, unlisted):
     suite = ours.settings(assistant="helper")
     suite["models"]["helper"] = {"base_url": f"{unlisted.url}/v1", "model": "helper"}
     _, item = ours.take(ours.ended(ours.submit(suite=suite)).id, "Lena")
     reason = wait_until(lambda: ours.call("GetAssistance", name=item.name, reviewer="Lena").assistance.reason)
     assert "may not call" in reason
-    suite["generator"]["search"] = {"api": "searxng", "url": unlisted.url}
+    suite["generator"]["search"] = {"provider": "searxng", "base_url": unlisted.url}
     with pytest.raises(InputError, match=r"generator\.search: This server may not call"):
         ours.call("SubmitRun", spec={"suite": suite, "order": {"cases": {"count": 1}}})
 

@@ -45,6 +45,8 @@ def test_only_a_new_month_gives_money_back(site):
     assert ours.call("GetProject").project.spent == spent >= 0.05
     change_database(site, f"UPDATE monthly_spend SET month = '2001-01' WHERE project = '{ours.name}'")
     assert ours.call("GetProject").project.spent == 0
+    ours.ended(ours.submit(suite=priced(ours)))
+    assert ours.call("GetProject").project.spent == pytest.approx(0.05, abs=0.011)
 
 
 def test_a_model_with_no_price_is_never_called_and_one_with_no_counts_only_once(site):

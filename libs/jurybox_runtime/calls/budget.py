@@ -43,6 +43,7 @@ class MonthlyBudget:
         self.usd: float | None = None
         self.tally = _Tally()
         self._month = ""
+        self._stored = 0.0
         self._read_time = -REFRESH_SECONDS
         self._reading = asyncio.Lock()
 
@@ -56,12 +57,12 @@ class MonthlyBudget:
         async with self._reading:
             if self._read_time >= oldest:
                 return
-            if self._month != this_month():
-                self._month, self.tally = this_month(), _Tally()
-            start, before = time.monotonic(), self.tally.here
-            self.usd, stored = await self._database.read(_standing, self._project, self._month)
+            start, month, before = time.monotonic(), this_month(), self.tally.here
+            self.usd, stored = await self._database.read(_standing, self._project, month)
+            if month != self._month or stored < self._stored:  # or another project has taken the name
+                self.tally, before = _Tally(), 0
             self.tally.take_in(stored, before)
-            self._read_time = start
+            self._read_time, self._month, self._stored = start, month, stored
 
 
 class Budget:

@@ -17,7 +17,7 @@ _READS: dict[Need, str] = {
     "viewer": """
         ListRuns WatchRun GetReport StreamItems StreamRecord StreamGeneration ListRunSummaries ListRevisions
         ListItems GetCase GetTrends ListLabelHistory GetLabelling StreamLabels ExportReport
-        GetSuite ListSuites
+        GetSuite ListSuites GetThemes
     """,
     "editor": """
         PlanCases StreamGolden ListGolden MeasureCoverage ExportSuite EstimateSuite

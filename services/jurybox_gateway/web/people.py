@@ -66,5 +66,5 @@ async def _chosen_role(visit: Visit) -> api.Role.ValueType:
 async def _page(visit: Visit, status: int = 200, **shown: Any) -> Response:
     everyone = (await visit.api.list_people(api.ListPeopleRequest())).people
     blank = {"link": None, "error": "", "name": "", "role": api.ROLE_REVIEWER, "name_error": ""}
-    blank["has_provider"] = bool(site_of(visit.request).provider)
+    shown["has_provider"] = bool(site_of(visit.request).provider)
     return visit.page("people.html", status, people=everyone, role_names=roles.NAMES, **blank | shown)

@@ -14,4 +14,4 @@ router = APIRouter()
 async def audit_log(visit: AsAdmin, before: str = "", operators: bool = False) -> Response:
     page = await visit.api.list_audit_events(ListAuditEventsRequest(page_token=before, operators=operators))
     shown = {"page": page, "before": before, "operators": operators}
-    return visit.page("administration/audit.html", role_names=roles.NAMES, in_words=in_words, **shown)
+    return visit.page("administration/audit.html", 200, role_names=roles.NAMES, in_words=in_words, **shown)

@@ -11,6 +11,7 @@ from jurybox_gateway.projects.tokens import DEFAULT_DAYS, MAX_DAYS
 from jurybox_gateway.web.errors import status_of
 from jurybox_gateway.web.visit import AsAdmin, Visit
 from jurybox_proto import projects_pb2 as api
+from jurybox_proto.people_pb2 import ROLE_UNSPECIFIED
 
 Text = Annotated[str, Form()]
 
@@ -26,7 +27,7 @@ async def tokens(visit: AsAdmin) -> Response:
 async def create(
     visit: AsAdmin, days: Annotated[int, Form(ge=1, le=MAX_DAYS)], name: Text = "", role: Text = ""
 ) -> Response:
-    request = api.CreateTokenRequest(name=name, role=roles.BY_NAME.get(role), days=days)
+    request = api.CreateTokenRequest(name=name, role=roles.BY_NAME.get(role, ROLE_UNSPECIFIED), days=days)
     try:
         made = await visit.api.create_token(request)
     except InputError as error:

@@ -42,7 +42,9 @@ async def delete_run(visit: AsAdmin, run_id: Annotated[str, Form()]) -> Response
 
 
 def _older_than(day: date, *, validate_only: bool = False) -> api.DeleteRunsRequest:
-    return api.DeleteRunsRequest(before_time=datetime.combine(day, time(), UTC), validate_only=validate_only)
+    request = api.DeleteRunsRequest(validate_only=validate_only)
+    request.before_time.FromDatetime(datetime.combine(day, time(), UTC))
+    return request
 
 
 async def _page(visit: Visit, status: int = 200, **shown: Any) -> Response:
