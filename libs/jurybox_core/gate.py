@@ -60,7 +60,7 @@ class _Labelled(Protocol):
 
 
 def origins_of(
-    labelled: Sequence[_Labelled], models: Mapping[str, str], judges: Mapping[str, Tunable] | None = None
+    labelled: Sequence[_Labelled], models: Mapping[str, str], judges: Mapping[str, Tunable]
 ) -> Origins:
     """`models` has each judge's model, and `suggested_by` names models, one to a line."""
     suggested = {

@@ -79,8 +79,8 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
             f" Reviewers tied on {result.calibration.unresolved} more, which are left out until they are "
             "adjudicated."
         )
-    if calibration_objection(trial.scale, trial.truths):
-        return _unusable_labels(trial.scale, trial.truths) + _cure(trial) + aside
+    if lack := _lack_of_labels(trial):
+        return lack + aside
     objections = {standing.objection for standing in trial.gate.standings.values()}
     if Objection.STEP_UNFINISHED in objections:
         return (
@@ -94,14 +94,6 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
             f"{_probe_fault(trial, caught[0])}.{others} Try other judges, "
             f"or give a model instructions that warn of this.{aside}"
         )
-    if all(
-        calibration_objection(trial.scale, trial.origins.fair_to([judge], trial.truths))
-        for judge in trial.rubric.judges
-    ):
-        return (
-            "A judge is not graded on labels that it suggested or was tuned on, and too few others are left. "
-            f"Label more.{aside}"
-        )
     if more_labels:
         return (
             f"No judge is shown to beat chance yet. About {more_labels} more labels should settle it.{aside}"
@@ -113,6 +105,18 @@ def withheld_reason(trial: Trial, result: RubricResult, more_labels: int | None)
         "No judge agrees with the labels well enough, and more labels are unlikely to change that. "
         f"Try other judges or clearer criteria{by_hand}.{aside}"
     )
+
+
+def _lack_of_labels(trial: Trial) -> str:
+    if calibration_objection(trial.scale, trial.truths):
+        return _unusable_labels(trial.scale, trial.truths) + _cure(trial)
+    fair = (trial.origins.fair_to([judge], trial.truths) for judge in trial.rubric.judges)
+    if all(calibration_objection(trial.scale, truths) for truths in fair):
+        return (
+            "A judge is not graded on labels that it suggested or was tuned on, and too few others are left. "
+            "Label more."
+        )
+    return ""
 
 
 def _untested(trial: Trial, judge: str) -> bool:

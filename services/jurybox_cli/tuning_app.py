@@ -37,5 +37,5 @@ def tune(
     from jurybox_cli.commands.tuning import tune as command
     from jurybox_proto.tuning_pb2 import TuningOrder
 
-    order = TuningOrder(rubric=rubric, judge=judge, rounds=rounds, max_calls=max_calls)
+    order = TuningOrder(rubric=rubric, judge=judge, rounds=rounds or 0, max_calls=max_calls or 0)
     execute(command, suite, order, max_spend, model, out, fresh)

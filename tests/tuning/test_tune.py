@@ -38,7 +38,7 @@ def test_every_turn_and_response_of_a_conversation_falls_on_one_side(tuning, tea
     assert len(graded_on(stand_in)) * 3 == found["held_out"]["labels"]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(10))
 def test_tuning_on_random_labels_reports_no_gain(tuning, team, stand_in, seed):
     coin = random.Random(seed)
     team.write("labelled.jsonl", [row | {"human": {"r1": coin.choice(["pass", "fail"])}} for row in rows(50)])

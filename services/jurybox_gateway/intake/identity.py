@@ -45,7 +45,7 @@ def identity(spec: RunSpec, cases_digest: str) -> str:
     if order.HasField("cases"):
         order.cases.ClearField("approve")  # it matters only once all is written
     elif order.HasField("tuning"):
-        order.tuning.ClearField("max_calls")  # so that it can be raised
+        order.tuning.rounds = order.tuning.max_calls = 0  # so that they can be raised
         judge = suite.judges[order.tuning.judge]
         about += judge, Model(model=suite.models[judge.model].model)
     return digest(suite.name, spec.knowledge, cases_digest, message_digest(order, *about))

@@ -1,6 +1,9 @@
 """A tuning's budget of calls, on top of its budget of dollars."""
 
-from jurybox_proto.suite_pb2 import Model
+from jurybox.suite.settled import PAIRWISE
+from jurybox_generator.tuning.examples import Split
+from jurybox_proto.suite_pb2 import Model, Rubric
+from jurybox_proto.tuning_pb2 import TuningOrder
 from jurybox_runtime.calls.budget import Budget
 from jurybox_runtime.work.job import Job
 
@@ -19,5 +22,18 @@ class Allowance(Budget):
     async def check(self, job: Job, endpoint: str, model: Model) -> None:
         await self._dollars.check(job, endpoint, model)
         if self.calls >= self._max_calls:
-            job.pause(f"The tuning has made its {self._max_calls:,} calls. Allow it more.")
+            job.pause(f"The tuning has made its {self._max_calls:,} calls. Raise its limit on calls.")
         self.calls += 1
+
+
+def affordable_rounds(job: Job, order: TuningOrder, rubric: Rubric, split: Split) -> int:
+    """Calls for the grade are set aside first, as if no vote were cached."""
+    per_item = 2 if rubric.mode == PAIRWISE else 1
+    each_round = 1 + per_item * len(split.learning)
+    fixed = per_item * (len(split.learning) + 2 * len(split.held_out))
+    if order.max_calls < fixed + each_round:
+        job.pause(
+            f"One round and its grade take up to {fixed + each_round:,} calls, and the tuning may make "
+            f"{order.max_calls:,}. Raise its limit on calls."
+        )
+    return min(order.rounds, (order.max_calls - fixed) // each_round)

@@ -28,8 +28,8 @@ def too_few_labels(scale: Scale, split: Split) -> api.Tuning | None:
         verdict=api.TUNING_VERDICT_TOO_FEW_LABELS,
         summary=(
             f"Too few labels: there are {len(split.learning)} to learn from, and {kinds} to hold out. "
-            f"Tuning needs {FEWEST_TO_LEARN_FROM} to learn from, and {MIN_LABELS} to hold out with some of each "
-            "kind. No model was called. Label more, and tune again."
+            f"Tuning needs {FEWEST_TO_LEARN_FROM} to learn from, and {MIN_LABELS} to hold out with some "
+            "of each kind. No model was called. Label more, and tune again."
         ),
     )
 

@@ -1,19 +1,17 @@
 """An order to tune a judge: rounds of rewriting on the learning part, then one grade on the held-out part."""
 
 import asyncio
-import re
 from collections.abc import Iterable
-from itertools import count
 
-from jurybox.suite.settled import PAIRWISE, rubric_named, scale_of
+from jurybox.suite.settled import rubric_named, scale_of
 from jurybox_core.agreement import macro_f1
 from jurybox_core.prompt_change import Graded
-from jurybox_core.tuned import tuned_key
 from jurybox_generator.asking import Author, Shape
 from jurybox_generator.queries import generation_entry
 from jurybox_generator.tuning import queries, verdicts
-from jurybox_generator.tuning.allowance import Allowance
-from jurybox_generator.tuning.examples import Example, Split, read_split
+from jurybox_generator.tuning.allowance import Allowance, affordable_rounds
+from jurybox_generator.tuning.entries import free_name, pin
+from jurybox_generator.tuning.examples import Example, read_split
 from jurybox_generator.tuning.lessons import Lesson, lessons
 from jurybox_generator.tuning.trying import Trying
 from jurybox_generator.work import OrderWork
@@ -62,9 +60,10 @@ class TuningWork(OrderWork):
         tuning.present_instructions = self._judge.instructions
         if refusal := verdicts.too_few_labels(self._scale, split):
             return refusal
-        rounds = self._affordable_rounds(job, split)
+        await self._save(generation)
+        rounds = affordable_rounds(job, self._order, self._rubric, split)
         self._allowance.calls = await self.database.read(queries.calls_made, self.run)
-        self._pin(tuning, split)
+        pin(tuning, self._scale, split, self._judge)
         await self._save(generation)
         best = await self._learn(job, generation, split.learning, max(rounds, len(tuning.rounds)))
         if len(tuning.rounds) == rounds < self._order.rounds:
@@ -142,36 +141,10 @@ class TuningWork(OrderWork):
         look = 1 + max(looks, bool(self._judge.tuned_on))
         found = await asyncio.to_thread(verdicts.graded, self._scale, rows, look)
         if found.HasField("grade"):
-            found.entry_name = self._free_name()
+            found.entry_name = free_name(self.suite, self._order.judge)
             found.entry.CopyFrom(self._judge)
             found.entry.instructions, found.entry.tuned_on[:] = best, tuning.learnt
         return found
-
-    def _affordable_rounds(self, job: Job, split: Split) -> int:
-        """The grade is paid for first, as if no vote were cached."""
-        per_item = 2 if self._rubric.mode == PAIRWISE else 1
-        each_round = 1 + per_item * len(split.learning)
-        fixed = per_item * (len(split.learning) + 2 * len(split.held_out))
-        if self._order.max_calls < fixed + each_round:
-            job.pause(
-                f"One round and its grade take up to {fixed + each_round:,} calls, and the tuning may make "
-                f"{self._order.max_calls:,}. Allow it more."
-            )
-        return min(self._order.rounds, (self._order.max_calls - fixed) // each_round)
-
-    def _pin(self, tuning: Tuning, split: Split) -> None:
-        """Labels can change before a resume, and what was learnt from then stays learnt."""
-        for part, examples in (tuning.learning, split.learning), (tuning.held_out, split.held_out):
-            part.labels = len(examples)
-            part.failing = sum(self._scale.fails(each.truth or each.label) for each in examples)
-            part.conversations[:] = sorted({*part.conversations, *(each.conversation for each in examples)})
-        keys = (tuned_key(each.item) for each in split.learning)
-        tuning.learnt[:] = sorted({*tuning.learnt, *self._judge.tuned_on, *keys})
-
-    def _free_name(self) -> str:
-        stem = re.sub(r"-tuned(-\d+)?$", "", self._order.judge) + "-tuned"
-        names = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        return next(name for name in names if name not in self.suite.judges and name not in self.suite.models)
 
     async def _earlier(self) -> list[Tuning]:
         return await self.database.read(
