@@ -23,7 +23,7 @@ def read_json(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, di
     keys: tuple[str, ...] | None = None
     names: list[str] = []
     with open_text(path) as file:
-        scanner = _Scanner(file)
+        scanner = Scanner(file)
         try:
             for row in scanner.objects():
                 if tuple(row) != keys:
@@ -40,7 +40,7 @@ def read_json(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, di
         raise InputError(f"{name}: {fault}")
 
 
-class _Scanner:
+class Scanner:
     """A window that moves over the file. `line` is where the latest object starts."""
 
     def __init__(self, file: TextIO) -> None:

@@ -65,7 +65,7 @@ def scenario(parts: Mapping[str, Any]) -> Scenario:
     return Scenario(
         persona=as_text(parts.get("persona"), "scenario.persona"),
         goal=as_text(parts.get("goal"), "scenario.goal"),
-        max_turns=_count(parts.get("max_turns"), "scenario.max_turns"),
+        max_turns=_count(parts.get("max_turns"), "scenario.max_turns") or 0,
         lines=[as_text(line, "a line of a scenario") for line in _members(parts.get("lines"))],
     )
 

@@ -77,7 +77,7 @@ def needs_note(entry: Entry) -> bool:
 
 def _as_worded(rubric: Rubric, locale: str) -> Rubric:
     """Without its judges and their prompt."""
-    worded = ("name", "criteria", "options", "passing", "descriptions", "mode", "veto", "blind")
+    worded = ("name", "criteria", "options", "passing", "descriptions", "mode", "scope", "veto", "blind")
     return Rubric(**{name: getattr(rubric, name) for name in worded}, anchors=anchors_in(rubric, locale))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, case, distinct, false, func, or_, select, true, tuple_
 
+from jurybox.records.conversations import opening
 from jurybox.suite.settled import judge_models, rubric_named
 from jurybox_core.tuned import tuned_key
 from jurybox_gateway.browsing.cases import Place, Revised, open_revision
@@ -122,6 +123,8 @@ def _place(token: str) -> Place:
 
 def _preview(item: Item) -> Item:
     record = item.record
+    if record.all_turns:  # its last words, such as "Yes, please", would say little in a list
+        record.input = opening(record)
     texts: dict[str, Any] = {
         field.name: shorten(text, PREVIEW_CHARACTERS)
         for field, text in record.ListFields()

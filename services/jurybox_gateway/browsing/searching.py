@@ -31,7 +31,8 @@ def with_text(
         answers = {position: Response.FromString(body) for position, body in connection.execute(answered)}
         for position, body in connection.execute(asked):
             record, answer = Case.FromString(body).record, answers.get(position, Response())
-            text = folded(f"{record.id}\n{record.input}\n{answer.text}\n{answer.rival}")
+            played = (turn.content for turn in answer.played)
+            text = folded("\n".join([record.id, record.input, *played, answer.text, answer.rival]))
             if all(term in text for term in terms):
                 matching.add(position)
         if len(matching) >= enough:

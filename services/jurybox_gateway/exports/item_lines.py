@@ -5,9 +5,11 @@ from typing import Any
 import orjson
 
 from jurybox.phrases import word_for
+from jurybox.records import record_to_json
 from jurybox.records.pairs import ORDERS
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED
 from jurybox_proto.item_pb2 import Failure, FailureCause, Item, ItemStatus
+from jurybox_proto.record_pb2 import Record
 
 
 def item_line(item: Item, judges: list[str]) -> bytes:
@@ -36,6 +38,11 @@ def _item_row(item: Item, judges: list[str]) -> dict[str, Any]:
             for vote in item.votes
             if vote.orders
         },
+        "history": record.all_turns and record_to_json(Record(history=record.history)).get("history"),
+        "turns": {
+            vote.judge: [turn.label or None for turn in vote.turns] for vote in item.votes if vote.turns
+        },
+        "conversation": record.conversation,
         "tags": list(record.tags),
         "latency_ms": round(record.latency_ms, 1),
         "context_source": item.context_source,

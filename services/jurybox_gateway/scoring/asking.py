@@ -12,7 +12,6 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Rubric, Suite
 from jurybox_runtime.calls.callers import Callers
-from jurybox_runtime.checks import Checks
 from jurybox_runtime.judges.ballots import Ballot, Judge, look_up
 from jurybox_runtime.judges.choosing import judge_named
 from jurybox_runtime.judges.subject import Subject
@@ -20,6 +19,7 @@ from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.statements import RunKey
 from jurybox_runtime.telemetry.calls import CallWatch
+from jurybox_runtime.turn_checks import TurnChecks
 from jurybox_runtime.work.job import HaltedError, Job
 
 # A call that outlives its caller is paid for, so it goes on until it is saved.
@@ -44,7 +44,7 @@ class Bench:
         self._payer = RunKey(seated.key.project, f"score:{seated.spec.suite.name}")
         self._budget = callers.budget(self._payer, Suite())
         self._task = Task(score=Span(end=1), plan=seated.plan)
-        self._checks: Checks | None = None
+        self._checks: TurnChecks | None = None
         self._judges: dict[tuple[str, str], Judge] = {}
 
     async def check(self, record: Record) -> list[CheckOutcome]:
@@ -53,7 +53,7 @@ class Bench:
         for host in hosts:  # a command may have made the report, with other rights than this server's
             self._callers.access.permit_host(host)
         if self._checks is None or hosts:  # a check of links remembers every answer, which suits only a run
-            self._checks = Checks(checks, lambda: self._callers.http.session())
+            self._checks = TurnChecks(checks, lambda: self._callers.http.session())
         return await self._checks.run(record)
 
     async def ask(

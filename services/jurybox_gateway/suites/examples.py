@@ -6,11 +6,13 @@ from itertools import islice
 
 from sqlalchemy import Connection, select
 
+from jurybox.records.conversations import ASSISTANT, USER, is_scenario
+from jurybox.suite.conversation_mistakes import most_turns
 from jurybox_gateway.intake.rows import default_locale
 from jurybox_gateway.suites.golden_index import GoldenIndex
 from jurybox_gateway.suites.upload import KeptUpload, files_of
 from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, ENTRY_KIND_CASE
-from jurybox_proto.record_pb2 import Passage, Record
+from jurybox_proto.record_pb2 import Passage, Record, Turn
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_proto.suites_pb2 import FILE_ROLE_DOCUMENT, GoldenQuery
@@ -67,6 +69,9 @@ def examples_for(
         answered.append(
             Record(**shown, response=given.response, tool_calls=given.tool_calls, context=context)
         )
+        if is_scenario(case):  # played to its limit, with every turn as long as the first
+            exchange = Turn(role=USER, content=case.input), Turn(role=ASSISTANT, content=given.response)
+            answered[-1].MergeFrom(Record(history=exchange * (most_turns(case.scenario) - 1), all_turns=True))
     return Examples(by_locale, cases, answered, basis)
 
 

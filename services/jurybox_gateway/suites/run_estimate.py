@@ -1,12 +1,15 @@
 """What a run would cost, from the prompts that judges would be sent."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
 from sqlalchemy import Connection
 
-from jurybox.suite.settled import CLAIMS, PAIRWISE, gate_locale, settled
+from jurybox.records.conversations import turns_of
+from jurybox.suite.conversation_mistakes import simulated_user
+from jurybox.suite.settled import CLAIMS, EACH_TURN, PAIRWISE, gate_locale, settled
 from jurybox_core.probes import PROBES_OF_EACH_KIND, ProbeKind
 from jurybox_gateway.intake.rows import default_locale
 from jurybox_gateway.suites.examples import Examples, examples_for
@@ -32,6 +35,9 @@ from jurybox_runtime.store.content import item_key
 VOTE = 320
 RULING_ON_A_CLAIM = 160
 ASSISTANCE = 600
+USERS_LINE = 150
+# And of the simulated user's instructions.
+USERS_PART = 1300
 AT_MOST = (
     "Judges' figures are the most that they could be asked. Votes that are cached, responses that a hard "
     "check stops and judges that fail the gate cost less."
@@ -67,7 +73,7 @@ def estimate_run(
             if suite.assistant and not rubric.blind:
                 sent = size(instructions_for(rubric, "", locale)) + exchange[0]
                 tally[DUE_WITH_LABELS, "assistant", suite.assistant].add(sample, sent, ASSISTANCE)
-    lines = list(_target_line(suite, target, examples))
+    lines = [*_target_line(suite, target, examples), *_user_line(suite, target, examples)]
     for (due, role, name), calls in sorted(tally.items()):
         if calls.count:
             model = suite.models[suite.judges[name].model if role == "judge" else name]
@@ -76,19 +82,41 @@ def estimate_run(
 
 
 def _target_line(suite: Suite, name: str, examples: Examples) -> Iterator[EstimateLine]:
-    target, count = suite.targets[name], examples.by_locale.total()
+    target, turns = suite.targets[name], [turn for record in examples.answered for turn in turns_of(record)]
+    count = _in_all(examples, len(turns))
     if target.HasField("http"):
         yield EstimateLine(role="target", name=name, due=DUE_NOW, calls=count)
     elif target.model:
         calls, with_context = Calls(), "context" in target.system
         asked = (
-            size(case.input + "".join(turn.content for turn in case.history))
-            + with_context * sum(size(passage.text) for passage in case.context)
-            for case in examples.cases
+            _said(turn) + with_context * sum(size(passage.text) for passage in case.context)
+            for case, record in zip(examples.cases, examples.answered, strict=True)
+            for turn in turns_of(record)
         )
         answer = fmean(size(record.response) for record in examples.answered)
         calls.add(count, size(target.system) + fmean(asked), answer)
         yield calls.line("target", name, DUE_NOW, suite.models[target.model])
+
+
+def _user_line(suite: Suite, target: str, examples: Examples) -> Iterator[EstimateLine]:
+    turns = [
+        turn
+        for case, record in zip(examples.cases, examples.answered, strict=True)
+        for turn in (turns_of(record)[1:] if case.scenario.goal else ())
+    ]
+    if turns and not suite.targets[target].recorded:
+        calls, name = Calls(), simulated_user(suite)
+        calls.add(_in_all(examples, len(turns)), USERS_PART + fmean(map(_said, turns)), USERS_LINE)
+        yield calls.line("simulated user", name, DUE_NOW, suite.models[name])
+
+
+def _in_all(examples: Examples, calls: int) -> int:
+    """From the calls for the examples to those for all the cases."""
+    return math.ceil(examples.by_locale.total() * calls / max(len(examples.answered), 1))
+
+
+def _said(record: Record) -> float:
+    return size(record.input + "".join(turn.content for turn in record.history))
 
 
 def _tested_on(
@@ -103,15 +131,18 @@ def _tested_on(
             yield row, row.locale or usual
 
 
-def _exchange(rubric: Rubric, records: list[Record]) -> tuple[float, float]:
-    """The average bytes of what a judge is shown, and of its reply."""
+def _exchange(rubric: Rubric, records: list[Record]) -> tuple[float, float, float]:
+    """The average bytes of what a judge is shown and of its reply, and the calls for one case."""
+    cases = len(records)
+    if rubric.scope == EACH_TURN:
+        records = [turn for record in records for turn in turns_of(record)]
     if rubric.mode != CLAIMS:
-        return fmean(size(material_of(record).text) for record in records), VOTE
+        return fmean(size(material_of(record).text) for record in records), VOTE, len(records) / cases
     from jurybox_core.claims import split_claims  # slow to load
 
     claims = [[claim.text for claim in split_claims(each.response, each.locale)] for each in records]
     shown = (size(material_of(*pair).text) for pair in zip(records, claims, strict=True))
-    return fmean(shown), RULING_ON_A_CLAIM * fmean(map(len, claims))
+    return fmean(shown), RULING_ON_A_CLAIM * fmean(map(len, claims)), len(records) / cases
 
 
 def _ask_judges(
@@ -121,9 +152,11 @@ def _ask_judges(
     rubric: Rubric,
     locale: str,
     count: int,
-    exchange: tuple[float, float],
+    exchange: tuple[float, float, float],
 ) -> None:
     for name in rubric.judges:
         if suite.judges[name].model:
             instructions = size(instructions_for(rubric, suite.judges[name].instructions, locale))
-            tally[due, "judge", name].add(count, instructions + exchange[0], exchange[1])
+            tally[due, "judge", name].add(
+                math.ceil(count * exchange[2]), instructions + exchange[0], exchange[1]
+            )
