@@ -42,14 +42,14 @@ class Retrieval:
     def add(self, census: Census, outline: Outline, votes: PageVotes) -> list[Values]:
         """Count the case here and in the census, whose rows come back with what was found."""
         if not (found := self._found(outline.position)):
-            return [row | {"retrieval": None} for row in census.add(outline, votes)]
+            return [{**row, "retrieval": None} for row in census.add(outline, votes)]
         before = [census.overall[outcome] for outcome in _OUTCOMES]
         rows = census.add(outline, votes)
         for outcome, count in zip(_OUTCOMES, before, strict=True):
             self._counts[outline.locale][found, outcome] += census.overall[outcome] - count
         if found != UNKNOWN:
             self._conversations[outline.locale][outline.conversation or ""] += 1
-        return [row | {"retrieval": found} for row in rows]
+        return [{**row, "retrieval": found} for row in rows]
 
     def results(self) -> Iterator[RetrievalResult]:
         for locale, counts in sorted(self._counts.items()):

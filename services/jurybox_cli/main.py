@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from jurybox_cli import admin_apps, golden_apps, label_apps, themes_app, tuning_app
+from jurybox_cli import admin_apps, golden_apps, label_apps, themes_app, traffic_app, tuning_app
 from jurybox_cli import options as o
 from jurybox_cli.process import execute, tune_interpreter
 
@@ -27,6 +27,7 @@ app.add_typer(golden_apps.cases, name="cases")
 app.add_typer(golden_apps.personas, name="personas")
 app.add_typer(label_apps.labels, name="labels")
 app.add_typer(label_apps.export, name="export")
+app.add_typer(traffic_app.traffic, name="traffic")
 app.add_typer(tuning_app.commands)
 app.command()(themes_app.themes)
 app.add_typer(admin_apps.projects, name="projects")

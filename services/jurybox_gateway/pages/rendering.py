@@ -14,7 +14,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from jurybox.phrases import counted
-from jurybox_gateway.pages import case_view, claim_view, clipping, formats, results, rewording, stages
+from jurybox_gateway.pages import (
+    case_view,
+    claim_view,
+    clipping,
+    formats,
+    results,
+    rewording,
+    stages,
+    step_view,
+)
 
 _PACKAGE = "jurybox_gateway.pages"
 _CONTROL_CHARACTER = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -112,6 +121,7 @@ def environment() -> Environment:
         standing=results.standing,
         stated=stated,
         state_of=stages.state_of,
+        step_view=step_view.step_view,
         token=token,
         with_query=with_query,
     )

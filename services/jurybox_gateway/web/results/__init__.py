@@ -1,6 +1,6 @@
 """The pages of runs and their results."""
 
-from jurybox_gateway.web.results import case, downloads, importing, items, listing, run, trends
+from jurybox_gateway.web.results import case, downloads, importing, items, listing, run, traffic, trends
 
-# /runs/import comes before /runs/{run_id}.
-ROUTERS = [each.router for each in (listing, importing, run, downloads, items, case, trends)]
+# /runs/import and /runs/traffic come before /runs/{run_id}.
+ROUTERS = [each.router for each in (listing, importing, traffic, run, downloads, items, case, trends)]

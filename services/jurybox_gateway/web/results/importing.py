@@ -35,7 +35,7 @@ async def import_files(visit: AsEditor) -> Response:
         if not files:
             raise InputError("Choose a file to import.")
         with TemporaryDirectory() as folder:
-            paths = await asyncio.to_thread(_saved, files, Path(folder))
+            paths = await asyncio.to_thread(saved, files, Path(folder))
             suite = _suite(typed, paths)
             upload = run_upload(RunSpec(suite=suite, audit=True), _records(paths, suite), fresh=True)
             run = (await visit.api.submit_run(upload)).run
@@ -45,7 +45,7 @@ async def import_files(visit: AsEditor) -> Response:
     return visit.redirect(f"/runs/{run.id}")
 
 
-def _saved(files: Sequence[UploadFile], folder: Path) -> list[Path]:
+def saved(files: Sequence[UploadFile], folder: Path) -> list[Path]:
     """Under their own names, which say how to read them and appear in any error."""
     paths = []
     for number, file in enumerate(files):

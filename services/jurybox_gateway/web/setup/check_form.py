@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from google.protobuf.json_format import ParseDict, ParseError
+from google.protobuf.struct_pb2 import Struct
 
 from jurybox.errors import InputError
 from jurybox.suite.json_values import json_value
@@ -33,19 +34,31 @@ KINDS = {
     "citations": Kind("Citations", "Every cited id is that of a retrieved passage.", ("form", "min")),
     "expected_fields": Kind("Expected values", "Every value that the case expects is in the response."),
     "json_schema": Kind("JSON schema", "The response is JSON that satisfies a schema.", ("schema",)),
+    "tool_arguments": Kind(
+        "Tool arguments", "Each call's arguments satisfy its tool's schema.", ("schemas",)
+    ),
+    "permitted_tools": Kind("Permitted tools", "Only the tools that you list are called.", ("tools",)),
+    "idempotency_keys": Kind(
+        "Idempotency keys", "Each action has a key of its own, which a repeat uses again.", ("tools", "key")
+    ),
+    "expected_calls": Kind("Expected calls", "Every call that the case expects is made.", ("order",)),
 }
 
 
 def check_values(check: Check) -> dict[str, str | Sequence[str]]:
-    schema = json.dumps(json_value(check.schema), indent=2, ensure_ascii=False)
     return {
-        **{name: getattr(check, name) for name in ("name", "form", "unit")},
-        **{name: "\n".join(getattr(check, name)) for name in ("patterns", "hosts")},
+        **{name: getattr(check, name) for name in ("name", "form", "unit", "key", "order")},
+        **{name: "\n".join(getattr(check, name)) for name in ("patterns", "hosts", "tools")},
         **ticked(check, "veto", "case_sensitive", "whole_words"),
         **numbers_of(check, "min", "max"),
         "facts": list(check.facts),
-        "schema": schema if check.HasField("schema") else "",
+        "schema": _as_json(check.schema) if check.HasField("schema") else "",
+        "schemas": _as_json(check.schemas) if check.HasField("schemas") else "",
     }
+
+
+def _as_json(schema: Struct) -> str:
+    return json.dumps(json_value(schema), indent=2, ensure_ascii=False)
 
 
 def change_check(form: Form, check: Check) -> None:
@@ -54,7 +67,7 @@ def change_check(form: Form, check: Check) -> None:
         if form.all(name) == shown.all(name):
             continue  # lines would not bring back a pattern's outer spaces
         match name:
-            case "patterns" | "hosts":
+            case "patterns" | "hosts" | "tools":
                 getattr(check, name)[:] = form.lines(name)
             case "facts":
                 check.facts[:] = form.all(name)
@@ -62,11 +75,11 @@ def change_check(form: Form, check: Check) -> None:
                 setattr(check, name, bool(form[name]))
             case "min" | "max":
                 form.set_number(check, name, whole=True)
-            case "schema":
-                check.ClearField("schema")
+            case "schema" | "schemas":
+                check.ClearField(name)
                 try:
-                    ParseDict(json.loads(form[name]), check.schema)
+                    ParseDict(json.loads(form[name]), getattr(check, name))
                 except (ValueError, RecursionError, ParseError) as error:
-                    raise InputError(f"schema: this is not a JSON object: {error}.") from None
+                    raise InputError(f"{name}: this is not a JSON object: {error}.") from None
             case _:
                 setattr(check, name, form[name])

@@ -1,0 +1,79 @@
+"""Uploading production traffic, as a suite's recorded responses and as cases."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fastapi import APIRouter, Response
+from starlette.datastructures import UploadFile
+
+from jurybox.errors import InputError
+from jurybox.records import normal_locale
+from jurybox.traffic import Tally, add_to_golden_set, read_traffic, traffic_target
+from jurybox_gateway.intake.spool import Spool
+from jurybox_gateway.web.results.importing import saved
+from jurybox_gateway.web.setup.uploads import files_upload
+from jurybox_gateway.web.visit import AsEditor, Visit
+from jurybox_proto import suites_pb2 as api
+from jurybox_proto.record_pb2 import Record
+
+router = APIRouter()
+
+
+@router.get("/runs/traffic")
+async def traffic_form(visit: AsEditor, suite: str = "") -> Response:
+    return await _form(visit, {"suite": suite, "system": "on"}, "")
+
+
+@router.post("/runs/traffic")
+async def import_traffic(visit: AsEditor) -> Response:
+    form = await visit.form()
+    typed = {name: value.strip() for name, value in form.items() if isinstance(value, str)}
+    files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
+    tally, added = Tally(keeps_system="system" in typed), None
+    try:
+        if not (files and typed.get("suite")):
+            raise InputError("Choose a suite and a file to import.")
+        kept = (await visit.api.get_suite(api.GetSuiteRequest(id=typed["suite"]))).kept
+        locales = _locales(typed.get("locale", "")) or kept.suite.application.locales
+        with TemporaryDirectory() as folder, closing(Spool(Record)) as records:
+            paths = await asyncio.to_thread(saved, files, Path(folder))
+            await asyncio.to_thread(_read, paths, tally, locales, records)
+            target = await _keep(visit, kept.id, paths[0].name, records)
+            if "golden" in typed:
+                added = await add_to_golden_set(visit.api, kept.suite.name, records)
+    except InputError as error:
+        return await _form(visit, typed, str(error))
+    return visit.page("results/traffic_read.html", kept=kept, target=target, tally=tally, added=added)
+
+
+def _locales(typed: str) -> list[str]:
+    try:
+        return [normal_locale(locale) for locale in typed.replace(",", " ").split()]
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def _read(paths: Sequence[Path], tally: Tally, locales: Sequence[str], records: Spool[Record]) -> None:
+    for record in read_traffic(paths, tally, locales):
+        records.append(record)
+
+
+async def _keep(visit: Visit, suite_id: str, file_name: str, records: Spool[Record]) -> str:
+    """The suite is read anew, since someone may have changed it while the files were read."""
+    kept = (await visit.api.get_suite(api.GetSuiteRequest(id=suite_id))).kept
+    target = traffic_target(kept.suite)
+    kept.suite.targets[target].recorded = file_name
+    await visit.api.save_suite(api.SaveSuiteRequest(id=suite_id, etag=kept.etag, suite=kept.suite))
+    upload = files_upload(suite_id, api.FILE_ROLE_RECORDED, target=target, records=records)
+    await visit.api.put_suite_files(upload)
+    return target
+
+
+async def _form(visit: Visit, typed: dict[str, str], refusal: str) -> Response:
+    listed = await visit.api.list_suites(api.ListSuitesRequest())
+    suites = [(kept.id, kept.suite.name) for kept in listed.suites]
+    status = 400 if refusal else 200
+    return visit.page("results/traffic.html", status, suites=suites, typed=typed, refusal=refusal)

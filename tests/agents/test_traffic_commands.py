@@ -1,0 +1,52 @@
+from tests.agents.logs import FORMS, pairs
+from tests.support.team import read_lines
+
+BAD = [{"role": "user", "content": "Cancel it"}, {"role": "assistant", "content": "BAD news."}]
+
+
+def log_of(team):
+    return team.write("log.jsonl", [*FORMS["spans"], *pairs(BAD), {"messages": BAD[:1], "error": "timeout"}])
+
+
+def test_traffic_is_scored_by_the_calibrated_jury_without_the_suites_cases_or_target(team):
+    team.suite["checks"] = [{"kind": "permitted_tools", "tools": ["book"]}]
+    result = team.reporting("traffic", "score", team.save_suite(), log_of(team), "--locale", "en")
+    assert result.status == 0, result.output
+    assert {item["input"]: (item["label"], item["status"]) for item in result.items} == {
+        "Thanks": ("pass", "jury"),
+        "Cancel it": ("fail", "jury"),
+    }
+    assert any("Skipped 1 call that ended in an error" in note for note in result.report["notes"])
+    assert not team.stand_in.calls_to("bot")
+    assert any('book({"days":2})\nResult: L-7' in call.last_message for call in team.stand_in.judge_calls())
+
+
+def test_an_imported_file_runs_as_recorded_responses_and_its_earlier_calls_are_checked(team):
+    imported = team.jurybox(
+        "traffic", "import", log_of(team), "--to", team.folder / "t.csv", "--locale", "en"
+    )
+    assert "Read 2 conversations from 5 logged calls" in imported.output
+    team.suite |= {"cases": "t.csv", "targets": {"logs": {"recorded": "t.csv"}}}
+    team.suite["checks"] = [{"kind": "permitted_tools", "tools": ["look"]}]
+    failures = {item["input"]: item.get("failed_checks") for item in team.run().items}
+    assert failures == {
+        "Thanks": {"permitted_tools": "call 1 (book) is to a tool that is not permitted"},
+        "Cancel it": None,
+    }
+
+
+def test_traffic_joins_the_golden_set_as_pending_and_a_second_import_undoes_no_approval(team):
+    arguments = "traffic", "golden", team.save_suite(), log_of(team)
+    assert "Added 2 pending cases" in team.jurybox(*arguments).output
+    team.golden("cases", "approve", "--all")
+    assert "Added 0 pending cases; 2 were there already" in team.jurybox(*arguments).output
+    team.golden("cases", "export", team.folder / "golden.jsonl")
+    cases = read_lines(team.folder / "golden.jsonl")
+    assert [(case["state"], "response" in case) for case in cases] == [("approved", False)] * 2
+    assert "Be brief" not in str(cases)
+
+
+def test_a_bad_log_writes_nothing(team):
+    result = team.jurybox("traffic", "import", team.folder / "cases.jsonl", "--to", team.folder / "t.jsonl")
+    assert (result.status, (team.folder / "t.jsonl").exists()) == (2, False)
+    assert "cases.jsonl, line 1" in result.output
