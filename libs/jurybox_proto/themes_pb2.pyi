@@ -262,7 +262,7 @@ class ThemeFailure(_message.Message):
     check: _builtins.str
     """The hard check that it failed, if it is not a rubric."""
     input: _builtins.str
-    """What the user said last."""
+    """What the user said: in a conversation, their last few turns."""
     response: _builtins.str
     """What the application answered."""
     jury_only: _builtins.bool

@@ -34,6 +34,6 @@ def summary(connection: Connection, project: str, run_id: str) -> tuple[Revision
 def records(connection: Connection, key: RevisionKey, start: int) -> list[Record]:
     accepted = read_drafts(connection, key.of_run, DraftState.ACCEPTED, range(start, start + DRAFTS_AT_ONCE))
     for slot, draft in accepted.items():
-        if not draft.HasField("plan"):
+        if draft.HasField("record") and not draft.HasField("plan"):
             draft.record.item = item_key(key, slot)
-    return [draft.record for draft in accepted.values()]
+    return [draft.record for draft in accepted.values() if draft.HasField("record")]

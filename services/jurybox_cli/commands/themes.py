@@ -99,7 +99,7 @@ def _show_theme(theme: Theme) -> None:
     for each in theme.concentrations:
         say(
             f"   Concentrates in {each.dimension} {clipped(each.value)}: {each.cases:,} of its "
-            f"{counted(each.of_cases, 'case')}, against {each.expected_share:.0%} of the run's."
+            f"{counted(each.of_cases, 'case')}, against {each.expected_share:.0%} of all that were tested."
         )
     example = theme.examples[0]
     say(f"   Example ({clipped(example.case_id)}): {clipped(example.input, 100)}")

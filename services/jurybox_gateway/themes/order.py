@@ -13,6 +13,7 @@ from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey
 
 MOST_CASES = 2000
+_KEPT = ("name", "application", "personas", "models", "generator", "max_spend")
 
 
 def settle_themes(connection: Connection, project: str, spec: RunSpec) -> None:
@@ -30,14 +31,11 @@ def settle_themes(connection: Connection, project: str, spec: RunSpec) -> None:
     suite.MergeFrom(spec.suite)
     model = "" if order.without_model else writing_model(suite)
     order.without_model = not model
-    for name in {field.name for field, _ in suite.ListFields()} - _KEPT:
-        suite.ClearField(name)
     suite.generator.ClearField("search")
     suite.generator.model = model
-    spec.suite.CopyFrom(suite)
-
-
-_KEPT = {"name", "application", "personas", "models", "generator", "max_spend"}
+    spec.suite.CopyFrom(
+        Suite(**{field.name: value for field, value in suite.ListFields() if field.name in _KEPT})
+    )
 
 
 def _settle_cases(connection: Connection, key: RevisionKey, cases: ThemeCasesOrder) -> None:

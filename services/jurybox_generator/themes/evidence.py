@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select
 from jurybox.suite.settled import scale_of
 from jurybox_generator.themes.survey import CASES_AT_ONCE
 from jurybox_proto.item_pb2 import Vote
+from jurybox_proto.record_pb2 import Record
 from jurybox_proto.review_pb2 import GivenLabel
 from jurybox_proto.themes_pb2 import ThemeFailure
 from jurybox_runtime.store.content import keys_that_apply
@@ -17,6 +18,7 @@ from jurybox_runtime.store.tables.judge_runner import votes
 
 MOST_CHARACTERS = 600
 MOST_OPINIONS = 3
+MOST_TURNS = 5
 
 
 def add_evidence(connection: Connection, revision: Revision, failures: Sequence[ThemeFailure]) -> None:
@@ -28,7 +30,7 @@ def add_evidence(connection: Connection, revision: Revision, failures: Sequence[
         for failure in some:
             row = rows[failure.position]
             record = row.record()
-            failure.case_id, failure.input = _cut(record.id), _cut(record.input)
+            failure.case_id, failure.input = _cut(record.id), _asked(record)
             failure.response, failure.reference = _cut(record.response), _cut(record.reference)
             found = [each.reason for each in row.checks.outcomes if each.name == failure.check]
             failure.reasons[:] = _few(found or reasons[failure.position, failure.rubric])
@@ -64,10 +66,17 @@ def _notes(connection: Connection, revision: Revision, row: Row, rubric: str) ->
     return [GivenLabel.FromString(body).note for body in newest_first]
 
 
+def _asked(record: Record) -> str:
+    """The last turn of a conversation, such as "Yes", says little without those before it."""
+    earlier = [turn.content for turn in record.history if turn.role == "user"]
+    turns = [*earlier, record.input][-MOST_TURNS:]
+    return " → ".join(_cut(turn, MOST_CHARACTERS // len(turns)) for turn in turns)
+
+
 def _few(opinions: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(map(_cut, filter(None, opinions))))[:MOST_OPINIONS]
 
 
-def _cut(text: str) -> str:
+def _cut(text: str, most: int = MOST_CHARACTERS) -> str:
     text = text.strip()
-    return text if len(text) <= MOST_CHARACTERS else f"{text[:MOST_CHARACTERS]}…"
+    return text if len(text) <= most else f"{text[:most]}…"

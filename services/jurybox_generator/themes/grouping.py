@@ -10,7 +10,7 @@ from jurybox_core.digest import digest
 from jurybox_generator import queries
 from jurybox_generator.sifting import sent_back
 from jurybox_generator.themes.evidence import add_evidence
-from jurybox_generator.themes.known_causes import by_known_cause, has_known_cause
+from jurybox_generator.themes.known_causes import by_known_cause
 from jurybox_generator.themes.likeness import by_likeness
 from jurybox_generator.themes.replies import MOST_THEMES, OTHER, Naming, Placements
 from jurybox_generator.themes.summing import summed_up
@@ -37,7 +37,7 @@ class GroupingWork(OrderWork):
         if self.spec.order.themes.without_model or generation.themes.run_id:
             return []
         source, survey = await self.database.read(self._survey)
-        unexplained = (failure for failure in survey.to_read if not has_known_cause(failure))
+        _, unexplained = by_known_cause(survey.to_read, source.spec.suite)
         failures = sorted(unexplained, key=lambda failure: digest(id_of(failure)))
         if failures and not generation.HasField("themes"):
             await self._name(job, generation, source, failures[:NAMED_FROM])
@@ -64,11 +64,8 @@ class GroupingWork(OrderWork):
             return
         source, survey = self._survey(connection)
         suite, model = source.spec.suite, generation.themes.model
-        unexplained = [failure for failure in survey.to_read if not has_known_cause(failure)]
-        groups = [
-            *by_known_cause(filter(has_known_cause, survey.to_read), suite),
-            *(_as_placed(generation.themes, written, unexplained) if model else by_likeness(unexplained)),
-        ]
+        groups, unexplained = by_known_cause(survey.to_read, suite)
+        groups += _as_placed(generation.themes, written, unexplained) if model else by_likeness(unexplained)
         themes = Themes(run_id=source.key.run, revision=source.key.revision, suite=suite.name, model=model)
         themes.target, themes.cases, themes.undecided = source.spec.target, survey.cases, survey.undecided
         themes.failures, themes.read = survey.failures.total(), len(survey.to_read)

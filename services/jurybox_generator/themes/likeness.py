@@ -12,6 +12,7 @@ from jurybox_proto.themes_pb2 import Theme, ThemeFailure
 
 WORDS_IN_A_NAME = 5
 CHARACTERS_QUOTED = 80
+_CITATIONS = re.compile(r"^(\s*\[[^\]]*\])+|\[[^\]]*\]$")
 _QUOTATION = re.compile(r"“([^”]*)”")
 
 
@@ -24,9 +25,11 @@ def by_likeness(failures: Iterable[ThemeFailure]) -> Iterator[Theme]:
                 found.append(_stock_response(rubric, response, alike))
             else:
                 rest += alike
-        groups = by_shared_words([_words_objected_to(failure) for failure in rest])
-        found += (_same_words(rubric, words, [rest[at] for at in group]) for words, group in groups)
-        taken = {at for _, group in groups for at in group}
+        taken: set[int] = set()
+        for words, group in by_shared_words([_words_objected_to(failure) for failure in rest]):
+            if theme := _same_words(rubric, words, [rest[at] for at in group]):
+                found.append(theme)
+                taken.update(group)
         left = (failure for at, failure in enumerate(rest) if at not in taken)
         yield from found
         for retrieval, alike in grouped(left, lambda failure: failure.retrieval).items():
@@ -44,7 +47,7 @@ def _stock_response(rubric: str, response: str, failures: Sequence[ThemeFailure]
     )
 
 
-def _same_words(rubric: str, words: Sequence[str], failures: Sequence[ThemeFailure]) -> Theme:
+def _same_words(rubric: str, words: Sequence[str], failures: Sequence[ThemeFailure]) -> Theme | None:
     """Named by the sentence that the words come from, where the responses or references have one."""
     if said := _common_sentence(words, [failure.response for failure in failures]):
         name = f"Says {_quoted(said)}"
@@ -54,7 +57,11 @@ def _same_words(rubric: str, words: Sequence[str], failures: Sequence[ThemeFailu
         )
     elif wanted := _common_sentence(words, [failure.reference for failure in failures]):
         name = f"Does not say {_quoted(wanted)}"
-        fix = "Tell the application when to say this, and check that it is given what it needs to know when."
+        fix = (
+            "Say in the prompt when to give this answer. Check that the passages let it tell such questions."
+        )
+    elif any(failure.retrieval for failure in failures):
+        return None  # what is known of their retrieval says more than loose words do
     else:
         name = f"Fails {rubric} over “{', '.join(words[:WORDS_IN_A_NAME])}”"
         fix = "Read the reasons, and add one instruction on this point to the application's prompt."
@@ -66,7 +73,7 @@ def _same_words(rubric: str, words: Sequence[str], failures: Sequence[ThemeFailu
 
 def _common_sentence(words: Sequence[str], texts: Sequence[str]) -> str:
     """The first that has several of the words, and that every text has."""
-    sentences = (claim.text for claim in split_claims(texts[0], ""))
+    sentences = (_CITATIONS.sub("", claim.text).strip() for claim in split_claims(texts[0]))
     shared = (each for each in sentences if all(each in text for text in texts))
     return next((each for each in shared if len(set(words).intersection(_words(each))) > 1), "")
 

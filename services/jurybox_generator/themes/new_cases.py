@@ -107,7 +107,7 @@ class ThemeCaseWork(_FromTheme):
         self, connection: Connection, generation: Generation
     ) -> list[tuple[DraftState, Draft]]:
         personas, held = self._personas(connection), HeldQuestions(self._held(connection))
-        source_of, drafts = self._source_finder(connection), []
+        source_of, drafts = self._source_finder(connection), list[tuple[DraftState, Draft]]()
         for failure, case in islice(cycle(self._failing or []), self._order.cases.count or USUAL_COUNT):
             source, fields = source_of(case), case.fields
             plan = PlannedCase(

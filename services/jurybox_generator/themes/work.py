@@ -10,7 +10,10 @@ from jurybox_runtime.work.job import Job
 
 class ThemesWork(GroupingWork):
     async def do(self, job: Job) -> None:
-        await (self._case_work if self.spec.order.themes.HasField("cases") else super()).do(job)
+        if self.spec.order.themes.HasField("cases"):
+            await self._case_work.do(job)
+        else:
+            await super().do(job)
 
     @cached_property
     def _case_work(self) -> OrderWork:
