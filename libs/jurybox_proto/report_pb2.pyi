@@ -336,6 +336,7 @@ class RubricResult(_message.Message):
     VETO_FIELD_NUMBER: _builtins.int
     DESCRIPTIONS_FIELD_NUMBER: _builtins.int
     MODE_FIELD_NUMBER: _builtins.int
+    SCOPE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The rubric's name."""
     locale: _builtins.str
@@ -358,6 +359,8 @@ class RubricResult(_message.Message):
     """"response"; "claims" when each claim of a response is ruled on; or "pairwise", where b wins a pair
     that passes, a wins one that fails, and a tie is not applicable.
     """
+    scope: _builtins.str
+    """What it scores in a conversation: each "turn", the whole "conversation", or else the last response."""
     @_builtins.property
     def pass_rate(self) -> Global___Rate:
         """The share that reviewers would pass, among responses that were not stopped and that it
@@ -418,10 +421,11 @@ class RubricResult(_message.Message):
         veto: _builtins.bool = ...,
         descriptions: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         mode: _builtins.str = ...,
+        scope: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_labels_needed", b"_labels_needed", "_raw_jury_rate", b"_raw_jury_rate", "calibration", b"calibration", "counts", b"counts", "labels_needed", b"labels_needed", "pass_rate", b"pass_rate", "raw_jury_rate", b"raw_jury_rate", "reviewer_agreement", b"reviewer_agreement"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_labels_needed", b"_labels_needed", "_raw_jury_rate", b"_raw_jury_rate", "calibration", b"calibration", "counts", b"counts", "criteria", b"criteria", "descriptions", b"descriptions", "judges", b"judges", "labels_needed", b"labels_needed", "locale", b"locale", "method", b"method", "mode", b"mode", "name", b"name", "options", b"options", "pass_rate", b"pass_rate", "passing", b"passing", "raw_jury_rate", b"raw_jury_rate", "reviewer_agreement", b"reviewer_agreement", "tags", b"tags", "veto", b"veto", "withheld", b"withheld", "withheld_reason", b"withheld_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_labels_needed", b"_labels_needed", "_raw_jury_rate", b"_raw_jury_rate", "calibration", b"calibration", "counts", b"counts", "criteria", b"criteria", "descriptions", b"descriptions", "judges", b"judges", "labels_needed", b"labels_needed", "locale", b"locale", "method", b"method", "mode", b"mode", "name", b"name", "options", b"options", "pass_rate", b"pass_rate", "passing", b"passing", "raw_jury_rate", b"raw_jury_rate", "reviewer_agreement", b"reviewer_agreement", "scope", b"scope", "tags", b"tags", "veto", b"veto", "withheld", b"withheld", "withheld_reason", b"withheld_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__labels_needed: _TypeAlias = _typing.Literal["labels_needed"]  # noqa: Y015
     _WhichOneofArgType__labels_needed: _TypeAlias = _typing.Literal["_labels_needed", b"_labels_needed"]  # noqa: Y015
@@ -1067,7 +1071,7 @@ class Spend(_message.Message):
     OUTPUT_TOKENS_FIELD_NUMBER: _builtins.int
     USD_FIELD_NUMBER: _builtins.int
     role: _builtins.str
-    """"target" or "judge"."""
+    """"target", "judge" or "simulated user"."""
     name: _builtins.str
     """Its name."""
     calls: _builtins.int

@@ -27,7 +27,7 @@ from jurybox_proto import item_pb2 as jurybox_dot_v1_dot_item__pb2
 from jurybox_proto import record_pb2 as jurybox_dot_v1_dot_record__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/stored.proto\x12\njurybox.v1\x1a\x16jurybox/v1/check.proto\x1a\x15jurybox/v1/item.proto\x1a\x17jurybox/v1/record.proto\"\x8b\x01\n\x04\x43\x61se\x12\"\n\x06record\x18\x01 \x01(\x0b\x32\x12.jurybox.v1.Record\x12&\n\x08recorded\x18\x02 \x01(\x0b\x32\x14.jurybox.v1.Response\x12\'\n\x0b\x61ssessments\x18\x03 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\x0e\n\x06repeat\x18\x04 \x01(\x05\"\xc3\x02\n\x08Response\x12\x11\n\x04text\x18\x01 \x01(\tH\x00\x88\x01\x01\x12$\n\x07\x63ontext\x18\x02 \x03(\x0b\x32\x13.jurybox.v1.Passage\x12\x17\n\x0freports_context\x18\x03 \x01(\x08\x12(\n\ntool_calls\x18\x04 \x03(\x0b\x32\x14.jurybox.v1.ToolCall\x12\x17\n\nlatency_ms\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12$\n\x07\x66\x61ilure\x18\x06 \x01(\x0b\x32\x13.jurybox.v1.Failure\x12\x11\n\tknowledge\x18\x07 \x01(\t\x12\x12\n\x05rival\x18\x08 \x01(\tH\x02\x88\x01\x01\x12 \n\x06played\x18\t \x03(\x0b\x32\x10.jurybox.v1.Turn\x12\x11\n\tall_turns\x18\n \x01(\x08\x42\x07\n\x05_textB\r\n\x0b_latency_msB\x08\n\x06_rival\";\n\rCheckOutcomes\x12*\n\x08outcomes\x18\x01 \x03(\x0b\x32\x18.jurybox.v1.CheckOutcomeb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17jurybox/v1/stored.proto\x12\njurybox.v1\x1a\x16jurybox/v1/check.proto\x1a\x15jurybox/v1/item.proto\x1a\x17jurybox/v1/record.proto\"\x8b\x01\n\x04\x43\x61se\x12\"\n\x06record\x18\x01 \x01(\x0b\x32\x12.jurybox.v1.Record\x12&\n\x08recorded\x18\x02 \x01(\x0b\x32\x14.jurybox.v1.Response\x12\'\n\x0b\x61ssessments\x18\x03 \x03(\x0b\x32\x12.jurybox.v1.Record\x12\x0e\n\x06repeat\x18\x04 \x01(\x05\"\xd6\x02\n\x08Response\x12\x11\n\x04text\x18\x01 \x01(\tH\x00\x88\x01\x01\x12$\n\x07\x63ontext\x18\x02 \x03(\x0b\x32\x13.jurybox.v1.Passage\x12\x17\n\x0freports_context\x18\x03 \x01(\x08\x12(\n\ntool_calls\x18\x04 \x03(\x0b\x32\x14.jurybox.v1.ToolCall\x12\x17\n\nlatency_ms\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12$\n\x07\x66\x61ilure\x18\x06 \x01(\x0b\x32\x13.jurybox.v1.Failure\x12\x11\n\tknowledge\x18\x07 \x01(\t\x12\x12\n\x05rival\x18\x08 \x01(\tH\x02\x88\x01\x01\x12 \n\x06played\x18\t \x03(\x0b\x32\x10.jurybox.v1.Turn\x12\x11\n\tall_turns\x18\n \x01(\x08\x12\x11\n\tcut_short\x18\x0b \x01(\x08\x42\x07\n\x05_textB\r\n\x0b_latency_msB\x08\n\x06_rival\";\n\rCheckOutcomes\x12*\n\x08outcomes\x18\x01 \x03(\x0b\x32\x18.jurybox.v1.CheckOutcomeb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,7 +37,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CASE']._serialized_start=112
   _globals['_CASE']._serialized_end=251
   _globals['_RESPONSE']._serialized_start=254
-  _globals['_RESPONSE']._serialized_end=577
-  _globals['_CHECKOUTCOMES']._serialized_start=579
-  _globals['_CHECKOUTCOMES']._serialized_end=638
+  _globals['_RESPONSE']._serialized_end=596
+  _globals['_CHECKOUTCOMES']._serialized_start=598
+  _globals['_CHECKOUTCOMES']._serialized_end=657
 # @@protoc_insertion_point(module_scope)

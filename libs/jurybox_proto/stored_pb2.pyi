@@ -77,6 +77,7 @@ class Response(_message.Message):
     RIVAL_FIELD_NUMBER: _builtins.int
     PLAYED_FIELD_NUMBER: _builtins.int
     ALL_TURNS_FIELD_NUMBER: _builtins.int
+    CUT_SHORT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The answer. Absent when there is a failure."""
     reports_context: _builtins.bool
@@ -91,6 +92,8 @@ class Response(_message.Message):
     """Makes it a pair: this is response a, and `text` is response b."""
     all_turns: _builtins.bool
     """Whether the answers of earlier turns are the target's own too."""
+    cut_short: _builtins.bool
+    """Whether the conversation ends early. One that fails is kept if it had already broken a hard check."""
     @_builtins.property
     def context(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.Passage]:
         """The passages that the target says it retrieved, or else those found in the knowledge base."""
@@ -120,10 +123,11 @@ class Response(_message.Message):
         rival: _builtins.str | None = ...,
         played: _abc.Iterable[_record_pb2.Turn] | None = ...,
         all_turns: _builtins.bool = ...,
+        cut_short: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_rival", b"_rival", "_text", b"_text", "failure", b"failure", "latency_ms", b"latency_ms", "rival", b"rival", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_rival", b"_rival", "_text", b"_text", "all_turns", b"all_turns", "context", b"context", "failure", b"failure", "knowledge", b"knowledge", "latency_ms", b"latency_ms", "played", b"played", "reports_context", b"reports_context", "rival", b"rival", "text", b"text", "tool_calls", b"tool_calls"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms", "_rival", b"_rival", "_text", b"_text", "all_turns", b"all_turns", "context", b"context", "cut_short", b"cut_short", "failure", b"failure", "knowledge", b"knowledge", "latency_ms", b"latency_ms", "played", b"played", "reports_context", b"reports_context", "rival", b"rival", "text", b"text", "tool_calls", b"tool_calls"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__latency_ms: _TypeAlias = _typing.Literal["latency_ms"]  # noqa: Y015
     _WhichOneofArgType__latency_ms: _TypeAlias = _typing.Literal["_latency_ms", b"_latency_ms"]  # noqa: Y015

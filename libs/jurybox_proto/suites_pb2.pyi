@@ -821,7 +821,7 @@ class EstimateLine(_message.Message):
     OUTPUT_TOKENS_FIELD_NUMBER: _builtins.int
     USD_FIELD_NUMBER: _builtins.int
     role: _builtins.str
-    """"target", "judge", "assistant" or "generator"."""
+    """"target", "simulated user", "judge", "assistant" or "generator"."""
     name: _builtins.str
     """Its name."""
     due: Global___Due.ValueType

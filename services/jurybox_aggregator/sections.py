@@ -39,6 +39,7 @@ def rubric_result(suite: Suite, locale: str, group: Group) -> report_pb2.RubricR
         veto=rubric.veto,
         descriptions=rubric.descriptions,
         mode=rubric.mode or MODES[0],
+        scope=rubric.scope,
     )
     for tag, tally in sorted(group.tags.items(), key=lambda entry: (-entry[1].total(), entry[0]))[:MOST_TAGS]:
         # A tag holds few of the sample's labels, and a handful says less than the jury's error rates do.

@@ -74,6 +74,7 @@ class Collection:
 
     async def probe(self, job: Job, case: Record) -> ProbeTargetResponse:
         exchange = await self._target.respond(job, Case(record=case), lambda _: [])
+        exchange.response.cut_short = is_scenario(case)  # only its first turn is asked
         record = answered(case, exchange.response)
         probe = ProbeTargetResponse(raw_reply=exchange.raw_reply[:PROBE_REPLY_CHARACTERS], record=record)
         if exchange.response.HasField("text"):
@@ -88,9 +89,14 @@ class Collection:
         position, response = row.outline.position, row.response
         case_position.set(position)
         # An answer is kept for the whole run. A failure is asked again once in each revision.
-        if response is None or (not response.HasField("text") and asked_in < self._key.revision):
+        # So is a conversation that was kept only for breaking checks that have since changed.
+        unfinished = response and response.cut_short and checks_digest != self._checks_digest
+        if response is None or (
+            (unfinished or not response.HasField("text")) and asked_in < self._key.revision
+        ):
             entry = partial(queries.response_entry, self._key, position, row.case.record)
             response = await self._respond(job, row.case, lambda response: [entry(response)])
+            checks_digest = queries.UNCHECKED
         job.done += 1
         if not response.HasField("text"):
             return

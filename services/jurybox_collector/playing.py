@@ -91,11 +91,9 @@ class Player:
         self, case: Record, so_far: Response, asking: Response, where: str, failure: Failure
     ) -> Response:
         """A turn that broke a hard check has failed the case, whatever went wrong after it."""
-        if so_far.HasField("text"):
-            # What the case expects of its last turn cannot be held against an earlier one.
-            bare = Record(id=case.id, locale=case.locale, context=case.context)
-            if await self._breaks_a_check(answered(bare, so_far)):
-                return so_far
+        so_far.cut_short = True
+        if so_far.HasField("text") and await self._breaks_a_check(answered(case, so_far)):
+            return so_far
         failure.message = f"{where}: {failure.message}"
         return Response(failure=failure, played=asking.played, all_turns=True)
 

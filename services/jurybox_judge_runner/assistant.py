@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from yarl import URL
 
 from jurybox.errors import InputError
+from jurybox.suite.scopes import task_for
 from jurybox.suite.settled import anchors_in, rubric_named, scale_of
 from jurybox_core.scale import Scale
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNREADABLE
@@ -55,7 +56,10 @@ async def assist(database: Database, callers: Callers, job: Job) -> None:
     async def ask(record: Record) -> None:
         rubric, subject = rubric_named(suite, record.rubric), Subject(0, record, Case())
         instructions = _TEMPLATES.get_template("assistant.txt").render(
-            rubric=rubric, anchors=anchors_in(rubric, record.locale), most=MOST_HIGHLIGHTS
+            rubric=rubric,
+            anchors=anchors_in(rubric, record.locale),
+            most=MOST_HIGHLIGHTS,
+            task=task_for(rubric.scope, record),
         )
         messages = [
             {"role": "system", "content": instructions},

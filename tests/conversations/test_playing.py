@@ -3,13 +3,18 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from jurybox.records import read_records, write_records
+from jurybox.records.conversations import turns_of
 from jurybox_core.scale import CLAIM_SCALE, Scale
 from jurybox_proto.item_pb2 import Vote
+from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.judges.each_turn import vote_of_turns
 from tests.conversations.parties import scripted, talkative_user
 from tests.support.stand_in import error, truth_of, vote
+from tests.support.team import fill_sheet
 from tests.support.writer import asked_for, question, slots, writer
 
 SCENARIO = {"persona": "Newcomer", "goal": "Learn the leave rules.", "max_turns": 5}
@@ -94,6 +99,32 @@ def test_a_rubrics_scope_says_what_is_judged(team, scope, label, calls):
 )
 def test_a_conversation_takes_its_worst_turns_label_and_an_error_is_no_verdict(labels, scale, expected):
     assert vote_of_turns([Vote(label=label) for label in labels], scale).label == expected
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.lists(st.sampled_from(["user", "assistant", "system", "tool"]), max_size=8))
+def test_a_turn_is_judged_with_all_that_came_before_it_and_nothing_later(roles):
+    history = [{"role": role, "content": str(at), "passages": at} for at, role in enumerate(roles)]
+    record = Record(history=history, context=[{"text": "A passage."}] * 9, reference="Last.", all_turns=True)
+    *earlier, last = turns_of(record)
+    assert (len(earlier), last) == (roles.count("assistant"), record)
+    for turn in earlier:
+        shown = [*(each.content for each in turn.history), *filter(None, [turn.input])]
+        assert shown == list(map(str, range(int(turn.response))))
+        assert (len(turn.context), turn.reference) == (int(turn.response), "")
+
+
+def test_conversations_labelled_on_a_sheet_seat_a_judge_of_each_turn(team):
+    team.rubric["scope"] = "turn"
+    team.suite |= {"calibration": None, "sample_size": 12}
+    team.write("cases.jsonl", [scripted(str(n), "BAD" if n % 2 else "one", "two") for n in range(14)])
+    (sheet,) = team.run().out.glob("*.csv")
+    rows = fill_sheet(sheet, lambda row: truth_of(row["history"]))
+    assert rows[0]["criteria"].startswith("Label the worst of the application’s turns.")
+    assert team.jurybox("labels", "import", sheet).status == 0
+    result = team.run()
+    assert (result.judges["a"]["macro_f1"], result.rubric["counts"]["failed"]) == (1, 7)
+    assert len(team.stand_in.calls_to("bot")) == 28
 
 
 def test_a_history_reaches_a_model_and_the_judges_but_is_not_held_against_the_target(team):

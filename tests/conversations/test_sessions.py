@@ -65,8 +65,10 @@ def test_a_turn_that_always_fails_leaves_the_case_unscored_and_is_named(team):
 def test_a_veto_is_not_lost_when_a_later_turn_fails(team):
     target = Remembering(team, "ours")
     target.trouble = lambda message: error(400) if "three" in message else None
-    team.write("cases.jsonl", [scripted("a", "one", "BAD", "three")])
-    assert team.run().item("a")["failed_checks"]["forbidden_text"].startswith("Turn 2: ")
+    team.write("cases.jsonl", [scripted("a", "one", "BAD", "three", expected={"last": "three"})])
+    team.suite["checks"].append({"kind": "expected_fields"})
+    ((check, reason),) = team.run().item("a")["failed_checks"].items()
+    assert (check, reason[:8]) == ("forbidden_text", "Turn 2: ")
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])

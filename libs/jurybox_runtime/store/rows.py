@@ -87,6 +87,9 @@ def answered(case: Record, response: Response) -> Record:
     record = Record()
     record.CopyFrom(case)
     record.all_turns = response.all_turns
+    if response.cut_short:  # what the case expects might have come later
+        for name in ("expected", "expected_calls", "reference"):
+            record.ClearField(name)
     if response.played:
         record.history.extend(response.played[:-1])
         record.input = response.played[-1].content

@@ -8,6 +8,7 @@ from pathlib import Path
 from jurybox.api import Api
 from jurybox.records import write_records
 from jurybox.records.pairs import is_pair, turned_round
+from jurybox.suite.scopes import task_for
 from jurybox.suite.settled import PAIRWISE
 from jurybox_core.orders import shown_turned
 from jurybox_gateway.intake.spool import Spool
@@ -49,13 +50,14 @@ def write_sheet(path: Path, rows: Iterable[Record], rubrics: Rubrics, reviewer: 
 def _with_instructions(rows: Iterable[Record], rubrics: Rubrics) -> Iterator[Record]:
     for row in rows:
         rubric = rubrics[row.rubric]
-        for name in ("latency_ms", "tags", "fields", "expected"):
+        for name in ("latency_ms", "tags", "fields", "expected", "expected_calls", "scenario"):
             row.ClearField(name)
         described = [
             f"{option}: {rubric.descriptions[option]}" if option in rubric.descriptions else option
             for option in rubric.options
         ]
         row.fields.update(
-            criteria=rubric.criteria, options=("\n" if rubric.descriptions else " / ").join(described)
+            criteria="\n\n".join(filter(None, [task_for(rubric.scope, row), rubric.criteria])),
+            options=("\n" if rubric.descriptions else " / ").join(described),
         )
         yield turned_round(row) if is_pair(row) and shown_turned(item_key(row)) else row

@@ -176,8 +176,9 @@ class Cases:
         case = Case(record=row)
         for name in (*_ABOUT_THE_RESPONSE, *_ABOUT_A_RUBRIC):
             case.record.ClearField(name)  # type: ignore[arg-type]
-        if not is_scenario(row):
+        if row.all_turns or self._spec.audit or (row.history and rows.has_response(row)):
             case.record.ClearField("scenario")  # it has been played
+        rows.check_scenario(case.record)
         case.record.tags[:] = dict.fromkeys(row.tags)
         if not self._spec.audit:
             case.assessments.add(rubric=row.rubric, place=row.place)

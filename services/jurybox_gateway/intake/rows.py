@@ -38,8 +38,7 @@ def check_row(record: Record) -> None:
     if "" in record.human or "" in record.judges or "" in record.orders:
         raise InputError("a reviewer or judge has no name.")
     _check_pair(record)
-    if is_scenario(record) and (problem := scenario_mistake(record)):
-        raise InputError(problem)
+    check_scenario(record)
     if record.all_turns and is_pair(record):
         raise InputError("a pair is two last responses to one history. Leave out all_turns.")
     if record.locale:
@@ -47,6 +46,11 @@ def check_row(record: Record) -> None:
             record.locale = normal_locale(record.locale)
         except ValueError as error:
             raise InputError(str(error)) from None
+
+
+def check_scenario(record: Record) -> None:
+    if is_scenario(record) and (problem := scenario_mistake(record)):
+        raise InputError(problem)
 
 
 def _check_pair(record: Record) -> None:

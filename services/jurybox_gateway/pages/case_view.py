@@ -97,6 +97,7 @@ class CaseView:
     checks: list[CheckView]
     items: list[ItemView]
     context_source: str
+    retrieval: str
 
     @property
     def claims(self) -> list[ClaimView]:
@@ -154,6 +155,7 @@ class CaseViewer:
             checks=list(checks.values()),
             items=[self.item(item) for item in judged],
             context_source=first.context_source,
+            retrieval=first.retrieval,
         )
 
     def item(self, item: Item) -> ItemView:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jurybox.phrases import counted
+from jurybox.suite.scopes import task_for
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.suite_pb2 import Rubric
 
@@ -92,3 +93,7 @@ def time_for(items: int) -> str:
     if minutes >= 90:
         return f"about {counted(round(minutes / 60), 'hour')}"
     return f"about {counted(minutes if minutes < 10 else 5 * round(minutes / 5), 'minute')}"
+
+
+def task(item: review.Assignment) -> str:
+    return task_for(item.rubric.scope, item.record)
