@@ -16,7 +16,7 @@ def test_traffic_is_scored_by_the_calibrated_jury_without_the_suites_cases_or_ta
         "Thanks": ("pass", "jury"),
         "Cancel it": ("fail", "jury"),
     }
-    assert any("Skipped 1 call that ended in an error" in note for note in result.report["notes"])
+    assert "Skipped 1 call that ended in an error" in result.output
     assert not team.stand_in.calls_to("bot")
     assert any('book({"days":2})\nResult: L-7' in call.last_message for call in team.stand_in.judge_calls())
 
@@ -26,7 +26,7 @@ def test_an_imported_file_runs_as_recorded_responses_and_its_earlier_calls_are_c
         "traffic", "import", log_of(team), "--to", team.folder / "t.csv", "--locale", "en"
     )
     assert "Read 2 conversations from 5 logged calls" in imported.output
-    team.suite |= {"cases": "t.csv", "targets": {"logs": {"recorded": "t.csv"}}}
+    team.suite["targets"] = {"logs": {"recorded": "t.csv"}}
     team.suite["checks"] = [{"kind": "permitted_tools", "tools": ["look"]}]
     failures = {item["input"]: item.get("failed_checks") for item in team.run().items}
     assert failures == {
@@ -44,6 +44,8 @@ def test_traffic_joins_the_golden_set_as_pending_and_a_second_import_undoes_no_a
     cases = read_lines(team.folder / "golden.jsonl")
     assert [(case["state"], "response" in case) for case in cases] == [("approved", False)] * 2
     assert "Be brief" not in str(cases)
+    scored = team.reporting("traffic", "score", team.save_suite(), log_of(team), "--locale", "en")
+    assert scored.report["overall"]["cases"] == 2
 
 
 def test_a_bad_log_writes_nothing(team):

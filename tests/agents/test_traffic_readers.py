@@ -108,6 +108,7 @@ def test_each_conversation_gets_the_likeliest_of_the_locales(read):
         ('{"messages": [', "not valid JSON"),
         ('{"question": "a"}', "neither a chat log nor an OTLP trace"),
         ('{"messages": [{"role": "robot", "content": "a"}]}', "needs the role"),
+        (json.dumps(document(span(0, {"gen_ai.input.messages": [{"parts": []}]}))), "needs the role"),
         ('{"messages": "a"}', "must be a list"),
         ('{"resourceSpans": [{"scopeSpans": {"a": 1}}]}', "scopeSpans must be a list"),
         (json.dumps(document(span(0, {}, startTimeUnixNano="noon"))), "whole number of nanoseconds"),

@@ -55,7 +55,9 @@ class Exchange:
     def add(self, messages: Any, role: str = "") -> None:
         """`role` is that of messages that name none."""
         for message in listed(messages):
-            self._add_message({"content": message} if isinstance(message, str) else message, role)
+            self._add_message(
+                {"role": role or USER, "content": message} if isinstance(message, str) else message, role
+            )
 
     def _add_message(self, message: Any, role: str) -> None:
         if not isinstance(message, dict):

@@ -24,7 +24,9 @@ def add_content(exchange: Exchange, span: Span) -> None:
         attributes = event.attributes | attributes
     sent, answered = _in_events(span.events)
     exchange.add([{"parts": _decoded(attributes.get("gen_ai.system_instructions"))}], SYSTEM)
-    exchange.add(_in_attributes(attributes, "gen_ai.input.messages", "gen_ai.prompt") or sent, USER)
+    sent = _in_attributes(attributes, "gen_ai.input.messages", "gen_ai.prompt") or sent
+    # The current form names every role, so one that is missing is not guessed.
+    exchange.add(sent, "" if "gen_ai.input.messages" in attributes else USER)
     # Each output message is another choice, and users were shown one.
     choices = _in_attributes(attributes, "gen_ai.output.messages", "gen_ai.completion") or answered
     is_agent = attributes.get("gen_ai.operation.name") == "invoke_agent"

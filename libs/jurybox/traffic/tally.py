@@ -52,5 +52,5 @@ class Tally:
         if self.attachments:
             yield f"A marker such as [image] stands for {counted(self.attachments, 'part')} other than text."
         if self.system_prompts:
-            fate = "Kept, for judges and reviewers to read," if self.keeps_system else "Left out"
-            yield f"{fate} the system prompt of {counted(self.system_prompts, 'conversation')}."
+            prompts = f"the system prompt of {counted(self.system_prompts, 'conversation')}"
+            yield f"Kept {prompts}, for judges to read." if self.keeps_system else f"Left out {prompts}."

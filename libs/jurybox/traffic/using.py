@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from itertools import chain, count
 
 from jurybox.api import Api, golden_upload
-from jurybox_proto.golden_pb2 import APPROVAL_PENDING, ENTRY_KIND_CASE, CaseFilter, Condition, GoldenEntry
+from jurybox_proto.golden_pb2 import APPROVAL_PENDING, ENTRY_KIND_CASE, Condition, GoldenEntry
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.service_pb2 import StreamGoldenRequest
 from jurybox_proto.suite_pb2 import Suite
 
 TAG = "production traffic"
-# A run of traffic leaves out the suite's own cases, which it has no responses to.
-ONLY_TRAFFIC = CaseFilter(conditions=[Condition(name="tag", values=[TAG])])
+# Traffic brings its own cases. A run of it leaves out the suite's, which it has no responses to.
+ONLY_TRAFFIC = Condition(name="tag", values=[TAG])
 
 
 def is_traffic(record: Record) -> bool:
@@ -31,7 +31,7 @@ async def add_to_golden_set(api: Api, suite: str, conversations: Iterable[Record
         async for part in api.stream_golden(StreamGoldenRequest(suite=suite, kind=ENTRY_KIND_CASE))
         for entry in part.entries
     }
-    new = (_entry(record) for record in conversations if record.id not in known)
+    new = (entry for entry in map(_entry, conversations) if entry.record.id not in known)
     if (first := next(new, None)) is None:
         return 0
     return (await api.import_golden(golden_upload(suite, chain([first], new)))).change.added
@@ -41,6 +41,10 @@ def _entry(record: Record) -> GoldenEntry:
     """The last question with its history. The target has a system prompt of its own."""
     history = (turn for turn in record.history if turn.role != "system")
     case = Record(
-        id=record.id, input=record.input, history=history, locale=record.locale, tags=["from production"]
+        id=f"from-{record.id}",
+        input=record.input,
+        history=history,
+        locale=record.locale,
+        tags=["from production"],
     )
     return GoldenEntry(record=case, approval=APPROVAL_PENDING, place=record.place)

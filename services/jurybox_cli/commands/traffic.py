@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import chain
 from pathlib import Path
 
 from jurybox.api import run_upload
@@ -11,7 +10,7 @@ from jurybox.errors import InputError
 from jurybox.phrases import counted
 from jurybox.records import normal_locale, write_records
 from jurybox.suite.file import read_suite
-from jurybox.traffic import ONLY_TRAFFIC, Tally, add_to_golden_set, is_traffic, read_traffic, traffic_target
+from jurybox.traffic import Tally, add_to_golden_set, read_traffic, traffic_target
 from jurybox_cli.commands.running import report_on, submitted_run
 from jurybox_cli.connection import connect, one_at_a_time
 from jurybox_cli.outputs import check_writable
@@ -29,7 +28,7 @@ async def convert(settings: Settings, files: list[Path], to: Path, locales: list
         raise InputError(f"--to would replace the log {to}. Choose another path.")
     with _conversations(files, locales, Tally(keeps_system=system)) as records:
         write_records(to, records)
-    say(f"Wrote {to}. Next: name it as a suite's `cases` and as a target's `recorded`, then `jurybox run`.")
+    say(f"Wrote {to}. Next: name it as a target's `recorded` file, then `jurybox run` that target.")
     return Exit.DONE
 
 
@@ -43,18 +42,17 @@ async def score(
     max_spend: float | None,
     fresh: bool,
 ) -> Exit:
-    file, tally = read_suite(path), Tally(keeps_system=system)
+    file = read_suite(path)
     check_writable(out)
-    spec = RunSpec(suite=file.suite, target=traffic_target(file.suite), select=ONLY_TRAFFIC)
+    spec = RunSpec(suite=file.suite, target=traffic_target(file.suite))
     suite = spec.suite
     suite.MergeFrom(Suite(max_spend=max_spend))
     suite.targets[spec.target].CopyFrom(Target(recorded=files[0].name))
-    with _conversations(files, locales or suite.application.locales, tally) as records:
-        spec.notes.extend([tally.headline, *tally.remarks()])
-        # Labelled rows may leave their input to the suite's own cases.
-        cases = chain((case for case in file.cases_so_far() if not is_traffic(case)), records)
+    with _conversations(files, locales or suite.application.locales, Tally(keeps_system=system)) as records:
         labels = file.records_if_named(suite.calibration)
-        upload = run_upload(spec, cases, records, labels, documents=file.documents(), fresh=fresh)
+        upload = run_upload(
+            spec, file.cases_so_far(), records, labels, documents=file.documents(), fresh=fresh
+        )
         async with one_at_a_time(settings, suite.name, spec.target), connect(settings) as api:
             return await report_on(settings, api, await submitted_run(api, upload), out)
 

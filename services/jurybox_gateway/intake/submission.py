@@ -7,6 +7,7 @@ from jurybox.references import CurrentPassages
 from jurybox.suite.case_plan import check_order
 from jurybox.suite.policy import keep_rubrics
 from jurybox.suite.settled import PAIRWISE
+from jurybox.traffic import ONLY_TRAFFIC, is_traffic
 from jurybox_core.digest import Digest, digest
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.calibration import CalibrationRows
@@ -134,6 +135,11 @@ class Submission:
         raise InputError(f"There are no cases. Each is a row with an input.{advice}")
 
     def _add_recorded(self, record: Record) -> None:
+        if is_traffic(record):
+            if record.id not in self._cases:
+                self._cases.add(record)
+            if ONLY_TRAFFIC not in self.spec.select.conditions:
+                self.spec.select.conditions.append(ONLY_TRAFFIC)
         self._answers += self._cases.add_recorded(record)
 
     def _finish_spec(self) -> None:

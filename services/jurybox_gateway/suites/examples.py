@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select
 
 from jurybox.records.conversations import ASSISTANT, USER, is_scenario
 from jurybox.suite.conversation_mistakes import most_turns
+from jurybox.traffic import is_traffic
 from jurybox_gateway.intake.rows import default_locale
 from jurybox_gateway.suites.golden_index import GoldenIndex
 from jurybox_gateway.suites.upload import KeptUpload, files_of
@@ -45,7 +46,7 @@ def examples_for(
     spread = lines[:: len(lines) // MEASURED + 1]
     cases = [entry.record for entry in index.entries(connection, ENTRY_KIND_CASE, spread)]
     responses = list(islice(upload.recorded(target), MEASURED))
-    if not cases:
+    if not cases or any(map(is_traffic, responses)):
         rows = {row.id or number: row.locale for number, row in enumerate(upload.recorded(target))}
         locales, cases = Counter(rows.values()), responses
     by_locale: Counter[str] = Counter()

@@ -8,7 +8,6 @@ from sqlalchemy import select
 from jurybox.api import run_upload
 from jurybox.errors import ConflictError
 from jurybox.suite.settled import chosen_target
-from jurybox.traffic import ONLY_TRAFFIC, is_traffic
 from jurybox_gateway.suites.files import of_file
 from jurybox_gateway.suites.store import read_kept
 from jurybox_proto.generation_pb2 import Order
@@ -60,20 +59,14 @@ class KeptUpload:
         is_recorded = target in self.suite.targets and self.suite.targets[target].recorded
         return self._records(FILE_ROLE_RECORDED, target) if is_recorded else iter(())
 
-    def is_traffic(self, target: str) -> bool:
-        """Imported traffic brings its own cases, and answers none of the golden set's."""
-        return is_traffic(next(self.recorded(target), Record()))
-
     def cases(self, target: str) -> Iterator[Record]:
         """None, since intake adds the golden set's. While that has none, recorded rows are the cases."""
         with self.database.reading() as connection:
             has_cases = next(self.golden.cases(connection, APPROVAL_APPROVED), None) is not None
-        return iter(()) if has_cases and not self.is_traffic(target) else self.recorded(target)
+        return iter(()) if has_cases else self.recorded(target)
 
     def run(self, target: str, *, fresh: bool = False) -> AsyncIterator[SubmitRunRequest]:
         spec = RunSpec(suite=self.suite, target=chosen_target(self.suite, target))
-        if self.is_traffic(spec.target):
-            spec.select.CopyFrom(ONLY_TRAFFIC)
         rows = self.cases(spec.target), self.recorded(spec.target), self.calibration()
         return run_upload(spec, *rows, documents=self.documents(), fresh=fresh)
 

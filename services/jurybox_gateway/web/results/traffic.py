@@ -34,7 +34,7 @@ async def import_traffic(visit: AsEditor) -> Response:
     files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
     tally, added = Tally(keeps_system="system" in typed), None
     try:
-        if not (files and typed.get("suite")):
+        if not files or typed.get("suite") not in dict(await _suites(visit)):
             raise InputError("Choose a suite and a file to import.")
         kept = (await visit.api.get_suite(api.GetSuiteRequest(id=typed["suite"]))).kept
         locales = _locales(typed.get("locale", "")) or kept.suite.application.locales
@@ -72,8 +72,13 @@ async def _keep(visit: Visit, suite_id: str, file_name: str, records: Spool[Reco
     return target
 
 
-async def _form(visit: Visit, typed: dict[str, str], refusal: str) -> Response:
+async def _suites(visit: Visit) -> list[tuple[str, str]]:
+    """The ids and names of those that this server keeps."""
     listed = await visit.api.list_suites(api.ListSuitesRequest())
-    suites = [(kept.id, kept.suite.name) for kept in listed.suites]
+    return [(kept.id, kept.suite.name) for kept in listed.suites if kept.id]
+
+
+async def _form(visit: Visit, typed: dict[str, str], refusal: str) -> Response:
+    suites = await _suites(visit)
     status = 400 if refusal else 200
     return visit.page("results/traffic.html", status, suites=suites, typed=typed, refusal=refusal)
