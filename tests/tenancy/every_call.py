@@ -100,6 +100,7 @@ CALLS = {
     "GetSuite": Walk("viewer", kept),
     "WatchRun": Walk("viewer", run),
     "GetReport": Walk("viewer", run),
+    "GetThemes": Walk("viewer", run),
     "StreamItems": Walk("viewer", run),
     "ListRevisions": Walk("viewer", run),
     "ListItems": Walk("viewer", run),

@@ -8,6 +8,7 @@ import yaml
 from tests.support.team import cases, labelled
 from tests.tenancy.every_call import sheet
 from tests.tenancy.tenant import DOCUMENT, Tenant, unique
+from tests.tuning.blind_spot import blind_judge, rows, tuner
 
 REVIEWER = "Rita"
 
@@ -83,6 +84,20 @@ def writing(t, suite):
     return {"run_id": t.new_run(suite, order={"cases": {"count": 2}})}
 
 
+def with_themes(t, _):
+    order = {"themes": {"run_id": t.run, "without_model": True}}
+    t.ended(t.call("SubmitRun", spec={"order": order}).run.id)
+    return {"number": 1, "name": "themes.json"}
+
+
+def tuned(t, _):
+    t.site.team.stand_in.models |= {"blind": blind_judge, "tuner": tuner}
+    models = {"bot": "bot", "bot2": "bot2", "a": "blind", "writer": "tuner"}
+    kept = t.new_suite(models={name: t.site.team.model(model) for name, model in models.items()})
+    t.call("PutSuiteFiles", id=kept.id, role="FILE_ROLE_CALIBRATION", records=rows())
+    return {"run_id": t.new_run(kept, order={"tuning": {"rubric": "quality", "judge": "a"}})}
+
+
 def deleting_a_project(t, _):
     name = Tenant(t.site).name
     return {"name": name, "form": {"typed": name}}
@@ -130,6 +145,10 @@ MORE = {
     f"POST {SUITE}/{{nouns}}/edit": editing_a_case,
     f"POST {SUITE}/{{nouns}}/decide": form(ticked="rejected", names="1"),
     "POST /runs/import": lambda *_: {"files": {"files": jsonl(labelled(judges={"a": "pass"}))}},
+    "POST /runs/traffic": lambda _, suite: {
+        "form": {"suite": suite.id},
+        "files": {"files": jsonl([{"messages": [{"role": "user", "content": "Hi"}], "response": "Hello."}])},
+    },
     "POST /runs/{run_id}/resume": lambda t, _: {"run_id": t.new_paused_run()},
     f"POST {ITEM}/label": at_desk("take", label="pass"),
     f"POST {ITEM}/regression": at_desk("label", judge="a"),
@@ -151,6 +170,16 @@ MORE = {
     "POST /runs/{run_id}/labelling/keep": lambda t, _: {"run_id": t.new_run(), "form": {"rubric": "quality"}},
     "GET /runs/{run_id}/labelling/sheet": query(items="labels", suffix="csv"),
     "POST /runs/{run_id}/labelling/import": lambda t, _: {"files": {"sheet": jsonl(sheet(t)["records"])}},
+    "GET /runs/{run_id}/themes/download/{name}": with_themes,
+    "GET /runs/{run_id}/themes/{number}": with_themes,
+    "POST /runs/{run_id}/themes/{number}/cases": with_themes,
+    "GET /tuning/new": lambda _, suite: {"query": {"suite": suite.suite.name}},
+    "POST /tuning/new": lambda _, suite: {
+        "query": {"suite": suite.suite.name},
+        "form": {"judge": json.dumps(["quality", "a"])},
+    },
+    "GET /tuning/{run_id}": tuned,
+    "POST /tuning/{run_id}/adopt": tuned,
     "GET /trends": lambda _, suite: {"query": {"suite": suite.suite.name}},
     "GET /releases/new": lambda _, suite: {"query": {"suite": suite.suite.name}},
     "POST /releases/new": lambda _, suite: {

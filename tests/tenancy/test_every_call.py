@@ -22,8 +22,8 @@ HOLDERS = {
     "admin": ("admin",),
     "operator": (),
 }
-# These name an entry or a version of a golden set, which is empty in any other project.
-UNKNOWN = {"ApproveGolden": 400, "DecideGolden": 409}
+# One fails by its row, and the other by the version of a golden set that is empty in any other project.
+UNKNOWN = {"ImportLabels": 400, "DecideGolden": 409}
 
 
 @pytest.fixture(scope="module")
