@@ -81,5 +81,7 @@ def _in_events(events: list[Event]) -> tuple[list[Any], list[Any]]:
         if named:
             sent.append({**body, "role": named[1], "tool_calls": _decoded(body.get("tool_calls"))})
         elif body.get("index", "0") == "0":
-            choices.append(_decoded(body.get("message", body)))
+            message = _decoded(body.get("message", {}))
+            # Instrumentations put a choice's tool calls in its message, or beside it.
+            choices.append(body | message if isinstance(message, dict) else message)
     return sent, choices
