@@ -51,3 +51,14 @@ def test_a_reviewers_note_reaches_the_model_and_votes_stay_hidden_while_they_lab
     folded, shown = (editor.get(f"/runs/{run}/themes/1", params={"reveal": each}).text for each in (0, 1))
     assert "19 of 20 rest only on the jury" in folded
     assert (folded.count("By the jury alone"), shown.count("By the jury alone")) == (0, 19)
+
+
+def test_a_release_leads_to_the_themes_of_its_candidate(faulty, site):
+    editor = site.client("editor")
+    faulty.write("cases.jsonl", cases(10))
+    faulty.suite["targets"]["next"] = {"model": "bot"}
+    faulty.suite["release"] = {"baseline": "current", "candidate": "next"}
+    site.jurybox("release", faulty.save_suite(), "--out", faulty.folder / "release")
+    release = site.call("ListRuns").runs[0].id
+    assert f"/runs/{release}/themes" in editor.get(f"/releases/{release}").text
+    assert "Evaluation of <bdi>next</bdi>" in editor.get(f"/runs/{release}/themes").text

@@ -14,6 +14,7 @@ from jurybox_cli.orders import carried_out, show_effort
 from jurybox_cli.outputs import check_writable
 from jurybox_cli.process import Exit
 from jurybox_cli.terminal import clipped, say
+from jurybox_gateway.pages.formats import percent
 from jurybox_gateway.themes.files import DATA, FILES, PAGE
 from jurybox_proto.generation_pb2 import Generation, Order
 from jurybox_proto.suite_pb2 import Generator, Suite
@@ -99,7 +100,8 @@ def _show_theme(theme: Theme) -> None:
     for each in theme.concentrations:
         say(
             f"   Concentrates in {each.dimension} {clipped(each.value)}: {each.cases:,} of its "
-            f"{counted(each.of_cases, 'case')}, against {each.expected_share:.0%} of all that were tested."
+            f"{counted(each.of_cases, 'case')}, against {percent(each.expected_share)} "
+            "of all that were tested."
         )
     example = theme.examples[0]
     say(f"   Example ({clipped(example.case_id)}): {clipped(example.input, 100)}")
