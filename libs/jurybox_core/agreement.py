@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy.stats import hypergeom
 from sklearn.metrics import cohen_kappa_score, confusion_matrix, f1_score
 
 from jurybox_core.scale import Scale
+
+REMEMBERED = 128
 
 
 @dataclass(frozen=True)
@@ -78,22 +81,37 @@ def agreement(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) 
     if not answered:
         return None
     human, judge = zip(*answered, strict=True)
-    codes = _codes(scale, human), _codes(scale, judge)
+    kappa, confusion = _kappa_and_confusion(scale, human, judge)
     return Agreement(
         answered=len(answered),
         macro_f1=macro_f1(scale, human, judge),
-        kappa=float(cohen_kappa_score(*codes)) if len({*human, *judge}) > 1 else None,
-        confusion=confusion_matrix(*codes, labels=range(len(scale.options))).tolist(),
+        kappa=kappa,
+        confusion=confusion.tolist(),
         table=PassFailTable.of(scale, human, judge),
     )
 
 
 def macro_f1(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) -> float:
     """The mean F1 over the options that reviewers used. A missing vote counts as a miss."""
+    return _macro_f1(scale, tuple(truths), tuple(votes))
+
+
+# scikit-learn takes milliseconds over any input, and a page that follows the labelling asks again and again.
+@lru_cache(maxsize=REMEMBERED)
+def _macro_f1(scale: Scale, truths: tuple[str, ...], votes: tuple[str | None, ...]) -> float:
     human = _codes(scale, truths)
     score = f1_score(human, _codes(scale, votes), labels=np.unique(human), average="macro", zero_division=0)
     # Rounded, so that the order of a sum cannot decide a tie or a threshold.
     return round(float(score), 12)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _kappa_and_confusion(
+    scale: Scale, human: tuple[str, ...], judge: tuple[str, ...]
+) -> tuple[float | None, np.ndarray]:
+    codes = _codes(scale, human), _codes(scale, judge)
+    kappa = float(cohen_kappa_score(*codes)) if len({*human, *judge}) > 1 else None
+    return kappa, confusion_matrix(*codes, labels=range(len(scale.options)))
 
 
 def _codes(scale: Scale, labels: Iterable[str | None]) -> np.ndarray:
