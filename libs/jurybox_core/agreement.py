@@ -25,6 +25,8 @@ class PassFailTable:
     false_fails: int = 0
     false_passes: int = 0
     true_fails: int = 0
+    # How many labels give the evidence of one case, where some are turns of one conversation.
+    overlap: float = 1
 
     @classmethod
     def of(cls, scale: Scale, truths: Iterable[str], votes: Iterable[str | None]) -> "PassFailTable":
@@ -46,8 +48,7 @@ class PassFailTable:
 
         `growth` asks what the test would say of that many times the labels, in the same proportions.
         """
-        cells = (self.true_passes, self.false_fails, self.false_passes, self.true_fails)
-        true_passes, false_fails, false_passes, true_fails = (round(cell * growth) for cell in cells)
+        true_passes, false_fails, false_passes, true_fails = self._cases(growth)
         total = true_passes + false_fails + false_passes + true_fails
         if not total:
             return 1
@@ -57,11 +58,14 @@ class PassFailTable:
 
     def size(self, level: float) -> float:
         """The chance that shuffled votes would have a p-value of at most `level`."""
-        voted_pass = self.true_passes + self.false_passes
-        p_values = hypergeom.sf(
-            np.arange(-1, self.passes + 1), self.passes + self.fails, self.passes, voted_pass
-        )
+        true_passes, false_fails, false_passes, _ = cells = self._cases()
+        passes = true_passes + false_fails
+        p_values = hypergeom.sf(np.arange(-1, passes + 1), sum(cells), passes, true_passes + false_passes)
         return float(np.max(p_values, where=p_values <= level, initial=0))
+
+    def _cases(self, growth: float = 1) -> list[int]:
+        cells = (self.true_passes, self.false_fails, self.false_passes, self.true_fails)
+        return [round(cell * growth / self.overlap) for cell in cells]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Which judges have earned the right to score, and which of them sit on the jury."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -11,6 +12,7 @@ from typing import Protocol, TypeVar
 from jurybox_core.agreement import Agreement, PassFailTable, agreement, macro_f1
 from jurybox_core.jury import majority
 from jurybox_core.probes import ProbeScores
+from jurybox_core.rates import design_effect
 from jurybox_core.scale import Scale
 from jurybox_core.steps import SIGNIFICANCE, Looks, take_looks
 from jurybox_core.tuned import Tunable, tuned_key
@@ -42,6 +44,8 @@ class Origins:
     suggested: Mapping[str, Collection[int]] = field(default_factory=dict)
     # For each judge, the indexes of labels that its prompt was tuned on.
     tuned: Mapping[str, Collection[int]] = field(default_factory=dict)
+    # For each label, the conversation that its item is one turn of, if any.
+    conversations: Sequence[str | None] = ()
 
     def fair_to(self, judges: Collection[str], values: Sequence[T]) -> list[T]:
         """The entries for labels that none of those judges suggested or was tuned on."""
@@ -125,7 +129,12 @@ def gate(
     for judge, cast in votes.items():
         fair = partial(origins.fair_to, [judge])
         standings[judge] = standing(
-            scale, fair(truths), fair(cast), rules, origins.looks and fair(origins.looks)
+            scale,
+            fair(truths),
+            fair(cast),
+            rules,
+            origins.looks and fair(origins.looks),
+            fair(origins.conversations),
         )
         if probes and not (rules.paper or standings[judge].objection):
             standings[judge] = replace(standings[judge], objection=_probe_objection(probes.get(judge, {})))
@@ -147,11 +156,16 @@ def standing(
     votes: Sequence[str | None],
     rules: Rules,
     looks: Sequence[int | None] | None = None,
+    conversations: Sequence[str | None] = (),
 ) -> Standing:
     """A judge needs a usable calibration set, votes on 90% of it, a macro-F1 above the threshold, and
     to beat chance at 5%, both now and at the end of some step. The paper asks only for the macro-F1.
+
+    Against chance, the turns of one conversation count as one case.
     """
-    measured = agreement(scale, truths, votes)
+    overlap = design_effect(len(truths), Counter(filter(None, conversations)).values())
+    if measured := agreement(scale, truths, votes):
+        measured = replace(measured, table=replace(measured.table, overlap=overlap))
     if (unusable := calibration_objection(scale, truths)) and not (rules.paper and truths):
         return Standing(measured, unusable)
     if measured is None or (not rules.paper and measured.answered / len(truths) < MIN_ANSWERED):
@@ -161,7 +175,9 @@ def standing(
     if rules.paper:
         return Standing(measured, None)
     looks = looks or [0] * len(truths)
-    taken = take_looks(_growing_record(scale, truths, votes, looks))
+    taken = take_looks(
+        replace(table, overlap=overlap) for table in _growing_record(scale, truths, votes, looks)
+    )
     p_value = round(measured.table.p_value(), 12)
     if taken.beat_chance and p_value <= SIGNIFICANCE:
         return Standing(measured, None, taken)

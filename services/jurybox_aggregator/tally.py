@@ -1,6 +1,7 @@
 """Counting a set of items, and estimating its pass rate."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict
 from enum import StrEnum
 from typing import NamedTuple
@@ -61,8 +62,8 @@ class Kind(NamedTuple):
 
 
 class Tally(Counter[Kind]):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, kinds: Iterable[Kind] = ()) -> None:
+        super().__init__(kinds)
         # For each conversation, its rows that count in the rate, and those of them with a random label.
         self._turns: Counter[str] = Counter()
         self._random_turns: Counter[str] = Counter()

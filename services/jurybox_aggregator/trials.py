@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -27,6 +27,7 @@ from jurybox_runtime.store.labelled import tests_judges
 from jurybox_runtime.store.rows import PAGE, among
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.store.tables.annotation import marks
+from jurybox_runtime.store.tables.collector import responses
 from jurybox_runtime.store.tables.judge_runner import probes, votes
 
 # A row of the marks table.
@@ -50,6 +51,8 @@ class Trial:
     probed: dict[str, dict[tuple[int, int, str], Any]] = field(default_factory=lambda: defaultdict(dict))
     # The tags of the run's own labelled pairs, by slot.
     tags: dict[int, list[str]] = field(default_factory=dict)
+    # The conversations that the run's own labelled rows are turns of, by slot.
+    conversations: Mapping[int, str] = field(default_factory=dict)
 
     @cached_property
     def scale(self) -> Scale:
@@ -86,7 +89,8 @@ class Trial:
 
     @cached_property
     def origins(self) -> Origins:
-        return origins_of(self.tested, self.models, self.at_hand)
+        turns_of = [self.conversations.get(mark.slot) for mark in self.tested]
+        return replace(origins_of(self.tested, self.models, self.at_hand), conversations=turns_of)
 
     def orders(self, judge: str) -> dict[int, Orders]:
         """The judge's votes on the calibration set's pairs, by slot."""
@@ -170,6 +174,13 @@ class Trial:
         return [json.loads(mark.human) for mark in self.marks if mark.seen]
 
 
+def _conversations(connection: Connection, key: RevisionKey, slots: list[int]) -> dict[int, str]:
+    query = select(responses.c.position, responses.c.conversation).where(
+        key.of_run.owns(responses), among(responses.c.position, slots), responses.c.conversation.is_not(None)
+    )
+    return {row.position: row.conversation for row in connection.execute(query)}
+
+
 class Trials:
     def __init__(self, connection: Connection, key: RevisionKey, suite: Suite, plan: Plan) -> None:
         self.stopped = 0
@@ -177,6 +188,7 @@ class Trials:
         stopped_slots = set(plan.stopped_slots)
         self._suite = suite
         self._rubrics = {rubric.name: rubric for rubric in suite.rubrics}
+        self._conversations: dict[int, str] = {}
         self.by_group: dict[tuple[str, str], Trial] = {}
         self.marks: dict[tuple[int, str], Mark] = {}
         columns = [column for column in marks.c if column.name not in ("project", "run", "revision")]
@@ -206,6 +218,7 @@ class Trials:
         )
         for start in range(0, len(slots), PAGE):
             page = query.where(key.owns(votes), among(votes.c.slot, slots[start : start + PAGE]))
+            self._conversations.update(_conversations(connection, key, slots[start : start + PAGE]))
             for vote in connection.execute(page):
                 if tested := self.marks.get((vote.slot, vote.rubric)):
                     self.of(vote.rubric, tested.locale).hear(tested, vote)
@@ -223,5 +236,6 @@ class Trials:
                 rules,
                 judge_models(self._suite, self._rubrics[rubric]),
                 self._suite.judges,
+                conversations=self._conversations,
             )
         return self.by_group[group]

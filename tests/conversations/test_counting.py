@@ -66,6 +66,13 @@ def test_an_audit_of_ten_conversations_is_as_unsure_as_one_of_ten_cases(team):
     assert whole == pytest.approx(one_each, abs=0.01)
 
 
+def test_a_judge_that_is_right_on_two_conversations_may_be_lucky_however_long_they_are(team):
+    labels = ["fail"] * 10 + ["pass"] * 10
+    rows = [row | {"human": x, "judges": {"j": x}} for row, x in zip(turns(2, bad=1), labels, strict=True)]
+    assert not team.audit(rows).judges["j"]["eligible"]
+    assert team.audit([row | {"conversation": None} for row in rows]).judges["j"]["eligible"]
+
+
 def test_one_conversation_that_goes_wrong_is_one_worse_case_in_a_release(team):
     team.write("old.jsonl", turns(5, bad=0))
     team.write("new.jsonl", turns(5, bad=1))
