@@ -29,7 +29,6 @@ app.add_typer(label_apps.labels, name="labels")
 app.add_typer(label_apps.export, name="export")
 app.add_typer(traffic_app.traffic, name="traffic")
 app.add_typer(tuning_app.commands)
-app.command()(themes_app.themes)
 app.add_typer(admin_apps.projects, name="projects")
 app.add_typer(admin_apps.people, name="people")
 app.add_typer(admin_apps.tokens, name="tokens")
@@ -279,6 +278,9 @@ def review(
     from jurybox_cli.commands.reviewing import review as command
 
     execute(command, run, reviewer, browser)
+
+
+app.command()(themes_app.themes)
 
 
 @app.command()
