@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from jurybox_proto import people_pb2 as jurybox_dot_v1_dot_people__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19jurybox/v1/projects.proto\x12\njurybox.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17jurybox/v1/people.proto\"X\n\x07Project\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x06\x62udget\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05spent\x18\x03 \x01(\x01\x12\x10\n\x08\x64\x65leting\x18\x04 \x01(\x08\x42\t\n\x07_budget\"\xa3\x01\n\x05Token\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x1e\n\x04role\x18\x03 \x01(\x0e\x32\x10.jurybox.v1.Role\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xe0\x01\n\nAuditEvent\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12!\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Person\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x34\n\x07\x64\x65tails\x18\x04 \x03(\x0b\x32#.jurybox.v1.AuditEvent.DetailsEntry\x12\x0f\n\x07outcome\x18\x05 \x01(\t\x1a.\n\x0c\x44\x65tailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x13\n\x11GetProjectRequest\":\n\x12GetProjectResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.Project\"\x15\n\x13ListProjectsRequest\"=\n\x14ListProjectsResponse\x12%\n\x08projects\x18\x01 \x03(\x0b\x32\x13.jurybox.v1.Project\"G\n\x14\x43reateProjectRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x13\n\x06\x62udget\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_budget\"=\n\x15\x43reateProjectResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.Project\"C\n\x10SetBudgetRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x13\n\x06\x62udget\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_budget\"9\n\x11SetBudgetResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.Project\"\'\n\x14\x44\x65leteProjectRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteProjectResponse\"\x1b\n\x19\x43reateOperatorLinkRequest\"B\n\x1a\x43reateOperatorLinkResponse\x12$\n\x04link\x18\x01 \x01(\x0b\x32\x16.jurybox.v1.SignInLink\"P\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04role\x18\x02 \x01(\x0e\x32\x10.jurybox.v1.Role\x12\x0c\n\x04\x64\x61ys\x18\x03 \x01(\x05\"G\n\x13\x43reateTokenResponse\x12 \n\x05token\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Token\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x13\n\x11ListTokensRequest\"7\n\x12ListTokensResponse\x12!\n\x06tokens\x18\x01 \x03(\x0b\x32\x11.jurybox.v1.Token\"&\n\x12RevokeTokenRequest\x12\x10\n\x08token_id\x18\x01 \x01(\t\"7\n\x13RevokeTokenResponse\x12 \n\x05token\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Token\"R\n\x16ListAuditEventsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\toperators\x18\x03 \x01(\x08\"Z\n\x17ListAuditEventsResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.jurybox.v1.AuditEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"x\n\x11\x44\x65leteRunsRequest\x12\x10\n\x06run_id\x18\x01 \x01(\tH\x00\x12\x31\n\x0b\x62\x65\x66ore_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.TimestampH\x00\x12\x15\n\rvalidate_only\x18\x03 \x01(\x08\x42\x07\n\x05which\"6\n\x12\x44\x65leteRunsResponse\x12\x0f\n\x07\x64\x65leted\x18\x01 \x01(\x05\x12\x0f\n\x07running\x18\x02 \x01(\x05\x32\xb5\x07\n\x0eProjectService\x12P\n\nGetProject\x12\x1d.jurybox.v1.GetProjectRequest\x1a\x1e.jurybox.v1.GetProjectResponse\"\x03\x90\x02\x01\x12V\n\x0cListProjects\x12\x1f.jurybox.v1.ListProjectsRequest\x1a .jurybox.v1.ListProjectsResponse\"\x03\x90\x02\x01\x12T\n\rCreateProject\x12 .jurybox.v1.CreateProjectRequest\x1a!.jurybox.v1.CreateProjectResponse\x12H\n\tSetBudget\x12\x1c.jurybox.v1.SetBudgetRequest\x1a\x1d.jurybox.v1.SetBudgetResponse\x12T\n\rDeleteProject\x12 .jurybox.v1.DeleteProjectRequest\x1a!.jurybox.v1.DeleteProjectResponse\x12\x63\n\x12\x43reateOperatorLink\x12%.jurybox.v1.CreateOperatorLinkRequest\x1a&.jurybox.v1.CreateOperatorLinkResponse\x12N\n\x0b\x43reateToken\x12\x1e.jurybox.v1.CreateTokenRequest\x1a\x1f.jurybox.v1.CreateTokenResponse\x12P\n\nListTokens\x12\x1d.jurybox.v1.ListTokensRequest\x1a\x1e.jurybox.v1.ListTokensResponse\"\x03\x90\x02\x01\x12N\n\x0bRevokeToken\x12\x1e.jurybox.v1.RevokeTokenRequest\x1a\x1f.jurybox.v1.RevokeTokenResponse\x12_\n\x0fListAuditEvents\x12\".jurybox.v1.ListAuditEventsRequest\x1a#.jurybox.v1.ListAuditEventsResponse\"\x03\x90\x02\x01\x12K\n\nDeleteRuns\x12\x1d.jurybox.v1.DeleteRunsRequest\x1a\x1e.jurybox.v1.DeleteRunsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19jurybox/v1/projects.proto\x12\njurybox.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17jurybox/v1/people.proto\"X\n\x07Project\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x06\x62udget\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\r\n\x05spent\x18\x03 \x01(\x01\x12\x10\n\x08\x64\x65leting\x18\x04 \x01(\x08\x42\t\n\x07_budget\"\xa3\x01\n\x05Token\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x1e\n\x04role\x18\x03 \x01(\x0e\x32\x10.jurybox.v1.Role\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xe0\x01\n\nAuditEvent\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12!\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x12.jurybox.v1.Person\x12\x0e\n\x06\x61\x63tion\x18\x03 \x01(\t\x12\x34\n\x07\x64\x65tails\x18\x04 \x03(\x0b\x32#.jurybox.v1.AuditEvent.DetailsEntry\x12\x0f\n\x07outcome\x18\x05 \x01(\t\x1a.\n\x0c\x44\x65tailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x13\n\x11GetProjectRequest\":\n\x12GetProjectResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.Project\"<\n\x13ListProjectsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"V\n\x14ListProjectsResponse\x12%\n\x08projects\x18\x01 \x03(\x0b\x32\x13.jurybox.v1.Project\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"G\n\x14\x43reateProjectRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x13\n\x06\x62udget\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_budget\"=\n\x15\x43reateProjectResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.Project\"C\n\x10SetBudgetRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x13\n\x06\x62udget\x18\x02 \x01(\x01H\x00\x88\x01\x01\x42\t\n\x07_budget\"9\n\x11SetBudgetResponse\x12$\n\x07project\x18\x01 \x01(\x0b\x32\x13.jurybox.v1.Project\"\'\n\x14\x44\x65leteProjectRequest\x12\x0f\n\x07project\x18\x01 \x01(\t\"\x17\n\x15\x44\x65leteProjectResponse\"\x1b\n\x19\x43reateOperatorLinkRequest\"B\n\x1a\x43reateOperatorLinkResponse\x12$\n\x04link\x18\x01 \x01(\x0b\x32\x16.jurybox.v1.SignInLink\"P\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1e\n\x04role\x18\x02 \x01(\x0e\x32\x10.jurybox.v1.Role\x12\x0c\n\x04\x64\x61ys\x18\x03 \x01(\x05\"G\n\x13\x43reateTokenResponse\x12 \n\x05token\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Token\x12\x0e\n\x06secret\x18\x02 \x01(\t\":\n\x11ListTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"P\n\x12ListTokensResponse\x12!\n\x06tokens\x18\x01 \x03(\x0b\x32\x11.jurybox.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"&\n\x12RevokeTokenRequest\x12\x10\n\x08token_id\x18\x01 \x01(\t\"7\n\x13RevokeTokenResponse\x12 \n\x05token\x18\x01 \x01(\x0b\x32\x11.jurybox.v1.Token\"R\n\x16ListAuditEventsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\toperators\x18\x03 \x01(\x08\"Z\n\x17ListAuditEventsResponse\x12&\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x16.jurybox.v1.AuditEvent\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"x\n\x11\x44\x65leteRunsRequest\x12\x10\n\x06run_id\x18\x01 \x01(\tH\x00\x12\x31\n\x0b\x62\x65\x66ore_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.TimestampH\x00\x12\x15\n\rvalidate_only\x18\x03 \x01(\x08\x42\x07\n\x05which\"6\n\x12\x44\x65leteRunsResponse\x12\x0f\n\x07\x64\x65leted\x18\x01 \x01(\x05\x12\x0f\n\x07running\x18\x02 \x01(\x05\x32\xb5\x07\n\x0eProjectService\x12P\n\nGetProject\x12\x1d.jurybox.v1.GetProjectRequest\x1a\x1e.jurybox.v1.GetProjectResponse\"\x03\x90\x02\x01\x12V\n\x0cListProjects\x12\x1f.jurybox.v1.ListProjectsRequest\x1a .jurybox.v1.ListProjectsResponse\"\x03\x90\x02\x01\x12T\n\rCreateProject\x12 .jurybox.v1.CreateProjectRequest\x1a!.jurybox.v1.CreateProjectResponse\x12H\n\tSetBudget\x12\x1c.jurybox.v1.SetBudgetRequest\x1a\x1d.jurybox.v1.SetBudgetResponse\x12T\n\rDeleteProject\x12 .jurybox.v1.DeleteProjectRequest\x1a!.jurybox.v1.DeleteProjectResponse\x12\x63\n\x12\x43reateOperatorLink\x12%.jurybox.v1.CreateOperatorLinkRequest\x1a&.jurybox.v1.CreateOperatorLinkResponse\x12N\n\x0b\x43reateToken\x12\x1e.jurybox.v1.CreateTokenRequest\x1a\x1f.jurybox.v1.CreateTokenResponse\x12P\n\nListTokens\x12\x1d.jurybox.v1.ListTokensRequest\x1a\x1e.jurybox.v1.ListTokensResponse\"\x03\x90\x02\x01\x12N\n\x0bRevokeToken\x12\x1e.jurybox.v1.RevokeTokenRequest\x1a\x1f.jurybox.v1.RevokeTokenResponse\x12_\n\x0fListAuditEvents\x12\".jurybox.v1.ListAuditEventsRequest\x1a#.jurybox.v1.ListAuditEventsResponse\"\x03\x90\x02\x01\x12K\n\nDeleteRuns\x12\x1d.jurybox.v1.DeleteRunsRequest\x1a\x1e.jurybox.v1.DeleteRunsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -56,45 +56,45 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETPROJECTRESPONSE']._serialized_start=603
   _globals['_GETPROJECTRESPONSE']._serialized_end=661
   _globals['_LISTPROJECTSREQUEST']._serialized_start=663
-  _globals['_LISTPROJECTSREQUEST']._serialized_end=684
-  _globals['_LISTPROJECTSRESPONSE']._serialized_start=686
-  _globals['_LISTPROJECTSRESPONSE']._serialized_end=747
-  _globals['_CREATEPROJECTREQUEST']._serialized_start=749
-  _globals['_CREATEPROJECTREQUEST']._serialized_end=820
-  _globals['_CREATEPROJECTRESPONSE']._serialized_start=822
-  _globals['_CREATEPROJECTRESPONSE']._serialized_end=883
-  _globals['_SETBUDGETREQUEST']._serialized_start=885
-  _globals['_SETBUDGETREQUEST']._serialized_end=952
-  _globals['_SETBUDGETRESPONSE']._serialized_start=954
-  _globals['_SETBUDGETRESPONSE']._serialized_end=1011
-  _globals['_DELETEPROJECTREQUEST']._serialized_start=1013
-  _globals['_DELETEPROJECTREQUEST']._serialized_end=1052
-  _globals['_DELETEPROJECTRESPONSE']._serialized_start=1054
-  _globals['_DELETEPROJECTRESPONSE']._serialized_end=1077
-  _globals['_CREATEOPERATORLINKREQUEST']._serialized_start=1079
-  _globals['_CREATEOPERATORLINKREQUEST']._serialized_end=1106
-  _globals['_CREATEOPERATORLINKRESPONSE']._serialized_start=1108
-  _globals['_CREATEOPERATORLINKRESPONSE']._serialized_end=1174
-  _globals['_CREATETOKENREQUEST']._serialized_start=1176
-  _globals['_CREATETOKENREQUEST']._serialized_end=1256
-  _globals['_CREATETOKENRESPONSE']._serialized_start=1258
-  _globals['_CREATETOKENRESPONSE']._serialized_end=1329
-  _globals['_LISTTOKENSREQUEST']._serialized_start=1331
-  _globals['_LISTTOKENSREQUEST']._serialized_end=1350
-  _globals['_LISTTOKENSRESPONSE']._serialized_start=1352
-  _globals['_LISTTOKENSRESPONSE']._serialized_end=1407
-  _globals['_REVOKETOKENREQUEST']._serialized_start=1409
-  _globals['_REVOKETOKENREQUEST']._serialized_end=1447
-  _globals['_REVOKETOKENRESPONSE']._serialized_start=1449
-  _globals['_REVOKETOKENRESPONSE']._serialized_end=1504
-  _globals['_LISTAUDITEVENTSREQUEST']._serialized_start=1506
-  _globals['_LISTAUDITEVENTSREQUEST']._serialized_end=1588
-  _globals['_LISTAUDITEVENTSRESPONSE']._serialized_start=1590
-  _globals['_LISTAUDITEVENTSRESPONSE']._serialized_end=1680
-  _globals['_DELETERUNSREQUEST']._serialized_start=1682
-  _globals['_DELETERUNSREQUEST']._serialized_end=1802
-  _globals['_DELETERUNSRESPONSE']._serialized_start=1804
-  _globals['_DELETERUNSRESPONSE']._serialized_end=1858
-  _globals['_PROJECTSERVICE']._serialized_start=1861
-  _globals['_PROJECTSERVICE']._serialized_end=2810
+  _globals['_LISTPROJECTSREQUEST']._serialized_end=723
+  _globals['_LISTPROJECTSRESPONSE']._serialized_start=725
+  _globals['_LISTPROJECTSRESPONSE']._serialized_end=811
+  _globals['_CREATEPROJECTREQUEST']._serialized_start=813
+  _globals['_CREATEPROJECTREQUEST']._serialized_end=884
+  _globals['_CREATEPROJECTRESPONSE']._serialized_start=886
+  _globals['_CREATEPROJECTRESPONSE']._serialized_end=947
+  _globals['_SETBUDGETREQUEST']._serialized_start=949
+  _globals['_SETBUDGETREQUEST']._serialized_end=1016
+  _globals['_SETBUDGETRESPONSE']._serialized_start=1018
+  _globals['_SETBUDGETRESPONSE']._serialized_end=1075
+  _globals['_DELETEPROJECTREQUEST']._serialized_start=1077
+  _globals['_DELETEPROJECTREQUEST']._serialized_end=1116
+  _globals['_DELETEPROJECTRESPONSE']._serialized_start=1118
+  _globals['_DELETEPROJECTRESPONSE']._serialized_end=1141
+  _globals['_CREATEOPERATORLINKREQUEST']._serialized_start=1143
+  _globals['_CREATEOPERATORLINKREQUEST']._serialized_end=1170
+  _globals['_CREATEOPERATORLINKRESPONSE']._serialized_start=1172
+  _globals['_CREATEOPERATORLINKRESPONSE']._serialized_end=1238
+  _globals['_CREATETOKENREQUEST']._serialized_start=1240
+  _globals['_CREATETOKENREQUEST']._serialized_end=1320
+  _globals['_CREATETOKENRESPONSE']._serialized_start=1322
+  _globals['_CREATETOKENRESPONSE']._serialized_end=1393
+  _globals['_LISTTOKENSREQUEST']._serialized_start=1395
+  _globals['_LISTTOKENSREQUEST']._serialized_end=1453
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=1455
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=1535
+  _globals['_REVOKETOKENREQUEST']._serialized_start=1537
+  _globals['_REVOKETOKENREQUEST']._serialized_end=1575
+  _globals['_REVOKETOKENRESPONSE']._serialized_start=1577
+  _globals['_REVOKETOKENRESPONSE']._serialized_end=1632
+  _globals['_LISTAUDITEVENTSREQUEST']._serialized_start=1634
+  _globals['_LISTAUDITEVENTSREQUEST']._serialized_end=1716
+  _globals['_LISTAUDITEVENTSRESPONSE']._serialized_start=1718
+  _globals['_LISTAUDITEVENTSRESPONSE']._serialized_end=1808
+  _globals['_DELETERUNSREQUEST']._serialized_start=1810
+  _globals['_DELETERUNSREQUEST']._serialized_end=1930
+  _globals['_DELETERUNSRESPONSE']._serialized_start=1932
+  _globals['_DELETERUNSRESPONSE']._serialized_end=1986
+  _globals['_PROJECTSERVICE']._serialized_start=1989
+  _globals['_PROJECTSERVICE']._serialized_end=2938
 # @@protoc_insertion_point(module_scope)

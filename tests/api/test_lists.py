@@ -1,10 +1,17 @@
 """Page tokens and etags."""
 
+import asyncio
+from functools import partial
+
 import pytest
 
 from jurybox.api import golden_parts
 from jurybox.errors import ConflictError, InputError
 from jurybox.methods import METHODS
+from jurybox_gateway.access.rules import RULES
+from jurybox_gateway.conventions.page_tokens import all_pages
+from jurybox_proto import people_pb2 as people
+from jurybox_proto import projects_pb2 as projects
 from jurybox_proto import service_pb2 as api
 from jurybox_proto.browsing_pb2 import ListRevisionsRequest
 from jurybox_proto.golden_pb2 import APPROVAL_REJECTED, GoldenEntry
@@ -58,6 +65,29 @@ def test_suites_and_revisions_come_in_pages(team, client):
     assert [[each.revision for each in page.revisions] for page in revisions] == [[2], [1]]
 
 
+def test_people_tokens_and_projects_come_in_pages(client):
+    for name in "paged-1", "paged-2":
+        client.invite_person(people.InvitePersonRequest(name=name, role=people.ROLE_VIEWER))
+        client.create_token(projects.CreateTokenRequest(name=name, role=people.ROLE_VIEWER))
+        client.create_project(projects.CreateProjectRequest(project=name))
+    for call, request, field in [
+        (client.list_people, people.ListPeopleRequest, "people"),
+        (client.list_tokens, projects.ListTokensRequest, "tokens"),
+        (client.list_projects, projects.ListProjectsRequest, "projects"),
+    ]:
+        whole = list(getattr(call(request()), field))
+        assert [list(getattr(page, field)) for page in pages(call, request(page_size=1))] == [
+            [each] for each in whole
+        ]
+        gathered = asyncio.run(all_pages(partial(asyncio.to_thread, call), request(page_size=1)))
+        assert list(getattr(gathered, field)) == whole
+
+
+def test_every_call_that_changes_nothing_is_marked_safe_to_repeat():
+    reads = [each for each in METHODS.values() if not (RULES[each.name].changes or each.uploads)]
+    assert {each.name for each in reads if not each.idempotent} <= {"TakeItem", "GetAssistance"}
+
+
 def test_an_edit_of_what_has_changed_since_it_was_read_is_refused(client, golden):
     kept = client.save_suite(SaveSuiteRequest(suite=Suite(name=golden))).kept
     edit = SaveSuiteRequest(id=kept.id, etag=kept.etag, suite=Suite(name=golden, sample_size=20))
@@ -74,4 +104,4 @@ def test_every_list_that_grows_with_use_has_page_tokens():
         for each in METHODS.values()
         if each.name.startswith("List") and not each.takes("page_token")
     }
-    assert whole <= {"ListPresets", "ListCredentials", "ListPeople", "ListTokens", "ListProjects"}
+    assert whole <= {"ListPresets", "ListCredentials"}

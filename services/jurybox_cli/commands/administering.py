@@ -10,6 +10,7 @@ from jurybox.phrases import counted
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
 from jurybox_cli.terminal import console, plain, say, show_table
+from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.people import names, roles
 from jurybox_gateway.projects.deleting import account_of
 from jurybox_gateway.runs import MAX_PAGE_SIZE
@@ -20,7 +21,7 @@ from jurybox_runtime.settings import Settings
 
 async def list_people(settings: Settings) -> Exit:
     async with connect(settings) as calls:
-        everyone = (await calls.list_people(people.ListPeopleRequest())).people
+        everyone = (await all_pages(calls.list_people, people.ListPeopleRequest())).people
     rows = [
         [each.name or "The owner", roles.NAMES[each.role], _moment(each.sign_in_time)] for each in everyone
     ]
@@ -56,7 +57,7 @@ async def remove_person(settings: Settings, name: str) -> Exit:
 
 async def list_tokens(settings: Settings) -> Exit:
     async with connect(settings) as calls:
-        tokens = (await calls.list_tokens(api.ListTokensRequest())).tokens
+        tokens = (await all_pages(calls.list_tokens, api.ListTokensRequest())).tokens
     rows = [[token.id, token.name, roles.NAMES[token.role], _moment(token.expire_time)] for token in tokens]
     return _show(["Id", "Name", "Role", "Expires"], rows, "This project has no tokens.")
 
@@ -109,7 +110,7 @@ async def show_audit_log(settings: Settings, limit: int, operators: bool) -> Exi
 
 
 async def _named(calls: Api, name: str) -> people.Person:
-    everyone = (await calls.list_people(people.ListPeopleRequest())).people
+    everyone = (await all_pages(calls.list_people, people.ListPeopleRequest())).people
     for person in everyone:
         if names.folded(person.name) == names.folded(name):
             return person

@@ -8,6 +8,7 @@ from jurybox.errors import InputError
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
 from jurybox_cli.terminal import plain, say, show_table
+from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.people import signing_in
 from jurybox_proto import projects_pb2 as api
 from jurybox_runtime.settings import Settings
@@ -17,7 +18,7 @@ from jurybox_runtime.store.tables.projects import INSTALLATION
 
 async def list_projects(settings: Settings) -> Exit:
     async with _connect(settings) as calls:
-        projects = (await calls.list_projects(api.ListProjectsRequest())).projects
+        projects = (await all_pages(calls.list_projects, api.ListProjectsRequest())).projects
     rows = [
         [project.name + " (partly deleted)" * project.deleting, f"${project.spent:,.2f}", _budget(project)]
         for project in projects

@@ -4,13 +4,22 @@ import base64
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from copy import copy
-from typing import Any
+from typing import Any, Protocol, Self, TypeVar
 
 from jurybox.errors import InputError, Violation
 from jurybox_core.digest import digest
 
 SEAL_CHARACTERS = 8
 LARGEST_PAGE = 1000
+
+
+class _Page(Protocol):
+    next_page_token: str
+
+    def MergeFrom(self, other: Self, /) -> None: ...  # noqa: N802
+
+
+Response = TypeVar("Response", bound=_Page)
 
 
 async def answer(project: str, handle: Callable[[Any], Awaitable[Any]], request: Any) -> Any:
@@ -33,6 +42,15 @@ def cut_to_page(request: Any, response: Any, entries: Any, places: Sequence[str]
     end = start + min(request.page_size or LARGEST_PAGE, LARGEST_PAGE)
     response.next_page_token = places[end] if end < len(places) else ""
     del entries[end:], entries[:start]
+
+
+async def all_pages(call: Callable[[Any], Awaitable[Response]], request: Any) -> Response:
+    """The whole of a short list, as one response."""
+    whole = page = await call(request)
+    while page.next_page_token:
+        request.page_token = page.next_page_token
+        whole.MergeFrom(page := await call(request))
+    return whole
 
 
 def number_in(place: str, default: float = 0) -> float:

@@ -1,5 +1,6 @@
 """The API calls about people and how they sign in."""
 
+from jurybox_gateway.conventions.page_tokens import cut_to_page
 from jurybox_gateway.people import roster, signing_in
 from jurybox_gateway.projects.handlers import AdministrationHandlers
 from jurybox_proto import people_pb2 as api
@@ -7,7 +8,9 @@ from jurybox_proto import people_pb2 as api
 
 class PeopleHandlers(AdministrationHandlers):
     async def list_people(self, request: api.ListPeopleRequest) -> api.ListPeopleResponse:
-        return api.ListPeopleResponse(people=await self._database.read(roster.members, self._project))
+        listed = api.ListPeopleResponse(people=await self._database.read(roster.members, self._project))
+        cut_to_page(request, listed, listed.people, [person.id for person in listed.people])
+        return listed
 
     async def invite_person(self, request: api.InvitePersonRequest) -> api.InvitePersonResponse:
         link = await self._database.write(signing_in.invite, self._project, request.name, request.role)

@@ -1,6 +1,7 @@
 """The API calls about projects, tokens, the audit log and old runs."""
 
 from jurybox_gateway.access import audit
+from jurybox_gateway.conventions.page_tokens import cut_to_page
 from jurybox_gateway.people import signing_in
 from jurybox_gateway.projects import deleting, directory, tokens
 from jurybox_gateway.requests import ProjectHandlers
@@ -17,7 +18,9 @@ class AdministrationHandlers(ProjectHandlers):
         return api.GetProjectResponse(project=await self._database.read(directory.read, self._project))
 
     async def list_projects(self, request: api.ListProjectsRequest) -> api.ListProjectsResponse:
-        return api.ListProjectsResponse(projects=await self._database.read(directory.listed))
+        listed = api.ListProjectsResponse(projects=await self._database.read(directory.listed))
+        cut_to_page(request, listed, listed.projects, [project.name for project in listed.projects])
+        return listed
 
     async def create_project(self, request: api.CreateProjectRequest) -> api.CreateProjectResponse:
         project = await self._database.write(directory.create, request.project, _budget(request))
@@ -43,7 +46,9 @@ class AdministrationHandlers(ProjectHandlers):
         return await self._database.write(tokens.create, self._project, request)
 
     async def list_tokens(self, request: api.ListTokensRequest) -> api.ListTokensResponse:
-        return api.ListTokensResponse(tokens=await self._database.read(tokens.listed, self._project))
+        listed = api.ListTokensResponse(tokens=await self._database.read(tokens.listed, self._project))
+        cut_to_page(request, listed, listed.tokens, [token.id for token in listed.tokens])
+        return listed
 
     async def revoke_token(self, request: api.RevokeTokenRequest) -> api.RevokeTokenResponse:
         token = await self._database.write(tokens.revoke, self._project, request.token_id)

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from jurybox.errors import InputError
+from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.people import roles
 from jurybox_gateway.web.errors import status_of
 from jurybox_gateway.web.site import site_of
@@ -64,7 +65,7 @@ async def _chosen_role(visit: Visit) -> api.Role.ValueType:
 
 
 async def _page(visit: Visit, status: int = 200, **shown: Any) -> Response:
-    everyone = (await visit.api.list_people(api.ListPeopleRequest())).people
+    everyone = (await all_pages(visit.api.list_people, api.ListPeopleRequest())).people
     blank = {"link": None, "error": "", "name": "", "role": api.ROLE_REVIEWER, "name_error": ""}
     shown["has_provider"] = bool(site_of(visit.request).provider)
     return visit.page("people.html", status, people=everyone, role_names=roles.NAMES, **blank | shown)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Response
 
 from jurybox.errors import InputError
+from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.web.errors import status_of
 from jurybox_gateway.web.visit import AsOperator, Visit
 from jurybox_proto import projects_pb2 as api
@@ -64,6 +65,6 @@ def _usd(text: str) -> float | None:
 
 
 async def _page(visit: Visit, status: int = 200, **shown: Any) -> Response:
-    every = (await visit.api.list_projects(api.ListProjectsRequest())).projects
+    every = (await all_pages(visit.api.list_projects, api.ListProjectsRequest())).projects
     blank = {"error": "", "name": "", "budget": ""}
     return visit.page("administration/projects.html", status, projects=every, **blank | shown)

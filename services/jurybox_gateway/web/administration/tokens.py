@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Response
 
 from jurybox.errors import InputError
+from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.people import roles
 from jurybox_gateway.projects.tokens import DEFAULT_DAYS, MAX_DAYS
 from jurybox_gateway.web.errors import status_of
@@ -43,7 +44,7 @@ async def revoke(visit: AsAdmin, token_id: str) -> Response:
 
 
 async def _page(visit: Visit, status: int = 200, **shown: Any) -> Response:
-    kept = (await visit.api.list_tokens(api.ListTokensRequest())).tokens
+    kept = (await all_pages(visit.api.list_tokens, api.ListTokensRequest())).tokens
     blank = {"made": None, "error": "", "name": "", "role": "editor", "days": DEFAULT_DAYS}
     return visit.page(
         "administration/tokens.html",
