@@ -12,10 +12,13 @@ from jurybox_gateway.web.arriving import arrive
 from jurybox_gateway.web.errors import error_page
 from jurybox_gateway.web.site import site_of
 from jurybox_gateway.web.visit import READING_METHODS, Visit
+from jurybox_runtime.telemetry.service import ApiCall
 
 MAX_UPLOAD_BYTES = 500 * 10**6
 MAX_FORM_BYTES = 16 * 10**6
 MAX_SIGN_IN_BYTES = 10**4
+# The name of a request that was refused before routing, or that has no route.
+UNROUTED = "unrouted"
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -36,12 +39,27 @@ class Guard:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, started = Request(scope), False
+        request = Request(scope)
+        if scope["path"] == "/healthz" or scope["path"].startswith("/static/"):
+            await self._answer(request, receive, send, ApiCall(""))  # these would drown the pages
+            return
+        telemetry = site_of(request).gatekeeper.runtime.telemetry
+        with telemetry.span(UNROUTED, request.headers, "web") as call:
+            try:
+                await self._answer(request, receive, send, call)
+            finally:
+                # A path can hold a sign-in link's secret, so only a route's template is named.
+                if (route := scope.get("route")) and request.method in route.methods:
+                    call.name = f"{request.method} {route.path}"
+
+    async def _answer(self, request: Request, receive: Receive, send: Send, call: ApiCall) -> None:
+        scope, started = request.scope, False
 
         async def send_with_headers(message: Message) -> None:
             nonlocal started
             if message["type"] == "http.response.start":
                 started, headers = True, MutableHeaders(scope=message)
+                call.answered(message["status"])
                 for name, value in HEADERS.items():
                     headers.setdefault(name, value)
                 _note_project(request, headers)
