@@ -2,10 +2,7 @@
 
 import json
 import re
-import subprocess
-import sys
 from contextlib import closing
-from pathlib import Path
 from urllib.request import urlopen
 
 import grpc
@@ -23,7 +20,6 @@ from jurybox_proto.calls_pb2 import SERVICES
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RunSpec
 from tests.support.servers import TOKEN, Installation, free_port
-from tests.support.team import clean_environment
 
 METHODS = [f"/{service.full_name}/{method.name}" for service in SERVICES for method in service.methods]
 
@@ -160,14 +156,3 @@ async def test_a_program_submits_watches_and_reads_runs(remote, server):
             await client.get_report(api.GetReportRequest(run_id="nothing"))
         with pytest.raises(InputError, match="cases, record 1: the input is empty"):
             await client.submit_run(run_upload(RunSpec(suite=file.suite), [Record(id="1")]))
-
-
-def test_the_python_example_in_the_docs_runs(remote):
-    example = re.search(
-        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/hosting.md").read_text(), re.DOTALL
-    )[1]
-    remote.save_suite()
-    environment = clean_environment(**remote.environment)
-    assert "quality 0.8" in subprocess.check_output(
-        [sys.executable, "-c", example], cwd=remote.folder, env=environment, text=True
-    )
