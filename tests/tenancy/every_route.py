@@ -145,8 +145,8 @@ MORE = {
     f"POST {SUITE}/{{nouns}}/edit": editing_a_case,
     f"POST {SUITE}/{{nouns}}/decide": form(ticked="rejected", names="1"),
     "POST /runs/import": lambda *_: {"files": {"files": jsonl(labelled(judges={"a": "pass"}))}},
-    "POST /runs/traffic": lambda _, suite: {
-        "form": {"suite": suite.id},
+    "POST /runs/traffic": lambda t, _: {
+        "form": {"suite": t.new_suite().id},  # it gains a target, and so a new etag
         "files": {"files": jsonl([{"messages": [{"role": "user", "content": "Hi"}], "response": "Hello."}])},
     },
     "POST /runs/{run_id}/resume": lambda t, _: {"run_id": t.new_paused_run()},

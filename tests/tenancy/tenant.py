@@ -5,10 +5,10 @@ from functools import cached_property
 
 from jurybox.methods import METHODS
 from jurybox.sync_client import SyncClient
-from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
+from jurybox_proto.run_pb2 import RUN_STATE_FAILED
 from tests.support.servers import TOKEN
 from tests.support.stand_in import error, truth_of
-from tests.support.team import cases, labelled, wait_until
+from tests.support.team import cases, labelled
 
 BY_NAME = {method.name: method for method in METHODS.values()}
 # In the name of all that a tenant makes, so that a leak shows.
@@ -74,8 +74,10 @@ class Tenant:
         ).run.id
 
     def ended(self, run_id):
-        wait_until(lambda: self.call("GetRun", run_id=run_id).run.state != RUN_STATE_RUNNING)
-        return self.call("GetRun", run_id=run_id).run
+        run = self.call("WatchRun", run_id=run_id)[-1].run
+        # Later calls would say only that it has no report.
+        assert run.state != RUN_STATE_FAILED, f"{run.state_reason}\n{self.site.log[-3000:]}"
+        return run
 
     def new_run(self, kept=None, **request):
         start = {"id": (kept or self.suite).id, "fresh": True} | (request or {"target": "current"})

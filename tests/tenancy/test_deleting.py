@@ -58,6 +58,17 @@ def test_a_run_goes_whole_and_its_labels_and_other_runs_stay(server, database):
     assert [label.reviewer for label in ours.call("ListLabelHistory", name=name).labels] == ["Lena"]
 
 
+@pytest.mark.parametrize("by_date", [False, True])
+def test_the_themes_that_quote_a_run_go_with_it(site, ours, by_date):
+    run = ours.ended(ours.submit()).id
+    order = {"themes": {"run_id": run, "without_model": True}}
+    ours.ended(ours.call("SubmitRun", spec={"order": order}).run.id)
+    which = {"before_time": {"seconds": 2**32}} if by_date else {"run_id": run}
+    counted = ours.call("DeleteRuns", validate_only=True, **which).deleted
+    assert ours.call("DeleteRuns", **which).deleted == counted
+    assert list(ours.call("ListRuns").runs) == []
+
+
 def test_a_release_goes_with_its_parts_and_only_with_them(site):
     ours = Tenant(site)
     parts = ours.call("GetRun", run_id=ours.release).run.children

@@ -1,5 +1,7 @@
 """Deleting runs and projects. Each is first put out of reach, and its rows then go a page at a time."""
 
+from collections import defaultdict
+
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, tuple_, update
 
 from jurybox.errors import ConflictError, InputError
@@ -7,9 +9,10 @@ from jurybox.phrases import counted
 from jurybox_gateway.projects import directory
 from jurybox_gateway.runs import live_run, read_run
 from jurybox_proto.projects_pb2 import DeleteRunsRequest, DeleteRunsResponse
-from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
+from jurybox_proto.run_pb2 import RUN_KIND_THEMES, RUN_STATE_RUNNING
 from jurybox_runtime.store.database import Database
-from jurybox_runtime.store.statements import RunKey, columns_of, lock
+from jurybox_runtime.store.rows import read_revision
+from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, lock
 from jurybox_runtime.store.tables import metadata
 from jurybox_runtime.store.tables.gateway import runs
 from jurybox_runtime.store.tables.people import sessions, sign_in_links
@@ -22,12 +25,12 @@ ROWS_AT_ONCE = 2000
 async def delete_runs(
     database: Database, project: str, driver: str, request: DeleteRunsRequest
 ) -> DeleteRunsResponse:
-    response = DeleteRunsResponse()
+    response, themes = DeleteRunsResponse(), await database.read(_themes_by_run, project)
     for run_id in await database.read(_chosen, project, request):
-        if await database.write(_withdraw, RunKey(project, run_id), driver, request):
+        if await database.write(_withdraw, RunKey(project, run_id), driver, request, themes):
             response.deleted += 1
         elif request.run_id:
-            raise ConflictError(f"Run {run_id} is running. Cancel it first.")
+            raise ConflictError(f"Run {run_id} is running, or its themes are. Cancel that first.")
         else:
             response.running += 1
     # These include any whose deletion was cut short.
@@ -54,7 +57,8 @@ def _chosen(connection: Connection, project: str, request: DeleteRunsRequest) ->
     if request.HasField("before_time"):
         old = runs.c.update_time < request.before_time.seconds + request.before_time.nanos / 1e9
         query = select(runs.c.run).where(runs.c.project == project, runs.c.parent.is_(None), old)
-        return list(connection.scalars(query))
+        # A run's themes are newer than it, and so are counted before they would go with it.
+        return list(connection.scalars(query.order_by(runs.c.create_time.desc())))
     if not request.run_id:
         raise InputError("Name the run to delete, or a date before which all runs go.")
     run = read_run(connection, project, request.run_id)
@@ -65,13 +69,31 @@ def _chosen(connection: Connection, project: str, request: DeleteRunsRequest) ->
     return [run.id]
 
 
-def _withdraw(connection: Connection, key: RunKey, driver: str, request: DeleteRunsRequest) -> bool:
+def _themes_by_run(connection: Connection, project: str) -> dict[str, list[str]]:
+    """These runs of the generator quote the failures of the run that they are about."""
+    themes = defaultdict(list)
+    query = select(*runs.c["run", "revision"]).where(
+        runs.c.project == project, runs.c.kind == RUN_KIND_THEMES
+    )
+    for row in connection.execute(query).all():
+        spec = read_revision(connection, RevisionKey(project, row.run, row.revision)).spec
+        themes[spec.order.themes.run_id].append(row.run)
+    return themes
+
+
+def _withdraw(
+    connection: Connection, key: RunKey, driver: str, request: DeleteRunsRequest, themes: dict[str, list[str]]
+) -> bool:
     """False for a run that is running."""
     lock(connection, key.project, key.run)  # as whatever resumes or revises it does
     run = live_run(connection, key.project, driver, key.run)
-    if run.state == RUN_STATE_RUNNING:
+    members = [run.id, *run.children]
+    orders = [order for member in members for order in themes.get(member, ())]
+    query = select(runs.c.run).where(runs.c.project == key.project, runs.c.run.in_(orders))
+    derived = [live_run(connection, key.project, driver, order) for order in connection.scalars(query).all()]
+    if any(each.state == RUN_STATE_RUNNING for each in (run, *derived)):
         return False
-    for member in [] if request.validate_only else [run.id, *run.children]:
+    for member in [] if request.validate_only else [*members, *(each.id for each in derived)]:
         gone = RunKey(key.project, member)
         connection.execute(delete(runs).where(gone.owns(runs)))
         connection.execute(insert(deleted_runs), columns_of(gone))
