@@ -5,6 +5,9 @@ from typing import Protocol
 
 from jurybox_core.digest import digest
 
+# All that tells the key of a pair from that of the same pair with a and b swapped.
+SWAPPED = "-ba"
+
 
 class Tunable(Protocol):
     @property
@@ -12,8 +15,8 @@ class Tunable(Protocol):
 
 
 def tuned_key(item: str) -> str:
-    """The same for an exchange under any context or reference. The letter keeps YAML from seeing a number."""
-    return "k" + digest(item.partition(".")[0])[:11]
+    """The same under any context, reference or pair order. The letter keeps YAML from seeing a number."""
+    return "k" + digest(item.partition(".")[0].removesuffix(SWAPPED))[:11]
 
 
 def tuned_keys(judges: Mapping[str, Tunable], names: Iterable[str]) -> set[str]:

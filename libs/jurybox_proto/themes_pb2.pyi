@@ -66,7 +66,7 @@ class ThemeCasesOrder(_message.Message):
     theme: _builtins.int
     """The theme's number."""
     count: _builtins.int
-    """How many to write. Defaults to 10. With no model, its failing cases are copied, and this defaults to all."""
+    """How many to write. Defaults to 10. With no model, its failing cases are tagged, and this defaults to all."""
     order_id: _builtins.str
     """The order that found the theme. Defaults to the run's latest that finished."""
     def __init__(

@@ -44,6 +44,10 @@ def turns_named(reason: str) -> list[int]:
     return [int(number) for number in _NAMED.findall(reason)]
 
 
+def without_turns(reason: str) -> str:
+    return _NAMED.sub("", reason)
+
+
 def _worst(turns: Sequence[CheckOutcome]) -> CheckOutcome:
     worst = min(turns, key=lambda turn: _WORST_FIRST.index(turn.status))
     if turns[1:] and worst.status in _FINDINGS:

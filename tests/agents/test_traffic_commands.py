@@ -1,4 +1,5 @@
 from tests.agents.logs import FORMS, pairs
+from tests.conversations.parties import Remembering
 from tests.support.team import read_lines
 
 BAD = [{"role": "user", "content": "Cancel it"}, {"role": "assistant", "content": "BAD news."}]
@@ -16,7 +17,7 @@ def test_traffic_is_scored_by_the_calibrated_jury_without_the_suites_cases_or_ta
         "Thanks": ("pass", "jury"),
         "Cancel it": ("fail", "jury"),
     }
-    assert "Skipped 1 call that ended in an error" in result.output
+    assert "Skipped 1 call that ended in an error" in (result.out / "report.html").read_text()
     assert not team.stand_in.calls_to("bot")
     assert any('book({"days":2})\nResult: L-7' in call.last_message for call in team.stand_in.judge_calls())
 
@@ -52,3 +53,35 @@ def test_a_bad_log_writes_nothing(team):
     result = team.jurybox("traffic", "import", team.folder / "cases.jsonl", "--to", team.folder / "t.jsonl")
     assert (result.status, (team.folder / "t.jsonl").exists()) == (2, False)
     assert "cases.jsonl, line 1" in result.output
+
+
+def test_traffic_is_played_again_to_a_target_that_keeps_its_own_sessions(team):
+    target = Remembering(team, "cookie")
+    more = [{"role": "user", "content": "Why?"}, {"role": "assistant", "content": "Because."}]
+    log = team.write("log.jsonl", [{"messages": BAD + more}])
+    assert "--tag 'from production'" in team.jurybox("traffic", "golden", team.save_suite(), log).output
+    team.golden("cases", "approve", "--all", "--tag", "from production")
+    team.suite["application"] = {"locales": ["en"]}
+    result = team.run("--tag", "from production")
+    assert (result.status, list(target.heard.values())) == (0, [["Cancel it", "Why?"]]), result.output
+
+
+def test_a_theme_of_traffic_gives_cases_that_later_traffic_leaves_out(team):
+    def score(*messages):
+        log = team.write("log.jsonl", [{"messages": messages}])
+        return team.reporting("traffic", "score", team.save_suite(), log, "--locale", "en")
+
+    score({"role": "system", "content": "Our old prompt."}, *BAD)
+    team.jurybox("themes", "--no-model")
+    team.jurybox("themes", "--no-model", "--cases-from", 1)
+    team.golden("cases", "approve", "--all")
+    team.run("--tag", "from production")
+    assert [call.body["messages"] for call in team.stand_in.calls_to("bot")] == [BAD[:1]]
+    assert score(BAD[0] | {"content": "Another"}, BAD[1]).report["overall"]["cases"] == 1
+
+
+def test_a_rubric_that_needs_a_reference_is_left_out_of_traffic(team):
+    team.suite["rubrics"].append(team.rubric | {"name": "right", "needs_reference": True})
+    result = team.reporting("traffic", "score", team.save_suite(), log_of(team), "--locale", "en")
+    assert (result.status, result.rubric["name"]) == (0, "quality")
+    assert "so this run leaves out right" in result.output

@@ -25,9 +25,9 @@ def question(call, slot):
     return QUESTIONS[language].format(random.getrandbits(40))
 
 
-def cases_reply(call, write=question):
+def cases_reply(call, write=question, **more):
     written = [
-        {"number": n, "input": write(call, slot), "expected": ["A fact."]}
+        {"number": n, "input": write(call, slot), "expected": ["A fact."], **more}
         for n, slot in enumerate(slots(call), 1)
     ]
     return json.dumps({"cases": [case for case in written if case["input"]]})
@@ -52,6 +52,8 @@ def writer(call):
             )
         case "cases":
             return cases_reply(call)
+        case "scenarios":
+            return cases_reply(call, goal="You want two things.")
         case "rewrite":
             return json.dumps({"response": f"{call.section('response')} BAD {random.getrandbits(30)}"})
     labels = [{"label": label, "when": f"When it is a {label}."} for label in ("pass", "fail", "invented")]

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from jurybox_generator.themes import survey
+from tests.conversations.parties import talkative_user
 from tests.support.writer import asked_for
-from tests.themes.faults import SECTION, counts, themes_of
+from tests.themes.faults import SECTION, counts, faulty_cases, themes_of
 
 TRUE_COUNTS = [("Gets dates wrong", 30), ("Gets sums wrong", 20), ("Other", 5)]
 
@@ -106,3 +107,14 @@ def test_a_theme_becomes_new_pending_cases_that_a_release_selects_by_tag(faulty,
     faulty.reporting("release", faulty.save_suite(), "--tag", tag)
     of_release = themes_of(faulty)
     assert (of_release["target"], of_release["cases"], of_release["themes"]) == ("next", 4, [])
+
+
+def test_a_theme_of_scenarios_becomes_scenarios_that_are_played(faulty, stand_in):
+    talks = [case | {"scenario": {"lines": ["And BAD too?"]}} for case in faulty_cases()[:6]]
+    faulty.write("cases.jsonl", talks)
+    faulty.run()
+    tag = themes_of(faulty)["themes"][0]["tag"]
+    assert "Wrote 2 new cases" in faulty.jurybox("themes", "--cases-from", 1, "--count", 2).output
+    faulty.golden("cases", "approve", "--all")
+    stand_in.models["sorter"] = talkative_user
+    assert [len(item["history"]) for item in faulty.run("--tag", tag).items] == [4, 4]

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.stand_in import truth_of, vote
 from tests.support.team import cases
 from tests.themes.faults import counts, themes_of
 
@@ -87,8 +88,17 @@ def test_each_fault_of_the_example_agent_gets_its_own_theme(team):
     first, *others = themes_of(team)["themes"]
     assert first["name"] == "Claims an action that it never performed"
     assert all(" → " in failure["input"] for failure in first["failures"])
-    assert {"Never retrieves the passage that has the answer", "Does not make an expected tool call"} <= {
-        theme["name"] for theme in others
+    assert all(failure["response"].startswith("I have booked") for failure in first["failures"])
+    failing = {theme["name"]: sorted(each["case_id"] for each in theme["failures"]) for theme in others}
+    forgotten = ["interrupted-tuesday", "interrupted-wednesday"]
+    assert failing == {
+        "Forgets a detail that the user gave earlier": forgotten,
+        "Gives a figure or date that its sources lack": forgotten,
+        "Does not make an expected tool call": ["book-friday", "book-then-ask-equipment"],
+        "Never retrieves the passage that has the answer": [
+            "ask-cancelling-catering",
+            "ask-opening-catering",
+        ],
     }
 
 
@@ -98,3 +108,30 @@ def test_a_withheld_locale_does_not_make_another_look_bad(team):
     team.run()
     (theme,) = themes_of(team, "--no-model")["themes"]
     assert (theme["count"], theme["concentrations"]) == (20, [])
+
+
+def test_failing_cases_are_tagged_where_they_stand_and_asked_once(team):
+    team.golden("cases", "import", team.write("own.jsonl", [{"id": "own", "input": "BAD", "locale": "en"}]))
+    team.run()
+    (theme,) = themes_of(team, "--no-model")["themes"]
+    assert team.jurybox("themes", "--cases-from", 1, "--no-model").status == 0
+    assert list(team.run("--tag", theme["tag"]).labels) == [("own", "quality")]
+    team.golden("cases", "approve", "--all", "--tag", theme["tag"])
+    assert list(team.run("--tag", theme["tag"]).labels.values()) == ["fail"] * 5
+    assert len(team.run().items) == 21
+
+
+@pytest.mark.parametrize("scope", ["turn", "conversation"])
+def test_conversations_are_not_grouped_by_their_closing_words_or_the_word_turn(team, scope):
+    def talk(n):
+        turns = [{"role": "user", "content": f"q{n}"}, {"role": "assistant", "content": f"BAD {n}"}]
+        return {"id": f"t{n}", "history": turns, "input": "Thanks", "response": "Bye.", "all_turns": True}
+
+    team.write("cases.jsonl", [talk(n) | {"locale": "en"} for n in range(6)])
+    team.suite["targets"] = {"current": {"recorded": "cases.jsonl"}}
+    team.rubric["scope"] = scope
+    team.stand_in.models |= dict.fromkeys("abc", lambda call: vote(truth_of(call.last_message), "0.2"))
+    team.run()
+    (theme,) = themes_of(team, "--no-model")["themes"]
+    assert (theme["name"], theme["count"]) == ("Fails quality", 6)
+    assert all(failure["response"].startswith("BAD") for failure in theme["failures"])

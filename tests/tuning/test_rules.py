@@ -10,6 +10,9 @@ from jurybox_core.agreement import macro_f1
 from jurybox_core.holding_out import held_out
 from jurybox_core.prompt_change import Graded, change_in_macro_f1, confidence_at
 from jurybox_core.scale import Scale
+from jurybox_core.tuned import tuned_key
+from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.store.content import item_key
 
 KINDS = st.dictionaries(st.text(max_size=4), st.sampled_from([True, False, None]), max_size=40)
 OPTIONS = ("pass", "fail")
@@ -69,3 +72,11 @@ def test_prompts_that_are_equally_good_rarely_show_a_gain():
         assert change.low < after - before < change.high
         gains += change.low > 0
     assert gains <= 4
+
+
+def test_a_pair_is_known_as_tuned_on_whichever_way_round_it_is():
+    one, swapped, other = (
+        item_key(Record(input="q", response_a=a, response_b=b)) for a, b in ("xy", "yx", "xz")
+    )
+    assert one != swapped
+    assert tuned_key(one) == tuned_key(swapped) != tuned_key(other)

@@ -165,3 +165,30 @@ def test_a_bad_order_is_refused_before_any_call(tuning, team, stand_in, judges, 
     team.rubric["judges"] = judges
     result = tuning.tune(*options)
     assert (result.status, words in result.output, stand_in.calls) == (2, True, [])
+
+
+def talks(count):
+    """Each opens and closes with the same words, and any fault is in the middle."""
+    for row in rows(count):
+        said = "Hi", "Hello.", row["input"], row["response"]
+        turns = zip(["user", "assistant"] * 2, said, strict=True)
+        history = [{"role": role, "content": content} for role, content in turns]
+        yield row | {
+            "history": history,
+            "input": "Thanks, that is all",
+            "response": "Bye.",
+            "all_turns": True,
+        }
+
+
+def test_conversations_that_open_and_close_alike_are_split_and_budgeted_by_their_turns(
+    tuning, team, stand_in
+):
+    team.rubric["scope"] = "turn"
+    team.write("labelled.jsonl", talks(90))
+    assert "take up to 541 calls" in tuning.tune("--max-calls", 200).output
+    assert stand_in.calls == []
+    found = tuning.tune().tuning
+    assert found["verdict"] == "TUNING_VERDICT_GAIN"
+    assert found["learning"]["labels"] + len(graded_on(stand_in)) == 90
+    assert graded_on(stand_in).isdisjoint(numbers_in(stand_in.calls_to("writer")))

@@ -38,6 +38,11 @@ def sends_history(http: HttpTarget) -> bool:
     return not placeholders(http, "value").isdisjoint({"history", "messages"})
 
 
+def drops_history(http: HttpTarget) -> bool:
+    """A request with no {{input}} names the case by its id, and the application looks it up whole."""
+    return not sends_history(http) and "input" in placeholders(http, "value")
+
+
 def scope_mistakes(rubric: Rubric, suite: Suite) -> Mistakes:
     """`rubric` has its preset filled in."""
     scope = rubric.scope or SCOPES[0]

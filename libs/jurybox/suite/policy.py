@@ -44,13 +44,18 @@ def pinned_policy(suite: Suite) -> Suite:
 
 def keep_rubrics(suite: Suite, *, pairwise: bool) -> None:
     """Leave only the rubrics of pairs, or only the others, and of the policy what is about those."""
+    for rule in () if pairwise else suite.release.rules:
+        rule.ClearField("min_win_rate")
+    leave_out_rubrics(suite, [each.name for each in suite.rubrics if (each.mode == PAIRWISE) != pairwise])
+
+
+def leave_out_rubrics(suite: Suite, unwanted: list[str]) -> None:
+    """What the policy says of them goes too."""
     for index in reversed(range(len(suite.rubrics))):
-        if (suite.rubrics[index].mode == PAIRWISE) != pairwise:
+        if suite.rubrics[index].name in unwanted:
             del suite.rubrics[index]
     names, rules = {"", *(rubric.name for rubric in suite.rubrics)}, suite.release.rules
     for index, rule in reversed(list(enumerate(rules))):
-        if not pairwise:
-            rule.ClearField("min_win_rate")
         if rule.rubric not in names or not figures_of(rule):
             del rules[index]
 

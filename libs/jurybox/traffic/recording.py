@@ -7,7 +7,7 @@ from jurybox.records.conversations import ASSISTANT, USER
 from jurybox.traffic.folding import keys_of
 from jurybox.traffic.messages import SYSTEM, Exchange, Said
 from jurybox.traffic.tally import Tally
-from jurybox.traffic.using import TAG
+from jurybox.traffic.using import SKIPPED, TAG
 from jurybox_core.digest import digest
 from jurybox_proto.record_pb2 import Record, ToolCall, Turn
 
@@ -28,6 +28,8 @@ def record_of(conversation: Exchange, tally: Tally, locales: Sequence[str]) -> R
     tally.attachments += sum(said.attachments for said in turns)
     # The same conversation has the same id in every import.
     name = digest(conversation.conversation, keys_of(turns)[-1], str(turns[-1].unfinished))
+    fields = {"logged_at": conversation.place, "conversation_id": conversation.conversation}
+    fields[SKIPPED] = " ".join(tally.skips()) if tally.conversations == 1 else ""
     return Record(
         id=f"traffic-{name[:16]}",
         input=question.content,
@@ -37,8 +39,7 @@ def record_of(conversation: Exchange, tally: Tally, locales: Sequence[str]) -> R
         all_turns=len(answers) > 1,
         locale=_locale(turns, locales),
         tags=[TAG],
-        fields={"logged_at": conversation.place}
-        | ({"conversation_id": conversation.conversation} if conversation.conversation else {}),
+        fields={column: value for column, value in fields.items() if value},
         place=conversation.place,
     )
 

@@ -44,9 +44,12 @@ class Tally:
             f"with {counted(self.answers, 'answer')} and {counted(self.tool_calls, 'tool call')}."
         )
 
-    def remarks(self) -> Iterator[str]:
+    def skips(self) -> Iterator[str]:
         for why, count in self.skipped.most_common():
             yield f"Skipped {counted(count, 'call')} {why}. The first is at {self.first_skipped[why]}."
+
+    def remarks(self) -> Iterator[str]:
+        yield from self.skips()
         if self.other_spans:
             yield f"Passed over {counted(self.other_spans, 'span')} other than of chat, agents and tools."
         if self.attachments:

@@ -1,7 +1,9 @@
 """The calls that a case expects are made, in their order."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from jurybox.records.conversations import USER
 from jurybox_proto.check_pb2 import Check, CheckOutcome
 from jurybox_proto.record_pb2 import Record, ToolCall
 from jurybox_runtime.checks.rule import Rule, not_applicable, outcome_of
@@ -17,12 +19,13 @@ def build(check: Check) -> Rule:
             return not_applicable("the case expects no calls")
         if len(expected) * len(steps) > MOST_COMPARISONS:
             return outcome_of(doubts=["there are too many calls to compare"])
-        return outcome_of(_problems(expected, steps, check.order))
+        return outcome_of(_problems(record, steps, check.order))
 
     return rule
 
 
-def _problems(expected: Sequence[ToolCall], steps: list[Step], order: str) -> Iterator[str]:
+def _problems(record: Record, steps: list[Step], order: str) -> Iterator[str]:
+    expected = record.expected_calls
     fits = [
         [step.call.name == wanted.name and not _difference(wanted, step.call) for step in steps]
         for wanted in expected
@@ -32,7 +35,7 @@ def _problems(expected: Sequence[ToolCall], steps: list[Step], order: str) -> It
     for number, wanted in enumerate(expected):
         if number not in pairs:
             near = next((step for step in spare if step.call.name == wanted.name), None)
-            cause = f": {near} {_difference(wanted, near.call)}" if near else ""
+            cause = f": {near} {_difference(wanted, near.call, _said_before(record, near))}" if near else ""
             yield f"expected call {number + 1} ({wanted.name}) was not made{cause}"
     if len(pairs) < len(expected):
         return
@@ -59,7 +62,25 @@ def _out_of_order(fits: list[list[bool]], steps: list[Step]) -> Iterator[str]:
         latest = row.index(True, latest + 1)
 
 
-def _difference(wanted: ToolCall, made: ToolCall) -> str:
+def _said_before(record: Record, step: Step) -> list[str]:
+    """The user's messages, up to the one before that which the call answered."""
+    said, calls = [], 0
+    for turn in record.history:
+        said += [turn.content] * (turn.role == USER)
+        if (calls := calls + len(turn.tool_calls)) >= step.number:
+            return said[:-1]
+    return said
+
+
+def _given_in(value: object, said: Sequence[str]) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float) or value == "":
+        return ""
+    alone = re.compile(rf"(?<!\w)(?<!\d[.,:-]){re.escape(str(value))}(?!\w|[.,:-]\d)", re.IGNORECASE)
+    turns = [number for number, message in enumerate(said, 1) if alone.search(message)]
+    return f", which the user gave in turn {turns[-1]}" if turns else ""
+
+
+def _difference(wanted: ToolCall, made: ToolCall, said: Sequence[str] = ()) -> str:
     """Only the arguments that the expected call gives are compared."""
     if not (asked := arguments_of(wanted)):
         return ""
@@ -67,7 +88,7 @@ def _difference(wanted: ToolCall, made: ToolCall) -> str:
         return UNREADABLE
     for name, value in asked.items():
         if name not in given:
-            return f"has no {name}"
+            return f"has no {name}{_given_in(value, said)}"
         if hashable(given[name]) != hashable(value):
-            return f"has {name} {shown(given[name])}, not {shown(value)}"
+            return f"has {name} {shown(given[name])}, not {shown(value)}{_given_in(value, said)}"
     return ""

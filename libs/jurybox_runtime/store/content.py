@@ -9,6 +9,7 @@ from orjson import OPT_SORT_KEYS, dumps
 from jurybox.records.conversations import is_scenario
 from jurybox.suite.settled import PAIRWISE
 from jurybox_core.digest import digest
+from jurybox_core.tuned import SWAPPED
 from jurybox_proto.record_pb2 import Record, ToolCall
 from jurybox_proto.suite_pb2 import Model, Rubric
 
@@ -31,7 +32,8 @@ def item_key(record: Record) -> str:
     calls = _steps(record.tool_calls)
     if record.HasField("response_a"):
         a, b = _plain(record.response_a), _plain(record.response_b)
-        exchange = (_IDENTICAL if a == b else _PAIR) + digest(conversation_key(record), a, b, *calls)
+        both = digest(conversation_key(record), *sorted((a, b)), *calls)
+        exchange = (_IDENTICAL if a == b else _PAIR) + both + SWAPPED * (a > b)
     else:
         exchange = digest(conversation_key(record), _plain(record.response), *calls)
     context = digest(*(_plain(passage.text) for passage in record.context))[:12] if record.context else ""

@@ -120,10 +120,10 @@ def _show_cases(generation: Generation, path: Path | None) -> Exit:
     made = (
         f"Wrote {counted(generation.written, 'new case')}"
         if generation.calls
-        else f"Copied {counted(generation.written, 'failing case')}"
+        else f"Put {counted(generation.written, 'failing case')}"
     )
     suite, tag = shlex.quote(str(path)) if path else "SUITE", generation.themes.tag
-    say(f"{made} into version {generation.version} of the golden set, pending, with the tag {tag}.")
-    say(f"Next: read them, then: jurybox cases approve {suite} --all --tag {tag}")
+    say(f"{made} into version {generation.version} of the golden set, with the tag {tag}.")
+    say(f"Next: read those that are pending, then: jurybox cases approve {suite} --all --tag {tag}")
     say(f"Then, to test a fix: jurybox release {suite} --tag {tag} --out out")
     return Exit.DONE

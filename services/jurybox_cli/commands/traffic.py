@@ -11,6 +11,7 @@ from jurybox.phrases import counted
 from jurybox.records import normal_locale, write_records
 from jurybox.suite.file import read_suite
 from jurybox.traffic import Tally, add_to_golden_set, read_traffic, traffic_target
+from jurybox.traffic.using import CASE_TAG
 from jurybox_cli.commands.running import report_on, submitted_run
 from jurybox_cli.connection import connect, one_at_a_time
 from jurybox_cli.outputs import check_writable
@@ -61,9 +62,10 @@ async def add_cases(settings: Settings, path: Path, files: list[Path], locales: 
     suite = read_suite(path).suite
     with _conversations(files, locales or suite.application.locales, Tally(keeps_system=False)) as records:
         async with connect(settings) as api:
-            added = await add_to_golden_set(api, suite.name, records)
+            added = await add_to_golden_set(api, suite, records)
         say(f"Added {counted(added, 'pending case')}; {len(records) - added:,} were there already.")
-    say(f"Next: read them for personal data, then: jurybox cases approve {shlex.quote(str(path))} --all")
+    approve = shlex.join(["jurybox", "cases", "approve", str(path), "--all", "--tag", CASE_TAG])
+    say(f"Next: read them for personal data, then: {approve}")
     return Exit.DONE
 
 

@@ -18,7 +18,7 @@ class GoldenCases:
         self._added = self._version = 0
 
     def join(self, cases: Cases) -> None:
-        """Where an id is in both, the file's text wins, and so does the golden set's rejection."""
+        """Where an id is in both, the file gives the text, and the golden set a rejection or more tags."""
         for case, approval, version in self._stored:
             self._version = version
             if case.id not in cases:
@@ -29,11 +29,17 @@ class GoldenCases:
                     cases.add(case)
             elif approval == APPROVAL_REJECTED:
                 self.rejected.add(case.id)
-            elif not any(
-                cases.spool[at].record.reference.split() == case.reference.split()
-                for at in cases.matching(case)
-            ):
-                self._differing.append(case.id)
+            else:
+                self._meet(cases, case, approved=approval == APPROVAL_APPROVED)
+
+    def _meet(self, cases: Cases, kept: Record, *, approved: bool) -> None:
+        same = {at: cases.spool[at] for at in cases.matching(kept)}
+        if not any(case.record.reference.split() == kept.reference.split() for case in same.values()):
+            self._differing.append(kept.id)
+        for at, case in same.items():
+            if approved and (new := [tag for tag in kept.tags if tag not in case.record.tags]):
+                case.record.tags.extend(new)
+                cases.spool[at] = case
 
     def notes(self) -> Iterator[str]:
         if self._added:

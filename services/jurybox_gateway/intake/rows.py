@@ -8,10 +8,9 @@ from jurybox.records import normal_locale
 from jurybox.records.conversations import is_scenario
 from jurybox.records.pairs import is_pair
 from jurybox.suite.checks import case_mistake
-from jurybox.suite.conversation_mistakes import scenario_mistake, sends_history, simulated_user
+from jurybox.suite.conversation_mistakes import drops_history, scenario_mistake, simulated_user
 from jurybox.suite.heuristics import NEEDS_REFERENCE
 from jurybox.suite.settled import NO_LOCALE, PAIRWISE, scale_of
-from jurybox.suite.templates import placeholders
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.suite_pb2 import Rubric, Suite, Target
 
@@ -127,8 +126,7 @@ def check_fits_target(case: Record, suite: Suite, name: str) -> None:
     target = suite.targets.get(name, Target())
     if is_scenario(case) and not case.scenario.lines and (target.model or target.HasField("http")):
         simulated_user(suite)
-    # A request with no {{input}} names the case by its id, and the application looks it up whole.
-    if case.history and not sends_history(target.http) and "input" in placeholders(target.http, "value"):
+    if case.history and drops_history(target.http):
         raise InputError(
             f"case {case.id!r} has a history, which the request of the target {name} would leave out. "
             'Put "{{history}}" or "{{messages}}" in its body. If it keeps its own sessions, write the case '

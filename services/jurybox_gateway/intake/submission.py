@@ -7,7 +7,7 @@ from jurybox.references import CurrentPassages
 from jurybox.suite.case_plan import check_order
 from jurybox.suite.policy import keep_rubrics
 from jurybox.suite.settled import PAIRWISE
-from jurybox.traffic import ONLY_TRAFFIC, is_traffic
+from jurybox.traffic import is_traffic
 from jurybox_core.digest import Digest, digest
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.calibration import CalibrationRows
@@ -16,6 +16,7 @@ from jurybox_gateway.intake.golden_cases import GoldenCases, some_ids
 from jurybox_gateway.intake.identity import identity, kind_of
 from jurybox_gateway.intake.knowledge import Knowledge
 from jurybox_gateway.intake.spool import Spool
+from jurybox_gateway.intake.traffic import Traffic
 from jurybox_proto.golden_pb2 import Approval
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_KIND_AUDIT, RUN_KIND_EVALUATION, RUN_KIND_RELEASE, RunSpec
@@ -42,6 +43,7 @@ class Submission:
         self._counts = dict.fromkeys(("cases", "recorded", "calibration"), 0)
         self._answers = 0
         self._golden = GoldenCases(golden if self._tests_a_target else iter(()))
+        self._traffic = Traffic(spec, self._cases)
         self._stale: list[str] = []
 
     def add(self, part: SubmitRunRequest) -> None:
@@ -61,6 +63,7 @@ class Submission:
             raise InputError(
                 f"{target.recorded} has a response for none of the cases. Rows match by id, or else by input."
             )
+        left_out = self._traffic.leave_out_rubrics()
         cases, calibration = Digest(), Digest()
         passages = CurrentPassages(self.knowledge.passages if self._tests_a_target else ())
         for case in self._cases.finished():
@@ -76,7 +79,7 @@ class Submission:
                 f"None of the {len(self._cases.spool):,} cases is selected. Check --tag, "
                 "--locale and --where."
             )
-        left_out = self._leave_out_pairs() if self.kind == RUN_KIND_EVALUATION or spec.revises else []
+        left_out += self._leave_out_pairs() if self.kind == RUN_KIND_EVALUATION or spec.revises else []
         for row in self._calibration.finished():
             if row.rubric not in left_out:
                 self.calibration.append(row)
@@ -136,10 +139,7 @@ class Submission:
 
     def _add_recorded(self, record: Record) -> None:
         if is_traffic(record):
-            if record.id not in self._cases:
-                self._cases.add(record)
-            if ONLY_TRAFFIC not in self.spec.select.conditions:
-                self.spec.select.conditions.append(ONLY_TRAFFIC)
+            self._traffic.add(record)
         self._answers += self._cases.add_recorded(record)
 
     def _finish_spec(self) -> None:
@@ -158,7 +158,7 @@ class Submission:
             spec.notes.append(
                 "Labels beside the cases or responses are not used. Name their file as `calibration:`."
             )
-        spec.notes.extend(self._golden.notes())
+        spec.notes.extend(self._traffic.notes if self._traffic.found else self._golden.notes())
         if self._stale:
             spec.notes.append(
                 f"Cases quote a passage that is no longer in the knowledge base ({some_ids(self._stale)}), "

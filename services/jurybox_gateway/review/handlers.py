@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from jurybox import errors
 from jurybox.api import golden_upload
 from jurybox.errors import InputError, NotFoundError
+from jurybox.traffic import as_case
 from jurybox_gateway import runs, starting
 from jurybox_gateway.conventions.page_tokens import cut_to_page
 from jurybox_gateway.golden_handlers import GoldenHandlers
@@ -18,8 +19,8 @@ from jurybox_proto.golden_pb2 import APPROVAL_APPROVED, ENTRY_KIND_CASE, GoldenE
 from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.store.content import conversation_key
 from jurybox_runtime.store.golden import GoldenSet
-from jurybox_runtime.store.rows import read_rows
-from jurybox_runtime.store.statements import RunKey
+from jurybox_runtime.store.rows import read_revision, read_rows
+from jurybox_runtime.store.statements import RevisionKey, RunKey
 
 Response = TypeVar("Response", bound=Message)
 REGRESSION_TAG = "regression"
@@ -86,7 +87,8 @@ def _golden_case(connection: Connection, project: str, name: api.ItemName) -> tu
     rows = read_rows(connection, RunKey(project, run.id), [name.position])
     if not rows:
         raise NotFoundError(f"Run {run.id} has no case at position {name.position}.")
-    case = rows[0].case.record
+    spec = read_revision(connection, RevisionKey(project, run.id, run.revision)).spec
+    case = as_case(rows[0].case.record, spec.suite)
     question = conversation_key(case)
     for _, kept in GoldenSet(project, run.suite).named(connection, ENTRY_KIND_CASE, [case.id]).values():
         if conversation_key(kept.record) == question:

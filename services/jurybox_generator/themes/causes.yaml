@@ -57,6 +57,12 @@ idempotency_keys:
   - name: Risks doing an action twice
     fix: Make the idempotency key in code, once for each action, and use it again on a retry.
 expected_calls:
+  - if: which the user gave in turn
+    name: Forgets a detail that the user gave earlier
+    fix: Keep what the user has said in the session's state, across changes of topic, and fill the tool's arguments from it.
+  - if: "was not made: call"
+    name: Calls the right tool with the wrong arguments
+    fix: Say in the tool's description where each argument comes from, and have it ask the user for any that is missing.
   - if: was not made
     name: Does not make an expected tool call
     fix: Say in the prompt which requests need the tool, and that nothing is done until it has answered.

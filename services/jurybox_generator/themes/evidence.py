@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
+from jurybox.records.conversations import USER, turns_of
 from jurybox.suite.settled import scale_of
 from jurybox_generator.themes.survey import CASES_AT_ONCE
 from jurybox_proto.item_pb2 import Vote
@@ -15,6 +16,7 @@ from jurybox_runtime.store.content import keys_that_apply
 from jurybox_runtime.store.rows import Revision, Row, among, read_rows
 from jurybox_runtime.store.tables.annotation import labels
 from jurybox_runtime.store.tables.judge_runner import votes
+from jurybox_runtime.turn_checks import turns_named
 
 MOST_CHARACTERS = 600
 MOST_OPINIONS = 3
@@ -30,10 +32,10 @@ def add_evidence(connection: Connection, revision: Revision, failures: Sequence[
         for failure in some:
             row = rows[failure.position]
             record = row.record()
-            failure.case_id, failure.input = _cut(record.id), _asked(record)
-            failure.response, failure.reference = _cut(record.response), _cut(record.reference)
             found = [each.reason for each in row.checks.outcomes if each.name == failure.check]
             failure.reasons[:] = _few(found or reasons[failure.position, failure.rubric])
+            failure.case_id = _cut(record.id)
+            _show_exchange(failure, turns_of(record))
             if failure.rubric and not failure.jury_only:
                 failure.notes[:] = _few(_notes(connection, revision, row, failure.rubric))
 
@@ -66,11 +68,19 @@ def _notes(connection: Connection, revision: Revision, row: Row, rubric: str) ->
     return [GivenLabel.FromString(body).note for body in newest_first]
 
 
-def _asked(record: Record) -> str:
-    """The last turn of a conversation, such as "Yes", says little without those before it."""
-    earlier = [turn.content for turn in record.history if turn.role == "user"]
-    turns = [*earlier, record.input][-MOST_TURNS:]
-    return " → ".join(_cut(turn, MOST_CHARACTERS // len(turns)) for turn in turns)
+def _show_exchange(failure: ThemeFailure, turns: list[Record]) -> None:
+    """Of a conversation, the turn that the reasons name. If they name none, any answer may be at fault."""
+    named = [number for number in turns_named("\n".join(failure.reasons)) if 0 < number <= len(turns)]
+    at_fault = [turns[named[0] - 1]] if named else turns
+    last = at_fault[-1]
+    # A turn such as "Yes" says little without those before it.
+    failure.input = _in_turn([*(turn.content for turn in last.history if turn.role == USER), last.input])
+    failure.response, failure.reference = _in_turn([turn.response for turn in at_fault]), _cut(last.reference)
+
+
+def _in_turn(texts: list[str]) -> str:
+    latest = texts[-MOST_TURNS:]
+    return " → ".join(_cut(text, MOST_CHARACTERS // len(latest)) for text in latest)
 
 
 def _few(opinions: Sequence[str]) -> list[str]:

@@ -9,6 +9,7 @@ from jurybox_core.claims import split_claims
 from jurybox_core.grouping import FEWEST_IN_A_GROUP, by_shared_words
 from jurybox_generator.themes.known_causes import grouped
 from jurybox_proto.themes_pb2 import Theme, ThemeFailure
+from jurybox_runtime.turn_checks import without_turns
 
 WORDS_IN_A_NAME = 5
 CHARACTERS_QUOTED = 80
@@ -105,7 +106,7 @@ def _rest_of(rubric: str, failures: Sequence[ThemeFailure], *, retrieved: bool, 
 def _words_objected_to(failure: ThemeFailure) -> list[str]:
     """Where a reason quotes, the rest of it is the judge's formula. So it is where it gives a score."""
     texts = list(failure.notes)
-    for reason in failure.reasons:
+    for reason in map(without_turns, failure.reasons):
         texts += _QUOTATION.findall(reason) or [reason] * (not reason[:1].isdigit())
     return _words(" ".join(texts))
 

@@ -8,11 +8,13 @@ from sqlalchemy import Connection
 
 from jurybox.records.conversations import is_scenario
 from jurybox.suite.case_plan import DEFAULT_LOCALE
+from jurybox.traffic import as_case
 from jurybox_core.digest import digest
-from jurybox_generator import queries
+from jurybox_generator import golden, queries
 from jurybox_generator.cases import CaseWork
 from jurybox_generator.held import CHARACTERS_SHOWN, HeldQuestions
 from jurybox_proto.generation_pb2 import Draft, Generation, PlannedCase
+from jurybox_proto.golden_pb2 import APPROVAL_PENDING, ENTRY_KIND_CASE, GoldenEntry
 from jurybox_proto.record_pb2 import Passage, Record
 from jurybox_proto.suite_pb2 import Persona
 from jurybox_proto.themes_pb2 import Theme, ThemeFailure, Themes, ThemesOrder
@@ -34,6 +36,7 @@ class _FromTheme(CaseWork):
 
     _order: ThemesOrder
     _theme: Theme
+    _of_an_audit: bool
     _failing: list[tuple[ThemeFailure, Record]] | None = None
 
     async def do(self, job: Job) -> None:
@@ -43,6 +46,9 @@ class _FromTheme(CaseWork):
 
     def deliver(self, connection: Connection, generation: Generation, written: list[Draft]) -> None:
         super().deliver(connection, generation, written)
+        self._name_source(generation)
+
+    def _name_source(self, generation: Generation) -> None:
         order = self._order
         generation.themes.CopyFrom(Themes(run_id=order.run_id, revision=order.revision, tag=self._theme.tag))
 
@@ -54,29 +60,40 @@ class _FromTheme(CaseWork):
         # The typical ones first, and the rest in an order that favours no part of the run.
         shuffled = sorted(self._theme.failures, key=lambda failure: digest(str(failure.position)))
         failures = {failure.position: failure for failure in (*self._theme.examples, *shuffled)}
-        cases = {row.outline.position: row.case.record for row in read_rows(connection, key.of_run, failures)}
-        spec = type(self.spec)(suite=self.suite, knowledge=read_revision(connection, key).spec.knowledge)
+        source = read_revision(connection, key).spec
+        self._of_an_audit, rows = source.audit, read_rows(connection, key.of_run, failures)
+        cases = {row.outline.position: as_case(row.case.record, self.suite) for row in rows}
+        spec = type(self.spec)(suite=self.suite, knowledge=source.knowledge)
         spec.order.cases.scenarios = 2 * sum(map(is_scenario, cases.values())) > len(cases)
         self.spec, self._failing = spec, [(failure, cases[at]) for at, failure in failures.items()]
 
-    def _tags(self, case: Record) -> list[str]:
-        return [*(tag for tag in case.tags if not tag.startswith(_TAG_PREFIX)), self._theme.tag]
 
-
-class CopyingWork(_FromTheme):
-    """A copy has an id of its own, since a run takes a case from its file, untagged, if the ids match."""
+class TaggingWork(_FromTheme):
+    """A failing case keeps its id, so that no run asks it twice."""
 
     async def prepare(self, job: Job, generation: Generation) -> Iterable[tuple[DraftState, Draft]]:
         drafts = []
         for _, case in (self._failing or [])[: self._order.cases.count or None]:
             draft = Draft(record=case, plan=PlannedCase(locale=case.locale))
-            if self._theme.tag not in case.tags:
+            if self._of_an_audit:  # whose ids may be those of other cases of the suite
                 draft.record.id = f"{case.id}-{self._theme.tag}"
-                draft.record.tags[:] = self._tags(case)
-            for name in "place", "rubric", "conversation":
+            for name in "place", "rubric":
                 draft.record.ClearField(name)
             drafts.append((DraftState.ACCEPTED, draft))
         return drafts
+
+    def deliver(self, connection: Connection, generation: Generation, written: list[Draft]) -> None:
+        entries = self._tagged(connection, [draft.record for draft in written])
+        generation.version = golden.change(connection, self._golden, self.run.run, entries).version
+        self._name_source(generation)
+
+    def _tagged(self, connection: Connection, cases: list[Record]) -> Iterator[GoldenEntry]:
+        """One that the golden set has already stays as it is, but for the tag."""
+        known = self._golden.named(connection, ENTRY_KIND_CASE, [case.id for case in cases])
+        for case in cases:
+            _, entry = known.get(case.id, (0, GoldenEntry(record=case, approval=APPROVAL_PENDING)))
+            entry.record.tags[:] = dict.fromkeys([*entry.record.tags, self._theme.tag])
+            yield entry
 
 
 class ThemeCaseWork(_FromTheme):
@@ -98,6 +115,9 @@ class ThemeCaseWork(_FromTheme):
             return objection(draft)
 
         return tagging
+
+    def _tags(self, case: Record) -> list[str]:
+        return [*(tag for tag in case.tags if not tag.startswith(_TAG_PREFIX)), self._theme.tag]
 
     def _held(self, connection: Connection) -> Iterator[Record]:
         yield from super()._held(connection)

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from jurybox_generator.themes.grouping import GroupingWork
-from jurybox_generator.themes.new_cases import CopyingWork, ThemeCaseWork
+from jurybox_generator.themes.new_cases import TaggingWork, ThemeCaseWork
 from jurybox_generator.work import OrderWork
 from jurybox_runtime.work.job import Job
 
@@ -17,5 +17,5 @@ class ThemesWork(GroupingWork):
 
     @cached_property
     def _case_work(self) -> OrderWork:
-        work = CopyingWork if self.spec.order.themes.without_model else ThemeCaseWork
+        work = TaggingWork if self.spec.order.themes.without_model else ThemeCaseWork
         return work(self.database, self.callers, self.revision)

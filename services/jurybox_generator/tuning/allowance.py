@@ -1,7 +1,7 @@
 """A tuning's budget of calls, on top of its budget of dollars."""
 
-from jurybox.suite.settled import PAIRWISE
-from jurybox_generator.tuning.examples import Split
+from jurybox.suite.settled import EACH_TURN, PAIRWISE
+from jurybox_generator.tuning.examples import Example, Split
 from jurybox_proto.suite_pb2 import Model, Rubric
 from jurybox_proto.tuning_pb2 import TuningOrder
 from jurybox_runtime.calls.budget import Budget
@@ -28,12 +28,17 @@ class Allowance(Budget):
 
 def affordable_rounds(job: Job, order: TuningOrder, rubric: Rubric, split: Split) -> int:
     """Calls for the grade are set aside first, as if no vote were cached."""
-    per_item = 2 if rubric.mode == PAIRWISE else 1
-    each_round = 1 + per_item * len(split.learning)
-    fixed = per_item * (len(split.learning) + 2 * len(split.held_out))
+    learning, held_out = (_calls_for(part, rubric) for part in (split.learning, split.held_out))
+    each_round, fixed = 1 + learning, learning + 2 * held_out
     if order.max_calls < fixed + each_round:
         job.pause(
             f"One round and its grade take up to {fixed + each_round:,} calls, and the tuning may make "
             f"{order.max_calls:,}. Raise its limit on calls."
         )
     return min(order.rounds, (order.max_calls - fixed) // each_round)
+
+
+def _calls_for(examples: list[Example], rubric: Rubric) -> int:
+    if rubric.scope == EACH_TURN:
+        return sum(each.turns for each in examples)
+    return len(examples) * (2 if rubric.mode == PAIRWISE else 1)

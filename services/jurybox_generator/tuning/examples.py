@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from jurybox.records.conversations import USER, turns_of
 from jurybox.suite.settled import judge_models, rubric_named, scale_of
 from jurybox_core.digest import digest
 from jurybox_core.holding_out import held_out
@@ -20,23 +21,25 @@ from jurybox_runtime.store.tables.annotation import labelled_items, marks
 # Of passing labels, and as many of failing ones. More would cost calls and teach little.
 MOST_TO_LEARN_FROM = 100
 MOST_TO_GRADE_ON = 200
+# Bytes, since a few Chinese characters are a whole question.
+GREETING_BYTES = 15
+MOST_GREETINGS = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
     slot: int
     item: str
-    # Hashes of the user's turns.
-    questions: tuple[str, ...]
+    # Hashes of what the item is about, of the user's last turn, and of all that the user has said.
+    conversation: str
+    question: str
+    said: frozenset[str]
+    # How many answers are under test.
+    turns: int
     # What the item was decided to be, perhaps in a review.
     label: str
     # The label that may grade this judge, if there is one.
     truth: str | None
-
-    @property
-    def conversation(self) -> str:
-        """Every turn of a conversation, and every response to a question, begins the same way."""
-        return self.questions[0]
 
 
 @dataclass(frozen=True)
@@ -64,14 +67,16 @@ def read_split(
     learning = _first_of_each_kind(
         scale, [each for each in examples if each.conversation not in held], MOST_TO_LEARN_FROM
     )
-    # A question can also turn up in the middle of another conversation.
-    seen = {question for each in (*learning, *known) for question in each.questions}
+    # One conversation's question can also turn up later in another. A shared "Yes, please" is no such thing.
+    seen = {text for each in (*learning, *known) for text in each.said}
+    topics = {each.conversation for each in (*learning, *known)}
     unseen = [
         each
         for each in examples
         if each.truth
         and each.conversation in held
-        and seen.isdisjoint(each.questions[-1:] + each.questions[:1])
+        and each.conversation not in seen
+        and each.question not in topics
     ]
     return Split(learning, _first_of_each_kind(scale, unseen, MOST_TO_GRADE_ON))
 
@@ -102,9 +107,17 @@ def _examples(connection: Connection, revision: Revision, stopped: set[int]) -> 
         for item, body in connection.execute(bodies.where(labelled_items.c.item.in_(page))):
             mark = page[item]
             truth = None if model in mark.suggested_by.splitlines() else mark.truth
-            yield Example(mark.slot, item, _questions(Record.FromString(body)), mark.label, truth)
+            record = Record.FromString(body)
+            yield Example(mark.slot, item, *_hashes(record), len(turns_of(record)), mark.label, truth)
 
 
-def _questions(record: Record) -> tuple[str, ...]:
-    asked = [*(turn.content for turn in record.history if turn.role == "user"), record.input]
-    return tuple(digest(*text.casefold().split())[:16] for text in asked)
+def _hashes(record: Record) -> tuple[str, str, frozenset[str]]:
+    """A conversation is known by its first message that is more than a greeting, or else by them all."""
+    asked = [*(turn.content for turn in record.history if turn.role == USER), record.input]
+    openings = [" ".join(asked[:count]) for count in range(1, min(len(asked), MOST_GREETINGS) + 1)]
+    topic = next((text for text in asked if len(text.strip().encode()) > GREETING_BYTES), openings[-1])
+    return _hash(topic), _hash(record.input), frozenset(map(_hash, (*asked, *openings)))
+
+
+def _hash(text: str) -> str:
+    return digest(*text.casefold().split())[:16]

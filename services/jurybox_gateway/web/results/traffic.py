@@ -43,7 +43,7 @@ async def import_traffic(visit: AsEditor) -> Response:
             await asyncio.to_thread(_read, paths, tally, locales, records)
             target = await _keep(visit, kept.id, paths[0].name, records)
             if "golden" in typed:
-                added = await add_to_golden_set(visit.api, kept.suite.name, records)
+                added = await add_to_golden_set(visit.api, kept.suite, records)
     except InputError as error:
         return await _form(visit, typed, str(error))
     return visit.page("results/traffic_read.html", kept=kept, target=target, tally=tally, added=added)
