@@ -85,9 +85,8 @@ def test_people_tokens_and_projects_come_in_pages(client):
 
 def test_every_call_that_changes_nothing_is_marked_safe_to_repeat():
     reads = [each for each in METHODS.values() if not (RULES[each.name].changes or each.uploads)]
-    # The first two change what a reviewer holds or has seen. To mark the others now would break the API.
-    unmarked = {"TakeItem", "GetAssistance", "GetLink", "GetSession"}
-    assert {each.name for each in reads if not each.idempotent} <= unmarked
+    # `buf breaking` counts marking these two as a break.
+    assert {each.name for each in reads if not each.idempotent} <= {"GetLink", "GetSession"}
 
 
 def test_an_edit_of_what_has_changed_since_it_was_read_is_refused(client, golden):

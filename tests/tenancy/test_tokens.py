@@ -123,3 +123,9 @@ def test_pages_of_the_log_hold_each_event_once_and_only_an_operator_reads_the_op
     assert ([*first.events, *second.events], second.next_page_token) == (whole, "")
     with pytest.raises(ForbiddenError):
         admin("ListAuditEvents", operators=True)
+
+
+def test_a_reviewer_is_not_told_why_a_run_ended(ours):
+    run = ours.new_paused_run()
+    told = [bool(ours.caller(role)("GetRun", run_id=run).run.state_reason) for role in ("reviewer", "viewer")]
+    assert told == [False, True]

@@ -8,7 +8,7 @@ from typing import Any
 from jurybox.errors import ForbiddenError
 from jurybox_gateway.access.audit import AuditLog, details_of, outcome_of
 from jurybox_gateway.access.caller import OPERATORS_TOKEN, Caller
-from jurybox_gateway.access.confining import confine
+from jurybox_gateway.access.confining import conceal, confine
 from jurybox_gateway.access.rules import RULES, Rule
 from jurybox_gateway.handlers import Handlers
 from jurybox_gateway.people.roles import Need
@@ -45,7 +45,7 @@ class Admitted(Calls):
         name = method.rpartition(".")[2]
         handle = await self._permitted(name, request)
         if not RULES.get(name, _UNLISTED).changes or getattr(request, "validate_only", False):
-            return await handle(request)
+            return conceal(await handle(request), self.caller)
         try:
             response = await handle(request)
         except BaseException as error:

@@ -1,10 +1,11 @@
-"""What a request may say about its caller. The rest of it is the handlers' to check."""
+"""What a request may say about its caller, and what an answer may tell them. Handlers check the rest."""
 
 from typing import Any
 
 from jurybox_gateway.access.caller import Caller
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.projects_pb2 import ListAuditEventsRequest
+from jurybox_proto.service_pb2 import GetRunResponse
 
 
 def confine(request: Any, caller: Caller) -> None:
@@ -23,3 +24,10 @@ def confine(request: Any, caller: Caller) -> None:
         seat.hide_votes = seat.hide_votes or not caller.may("editor")
     if "reviewer" in seat.DESCRIPTOR.fields_by_name and not caller.may("editor"):
         seat.reviewer = caller.person.name
+
+
+def conceal(response: Any, caller: Caller) -> Any:
+    """Why a run ended can quote its results, which a reviewer never gets."""
+    if isinstance(response, GetRunResponse) and not caller.may("viewer"):
+        response.run.ClearField("state_reason")
+    return response
