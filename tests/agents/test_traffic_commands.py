@@ -1,3 +1,7 @@
+from itertools import cycle
+
+import pytest
+
 from tests.agents.logs import FORMS, pairs
 from tests.conversations.parties import Remembering
 from tests.support.team import read_lines
@@ -85,3 +89,27 @@ def test_a_rubric_that_needs_a_reference_is_left_out_of_traffic(team):
     result = team.reporting("traffic", "score", team.save_suite(), log_of(team), "--locale", "en")
     assert (result.status, result.rubric["name"]) == (0, "quality")
     assert "so this run leaves out right" in result.output
+
+
+@pytest.mark.parametrize(
+    ("calls", "kept"),
+    [
+        (["a 1", "a 1 b BAD", "a 1 b 2"], ["a 1 b BAD", "a 1 b 2"]),
+        (["a 1", "a 1 b BAD", "a 1", "a 1 c 2"], ["a 1 b BAD", "a 1 c 2"]),
+        (["a 1 b 2", "a 1 c 3", "a 1 b 2 d 4", "a 1 c 3 e 5"], ["a 1 b 2 d 4", "a 1 c 3 e 5"]),
+        (["a 1[x]", "a 1 b 2[x]", "a 1 b 2 c 3"], ["a 1 b 2 c 3"]),
+    ],
+    ids=["made again", "a new chat", "two chats in turn", "tidied"],
+)
+def test_no_answer_of_a_session_is_lost_or_kept_in_a_second_record_needlessly(team, calls, kept):
+    def logged(call):
+        turns = zip(cycle(["user", "assistant"]), call.split())
+        return {"session_id": "s", "messages": [{"role": role, "content": text} for role, text in turns]}
+
+    team.jurybox(
+        "traffic", "import", team.write("log.jsonl", map(logged, calls)), "--to", team.folder / "t.jsonl"
+    )
+    rows = read_lines(team.folder / "t.jsonl")
+    said = [[*(turn["content"] for turn in row["history"]), row["input"], row["response"]] for row in rows]
+    assert [" ".join(each) for each in said] == kept
+    assert {row.get("conversation") for row in rows} == {"s" if kept[1:] else None}

@@ -1,6 +1,7 @@
 """Making one conversation of the many calls that each repeat its earlier turns."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import accumulate
 
 from jurybox.records.conversations import ASSISTANT, USER
@@ -48,7 +49,7 @@ class Conversations:
 
     def __iter__(self) -> Iterator[Exchange]:
         for calls in self._shelf.groups("named"):
-            yield _joined(sorted(calls, key=lambda call: call.start))
+            yield from _longest(_branches(sorted(calls, key=lambda call: call.start)))
         for calls in self._shelf.groups("unnamed", unmarked=True):
             whole = max(calls, key=lambda call: _detail(call.turns[-1]))
             for at, key in enumerate(keys_of(whole.turns)[:-1]):
@@ -73,19 +74,36 @@ def _detail(said: Said) -> tuple[bool, int, int]:
     return not said.unfinished, len(said.calls), sum(bool(call.result) for call in said.calls)
 
 
-def _joined(calls: list[Exchange]) -> Exchange:
+def _branches(calls: list[Exchange]) -> Iterator[Exchange]:
+    """The user saw an answer that was then made again or left behind, so its branch is kept too."""
     whole = calls[0]
     for call in calls[1:]:
-        whole.system = call.system or whole.system
         at, shared = _overlap(whole.turns, call.turns)
-        # A lone question that was asked before is a new turn, unless its answer is still being made.
-        if shared < 2 and not (shared and at == len(whole.turns) - 2 and whole.turns[-1].unfinished):
+        # A lone question that was asked before is a new turn, unless the call goes on from its answer.
+        goes_on = at == len(whole.turns) - 2 and (whole.turns[-1].unfinished or len(call.turns) > 2)
+        if shared < 2 and not (shared and goes_on):
             at, shared = len(whole.turns), 0
         for offset in range(shared):
             whole.turns[at + offset] = max(whole.turns[at + offset], call.turns[offset], key=_detail)
-        if shared < len(call.turns):  # where an answer was made again, the latest stands
+        if shared < len(call.turns):
+            lost = whole.turns[at + shared :]
+            # An application may also finish or tidy its latest answer before it sends it back.
+            amended = len(lost) == 1 and (lost[0].unfinished or shared + 1 < len(call.turns))
+            if lost and not amended:
+                yield replace(whole, turns=list(whole.turns))
             whole.turns[at + shared :] = call.turns[shared:]
-    return whole
+        whole.system = call.system or whole.system
+    yield whole
+
+
+def _longest(branches: Iterable[Exchange]) -> list[Exchange]:
+    """Those that no other goes on from."""
+    by_key, passed = {}, set[str]()
+    for branch in branches:
+        *earlier, last = keys_of(branch.turns)
+        by_key[last] = branch
+        passed.update(earlier)
+    return [replace(each, forked=len(by_key) > 1) for key, each in by_key.items() if key not in passed]
 
 
 def _overlap(known: list[Said], sent: list[Said]) -> tuple[int, int]:

@@ -51,6 +51,8 @@ class Exchange:
     end: int = 0
     system: list[str] = field(default_factory=list)
     turns: list[Said] = field(default_factory=list)
+    # Whether it is one of several branches of its conversation.
+    forked: bool = False
 
     def add(self, messages: Any, role: str = "") -> None:
         """`role` is that of messages that name none."""

@@ -38,6 +38,7 @@ def record_of(conversation: Exchange, tally: Tally, locales: Sequence[str]) -> R
         tool_calls=answer.tool_calls,
         all_turns=len(answers) > 1,
         locale=_locale(turns, locales),
+        conversation=conversation.conversation * conversation.forked,
         tags=[TAG],
         fields={column: value for column, value in fields.items() if value},
         place=conversation.place,

@@ -6,7 +6,7 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from orjson import OPT_SORT_KEYS, dumps
 
-from jurybox.records.conversations import is_scenario
+from jurybox.records.conversations import ASSISTANT, is_scenario
 from jurybox.suite.settled import PAIRWISE
 from jurybox_core.digest import digest
 from jurybox_core.tuned import SWAPPED
@@ -35,7 +35,9 @@ def item_key(record: Record) -> str:
         both = digest(conversation_key(record), *sorted((a, b)), *calls)
         exchange = (_IDENTICAL if a == b else _PAIR) + both + SWAPPED * (a > b)
     else:
-        exchange = digest(conversation_key(record), _plain(record.response), *calls)
+        # A label of the last answer says nothing of the earlier ones.
+        whole = ["all turns"] * (record.all_turns and any(turn.role == ASSISTANT for turn in record.history))
+        exchange = digest(*whole, conversation_key(record), _plain(record.response), *calls)
     context = digest(*(_plain(passage.text) for passage in record.context))[:12] if record.context else ""
     reference = digest(_plain(record.reference))[:12] if record.reference else ""
     return f"{exchange}.{context}.{reference}"

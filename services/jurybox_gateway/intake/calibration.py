@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from jurybox.errors import InputError
+from jurybox.records.conversations import is_scenario
 from jurybox.suite.settled import NO_LOCALE, rubric_named
 from jurybox_gateway.intake import rows
 from jurybox_gateway.intake.cases import Cases
@@ -88,12 +89,13 @@ class CalibrationRows:
 
     def _complete(self, row: Record) -> None:
         """What a row leaves out is taken from the case that it answers."""
-        if not (row.locale and row.reference and row.context):
+        if not (row.locale and row.reference and row.context and (row.all_turns or not row.history)):
             for position in self._cases.matching(row)[:1]:
                 case = self._cases.spool[position].record
                 row.locale, row.reference = row.locale or case.locale, row.reference or case.reference
                 row.context.extend([] if row.context else case.context)
                 row.history.extend([] if row.history else case.history)
+                row.all_turns |= is_scenario(case)
         if not row.locale and len(self._cases.locales) == 1:
             (row.locale,) = self._cases.locales
         row.locale = row.locale or rows.default_locale(self._suite)
