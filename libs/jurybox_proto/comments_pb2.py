@@ -494,6 +494,7 @@ COMMENTS = {
     "jurybox.v1.GoldenImport": "Entries that wait in the uploads table.",
     "jurybox.v1.GoldenImport.suite": "The suite's name.",
     "jurybox.v1.GoldenImport.upload": "The upload.",
+    "jurybox.v1.GoldenImport.version": "The version that the golden set must still have.",
     "jurybox.v1.GoldenQuery": "Some entries of a golden set, as it now stands.",
     "jurybox.v1.GoldenQuery.approval": "Only those in this state, if it is given. A rejected persona's cases count as rejected.",
     "jurybox.v1.GoldenQuery.filter": "For cases, a filter on locale, tag, persona, type, scope, style or edge.",

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import closing
 
 from jurybox.batches import in_batches
-from jurybox.errors import ConflictError, InputError, NotFoundError
+from jurybox.errors import InputError, NotFoundError
 from jurybox.selection import is_selected
 from jurybox.suite.case_plan import case_plan, check_order
 from jurybox.suite.generator_mistakes import DEFAULT_PERSONAS
@@ -62,7 +62,7 @@ class GoldenHandlers(ProjectHandlers):
                 await asyncio.to_thread(entries.add, part.entries)
             entries.finish()
             if first and first.HasField("version"):
-                await self._check_unchanged(upload.suite, first.version)
+                upload.version = first.version
             await self._database.write(entries.store, self._project, upload.upload)
         try:
             return api.ImportGoldenResponse(
@@ -74,8 +74,6 @@ class GoldenHandlers(ProjectHandlers):
     async def approve_golden(self, request: api.ApproveGoldenRequest) -> api.ApproveGoldenResponse:
         request.kind = request.kind or ENTRY_KIND_CASE
         await self._database.read(check_decision, self._golden(request.suite), request)
-        if request.HasField("version"):
-            await self._check_unchanged(request.suite, request.version)
         return api.ApproveGoldenResponse(
             change=(await self._request(Task(approve_golden=request))).golden_change
         )
@@ -119,12 +117,6 @@ class GoldenHandlers(ProjectHandlers):
         if meter is None:
             raise InputError("The upload is empty.")
         return api.MeasureCoverageResponse(coverage=await self._database.read(meter.finish, self._project))
-
-    async def _check_unchanged(self, suite: str, version: int) -> None:
-        if (latest := await self._database.read(self._golden(suite).version)) != version:
-            raise ConflictError(
-                f"The golden set is now at version {latest}, so nothing was changed. Read it again."
-            )
 
     def _golden(self, suite: str) -> GoldenSet:
         return GoldenSet(self._project, check_suite_name(suite))

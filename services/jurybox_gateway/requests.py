@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterable, AsyncIterator
 from typing import Protocol, TypeVar
 
+from jurybox import errors
 from jurybox.errors import InputError, JuryboxError, UnavailableError
 from jurybox_gateway import runs
 from jurybox_proto.bus_pb2 import Outcome, Task
@@ -74,4 +75,6 @@ class ProjectHandlers:
             await asyncio.shield(self._database.write(ledger.remove, self._project, [ready.work_id]))
         if outcome.ending.state == RUN_STATE_FAILED:
             raise JuryboxError(outcome.ending.reason)
+        if outcome.HasField("refusal"):
+            raise getattr(errors, outcome.refusal.error)(outcome.refusal.message)
         return outcome

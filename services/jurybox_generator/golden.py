@@ -6,6 +6,7 @@ from itertools import count, groupby, islice
 
 from sqlalchemy import Connection, insert, select
 
+from jurybox.errors import ConflictError
 from jurybox.selection import is_selected
 from jurybox_core.digest import digest
 from jurybox_proto.bus_pb2 import GoldenImport
@@ -29,7 +30,7 @@ _Placed = tuple[GoldenEntry, int, GoldenEntry | None]
 def store_upload(connection: Connection, project: str, source: str, request: GoldenImport) -> GoldenChange:
     query = select(uploads.c.body).where(uploads.c.project == project, uploads.c.upload == request.upload)
     entries = map(GoldenEntry.FromString, connection.scalars(query.order_by(uploads.c.number)))
-    return change(connection, GoldenSet(project, request.suite), source, entries)
+    return change(connection, GoldenSet(project, request.suite), source, entries, etag=_etag(request))
 
 
 def approve(connection: Connection, project: str, source: str, request: ApproveGoldenRequest) -> GoldenChange:
@@ -42,7 +43,11 @@ def approve(connection: Connection, project: str, source: str, request: ApproveG
                 entry.approval = request.approval
                 yield entry
 
-    return change(connection, golden_set, source, decided())
+    return change(connection, golden_set, source, decided(), etag=_etag(request))
+
+
+def _etag(request: GoldenImport | ApproveGoldenRequest) -> int | None:
+    return request.version if request.HasField("version") else None
 
 
 def change(
@@ -52,6 +57,7 @@ def change(
     entries: Iterable[GoldenEntry],
     *,
     only_new: bool = False,
+    etag: int | None = None,
 ) -> GoldenChange:
     """Store the entries, which have distinct names, once for each `source`."""
     lock(connection, golden_set.project, "golden", golden_set.suite)
@@ -60,7 +66,12 @@ def change(
     )
     if (body := connection.scalar(earlier)) is not None:
         return GoldenChange.FromString(body)
-    made = GoldenChange(version=golden_set.version(connection) + 1)
+    latest = golden_set.version(connection)
+    if etag not in (None, latest):
+        raise ConflictError(
+            f"The golden set is now at version {latest}, so nothing was changed. Read it again."
+        )
+    made = GoldenChange(version=latest + 1)
     states = _new_states(_placed(connection, golden_set, entries), made, only_new=only_new)
     execute_all(connection, insert(golden), (vars(golden_set) | state for state in states))
     made.version -= not (made.added or made.changed)

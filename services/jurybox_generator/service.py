@@ -2,10 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from jurybox.errors import ConflictError
 from jurybox_generator import golden
+from jurybox_proto.bus_pb2 import Refusal
 from jurybox_runtime.bus.base import Topic
 from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.runtime import Runtime, Service
+from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.rows import Revision
 from jurybox_runtime.work.job import Job
 from jurybox_runtime.work.recent import RecentRevisions
@@ -38,16 +41,22 @@ def generator(runtime: Runtime, callers: Callers) -> Service:
     orders = RecentRevisions(database, take_order)
 
     async def do(job: Job) -> None:
-        project, task = job.key.project, job.task
-        if task.HasField("import_golden"):
-            job.outcome.golden_change.CopyFrom(
-                await database.write(golden.store_upload, project, job.id, task.import_golden)
-            )
-        elif task.HasField("approve_golden"):
-            job.outcome.golden_change.CopyFrom(
-                await database.write(golden.approve, project, job.id, task.approve_golden)
-            )
+        if job.task.WhichOneof("kind") in ("import_golden", "approve_golden"):
+            await _change_golden(database, job)
         else:
             await (await orders.get(job.key)).do(job)
 
     return Worker(runtime, Topic.GENERATE, do, BATCHES_AT_ONCE)
+
+
+async def _change_golden(database: Database, job: Job) -> None:
+    project, task = job.key.project, job.task
+    try:
+        if task.HasField("import_golden"):
+            change = await database.write(golden.store_upload, project, job.id, task.import_golden)
+        else:
+            change = await database.write(golden.approve, project, job.id, task.approve_golden)
+    except ConflictError as error:
+        job.outcome.refusal.CopyFrom(Refusal(error=type(error).__name__, message=str(error)))
+    else:
+        job.outcome.golden_change.CopyFrom(change)

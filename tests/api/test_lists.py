@@ -1,6 +1,8 @@
 """Page tokens and etags."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -97,6 +99,21 @@ def test_an_edit_of_what_has_changed_since_it_was_read_is_refused(client, golden
         call(request)
         with pytest.raises(ConflictError):
             call(request)
+
+
+@pytest.mark.parametrize("call", ["approve", "import"])
+def test_of_several_edits_of_one_version_at_once_only_one_is_made(client, golden, call):
+    def edit(number):
+        with suppress(ConflictError):
+            if call == "approve":
+                decision = {"names": [str(number)], "approval": APPROVAL_REJECTED}
+                return client.approve_golden(api.ApproveGoldenRequest(suite=golden, version=1, **decision))
+            entries = [GoldenEntry(record=Record(id=str(number), input="Changed?"))]
+            part = api.ImportGoldenRequest(suite=golden, version=1, entries=entries, last=True)
+            return client.import_golden([part])
+
+    with ThreadPoolExecutor(5) as pool:
+        assert [made.change.version for made in pool.map(edit, range(5)) if made] == [2]
 
 
 def test_every_list_that_grows_with_use_has_page_tokens():

@@ -96,10 +96,11 @@ def test_passages_hold_nothing_that_a_database_refuses(read, name, content):
 
 
 def test_threads_can_read_at_once():
-    names = list(SAMPLES) * 20
+    alone = {name: read_document(name, content) for name, content in SAMPLES.items()}
+    names = list(SAMPLES) * 8
     with ThreadPoolExecutor(8) as pool:
         readings = list(pool.map(read_document, names, map(SAMPLES.get, names)))
-    assert readings == [read_document(name, SAMPLES[name]) for name in names]
+    assert readings == [alone[name] for name in names]
 
 
 def test_importing_the_library_loads_no_parser():

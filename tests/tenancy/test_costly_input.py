@@ -9,6 +9,7 @@ import pytest
 from jurybox.errors import InputError
 from jurybox.knowledge.formats import pdf_pages
 from jurybox.knowledge.reading import read_document
+from jurybox.suite.checks import check_mistakes
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_PASSED, CHECK_STATUS_UNSCORED, Check
 from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.checks import Checks
@@ -54,7 +55,6 @@ DOUBLING = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in ran
         ({"pattern": "^(a+)+$"}, "a" * 60, CHECK_STATUS_PASSED),
         ({"$defs": DOUBLING, "$ref": "#/$defs/d0"}, 1, CHECK_STATUS_UNSCORED),
         ({"items": {"type": "integer", "minimum": 0}}, [1] * 30_000, CHECK_STATUS_PASSED),
-        ({"patternProperties": {"^(a+)+$": {}}}, {"a" * 60 + "!": 1}, CHECK_STATUS_UNSCORED),
     ],
 )
 async def test_no_schema_takes_unbounded_time(schema, value, status):
@@ -62,3 +62,8 @@ async def test_no_schema_takes_unbounded_time(schema, value, status):
     checks = Checks([Check(kind="json_schema", schema=schema)], session=None)
     [outcome] = await checks.run(Record(response=json.dumps(value)))
     assert outcome.status == status
+
+
+@pytest.mark.parametrize("schema", [{"patternProperties": {"^(a+)+$": {}}}, {"pattern": "(?=a)"}])
+def test_a_schema_that_cannot_be_bounded_is_refused(schema):
+    assert [key for key, _ in check_mistakes(Check(kind="json_schema", schema=schema))] == ["schema"]

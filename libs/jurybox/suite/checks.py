@@ -157,7 +157,7 @@ def _tool_schema_mistakes(check: Check) -> _Mistakes:
     for tool, schema in sorted(check.schemas.fields.items()):
         if not schema.HasField("struct_value"):
             yield "schemas", f"{tool!r} must be a tool's name, with its JSON Schema under it."
-        for mistake in schema_mistakes(schema.struct_value, bounded=True):
+        for mistake in schema_mistakes(schema.struct_value):
             yield "schemas", f"For {tool}: {mistake}"
 
 

@@ -36,8 +36,8 @@ def linear_pattern(pattern: str) -> Callable[[str], bool]:
         raise ValueError(f"the pattern {pattern!r} cannot be searched for in linear time") from None
 
 
-def schema_mistakes(struct: Struct, *, bounded: bool = False) -> Iterator[str]:
-    """With `bounded`, whatever could take unbounded time to check is a mistake too."""
+def schema_mistakes(struct: Struct) -> Iterator[str]:
+    """Whatever could take unbounded time to check is a mistake too."""
     from jsonschema import SchemaError
     from referencing.exceptions import Unresolvable
 
@@ -56,8 +56,7 @@ def schema_mistakes(struct: Struct, *, bounded: bool = False) -> Iterator[str]:
         except (Unresolvable, ValueError):
             advice = "Schemas are never fetched: put it under $defs and refer to #/$defs/NAME."
             yield f"The $ref {part['$ref']!r} is not in this schema. {advice}"
-        if bounded:
-            yield from _unbounded(part, is_root=part is schema)
+        yield from _unbounded(part, is_root=part is schema)
 
 
 def _unbounded(part: dict[str, Any], *, is_root: bool) -> Iterator[str]:

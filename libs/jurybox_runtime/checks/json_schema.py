@@ -12,7 +12,7 @@ from jsonschema.protocols import Validator
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from jurybox.suite.schemas import linear_pattern, schema_in, schema_mistakes
+from jurybox.suite.schemas import linear_pattern, schema_in
 from jurybox_proto.check_pb2 import Check, CheckOutcome
 from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.checks.rule import Rule, outcome_of
@@ -28,8 +28,6 @@ class TooLongError(Exception):
 
 
 def build(check: Check) -> Rule:
-    if mistakes := list(schema_mistakes(check.schema, bounded=True)):
-        return lambda _: outcome_of(doubts=mistakes)
     validator = bounded_validator(*schema_in(check.schema))
 
     def problems(response: str) -> Iterator[str]:

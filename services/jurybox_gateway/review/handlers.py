@@ -6,7 +6,6 @@ from typing import TypeVar
 from google.protobuf.message import Message
 from sqlalchemy import Connection
 
-from jurybox import errors
 from jurybox.api import golden_upload
 from jurybox.errors import InputError, NotFoundError
 from jurybox.traffic import as_case
@@ -70,8 +69,6 @@ class ReviewHandlers(GoldenHandlers):
 
     async def _annotate(self, name: str, request: Message, response: type[Response]) -> Response:
         outcome = await self._request(Task(review=ReviewCall(name=name, request=request.SerializeToString())))
-        if outcome.HasField("refusal"):
-            raise getattr(errors, outcome.refusal.error)(outcome.refusal.message)
         if outcome.reply.revise:
             with suppress(InputError):  # a run that has work left takes the labels in when it is resumed
                 driver = self._runtime.driver

@@ -28,7 +28,7 @@ class ListingHandlers(ProjectHandlers):
                 "The list has changed since you opened it, so nothing was decided. Look at it again."
             )
         decision = ApproveGoldenRequest(
-            suite=query.suite, kind=query.kind or ENTRY_KIND_CASE, approval=request.approval
+            suite=query.suite, kind=query.kind or ENTRY_KIND_CASE, approval=request.approval, version=version
         )
         await self._database.read(check_decision, GoldenSet(self._project, query.suite), decision)
         if not lines:  # a decision with no names would take all that are pending
