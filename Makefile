@@ -22,8 +22,9 @@ demo: install
 	@JURYBOX_HOME=out/demo/home $(BIN)/jurybox release examples/hr-bot/suite.yaml --out out/demo/release \
 		--change retrieval --note "Knows synonyms, declines more readily, and offers a call." ; test $$? -eq 1
 
+# More workers than a small machine has cores, since many tests wait on servers.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 4 --dist loadfile
 
 test-llm: .venv/installed-dev
 	$(BIN)/pytest -m llm --capture=no tests/llm

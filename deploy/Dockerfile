@@ -3,7 +3,7 @@
 #   docker build --file deploy/Dockerfile --tag jurybox:0.1.0 .
 #
 # BASE is any image with glibc, useradd, and Python 3.11 or later with venv.
-ARG BASE=docker.io/library/python:3.11-slim
+ARG BASE=python:3.11-slim
 
 FROM ${BASE} AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1

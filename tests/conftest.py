@@ -1,10 +1,15 @@
+import shutil
 from contextlib import closing
 
 import pytest
+from playwright.async_api import async_playwright
 
+from tests.support import needs
 from tests.support.servers import Nats, Postgres
 from tests.support.stand_in import StandIn
 from tests.support.team import Team
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 
 @pytest.fixture
@@ -34,3 +39,14 @@ def postgres():
 def database_setting(request):
     """JURYBOX_DATABASE_URL for each kind of database. It is empty for the embedded one."""
     return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else ""
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        needs.missing("chromium", "apt-get install chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        await browser.close()

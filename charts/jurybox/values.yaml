@@ -24,6 +24,7 @@ allowedHosts: []
 # Provider keys, under the names that suites give them. Each is sent only to addresses under its
 # url. The annotation service and the aggregator call nothing, and are given none.
 #   LLM_KEY: {url: "https://llm.example.com/v1", existingSecret: providers, key: llm}
+# An entry can also have `projects`, the only ones that may use it, and `requestsPerMinute` for all of them.
 credentials: {}
 
 # The operator's API token. Without a Secret, the chart makes one and keeps it.

@@ -1,13 +1,15 @@
-"""How far a judge agrees with the reviewers, and the reviewers with each other."""
+"""How far a judge agrees with the reviewers, and the reviewers with each other.
+
+SciPy and scikit-learn take a second to load, so they load only when something is measured.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from scipy.stats import hypergeom
-from sklearn.metrics import cohen_kappa_score, confusion_matrix, f1_score
 
 from jurybox_core.scale import Scale
 
@@ -52,20 +54,24 @@ class PassFailTable:
         total = true_passes + false_fails + false_passes + true_fails
         if not total:
             return 1
-        return float(
-            hypergeom.sf(true_passes - 1, total, true_passes + false_fails, true_passes + false_passes)
-        )
+        return float(_tail(true_passes - 1, total, true_passes + false_fails, true_passes + false_passes))
 
     def size(self, level: float) -> float:
         """The chance that shuffled votes would have a p-value of at most `level`."""
         true_passes, false_fails, false_passes, _ = cells = self._cases()
         passes = true_passes + false_fails
-        p_values = hypergeom.sf(np.arange(-1, passes + 1), sum(cells), passes, true_passes + false_passes)
+        p_values = _tail(np.arange(-1, passes + 1), sum(cells), passes, true_passes + false_passes)
         return float(np.max(p_values, where=p_values <= level, initial=0))
 
     def _cases(self, growth: float = 1) -> list[int]:
         cells = (self.true_passes, self.false_fails, self.false_passes, self.true_fails)
         return [round(cell * growth / self.overlap) for cell in cells]
+
+
+def _tail(*arguments: Any) -> Any:
+    from scipy.stats import hypergeom
+
+    return hypergeom.sf(*arguments)
 
 
 @dataclass(frozen=True)
@@ -103,6 +109,8 @@ def macro_f1(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) -
 # scikit-learn takes milliseconds over any input, and a page that follows the labelling asks again and again.
 @lru_cache(maxsize=REMEMBERED)
 def _macro_f1(scale: Scale, truths: tuple[str, ...], votes: tuple[str | None, ...]) -> float:
+    from sklearn.metrics import f1_score
+
     human = _codes(scale, truths)
     score = f1_score(human, _codes(scale, votes), labels=np.unique(human), average="macro", zero_division=0)
     # Rounded, so that the order of a sum cannot decide a tie or a threshold.
@@ -113,6 +121,8 @@ def _macro_f1(scale: Scale, truths: tuple[str, ...], votes: tuple[str | None, ..
 def _kappa_and_confusion(
     scale: Scale, human: tuple[str, ...], judge: tuple[str, ...]
 ) -> tuple[float | None, np.ndarray]:
+    from sklearn.metrics import cohen_kappa_score, confusion_matrix
+
     codes = _codes(scale, human), _codes(scale, judge)
     kappa = float(cohen_kappa_score(*codes)) if len({*human, *judge}) > 1 else None
     return kappa, confusion_matrix(*codes, labels=range(len(scale.options)))

@@ -28,12 +28,15 @@ def tune_interpreter() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects here are made by imports and never die, so frequent collections only cost time.
     gc.set_threshold(50_000, 20, 100)
-    # A query gives up the interpreter at each row, and would wait 5 ms for it while a report is written.
-    sys.setswitchinterval(0.0005)
     atexit.register(gc.freeze)  # spares it a last collection on its way out
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a terminal that cannot show a letter must not end a run
             stream.reconfigure(errors="replace")
+
+
+def favour_requests() -> None:
+    """A query gives up the interpreter at each row, and would wait 5 ms for it while a report is written."""
+    sys.setswitchinterval(0.0005)
 
 
 def execute(

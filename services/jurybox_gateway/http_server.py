@@ -1,4 +1,4 @@
-"""The HTTP port of every `serve` process: its health, and the gateway's pages."""
+"""The HTTP port of every `serve` process, and its health."""
 
 import asyncio
 import socket
@@ -11,12 +11,6 @@ from fastapi.responses import JSONResponse
 from yarl import URL
 
 from jurybox.errors import InputError, UnavailableError
-from jurybox_gateway.access.gatekeeper import Gatekeeper
-from jurybox_gateway.access.oidc import Provider
-from jurybox_gateway.access.oidc_settings import OidcSettings
-from jurybox_gateway.people import signing_in
-from jurybox_gateway.web.app import add_pages
-from jurybox_gateway.web.site import Site
 from jurybox_runtime.store.database import Database
 
 GRACE_SECONDS = 2
@@ -49,15 +43,6 @@ def health_app(database: Database) -> FastAPI:
             return JSONResponse({"status": "the database is out of reach"}, status_code=503)
         return JSONResponse({"status": "ok"})
 
-    return app
-
-
-async def pages_app(gatekeeper: Gatekeeper, url: URL, oidc: OidcSettings | None = None) -> FastAPI:
-    """`url` is the address by which people reach the pages."""
-    database = gatekeeper.runtime.database
-    app = health_app(database)
-    provider = Provider(oidc, url / "sign-in/callback") if oidc else None
-    add_pages(app, Site(gatekeeper, provider, await database.write(signing_in.cookie_name), url))
     return app
 
 

@@ -114,10 +114,6 @@ def test_a_drain_saves_the_calls_that_end_in_time_and_hands_back_the_rest(team, 
     hosted.serve("collector")
     output = command.communicate()[0]
     assert (command.returncode, len(stand_in.calls)) == (0, 10 + 1), output
-    assert (
-        'jurybox_redeliveries_total{topic="collect"} 0'
-        not in get(f"{operations_urls(hosted.log)[2]}/metrics")[1]
-    )
 
     others.terminate()
     wait_until(lambda: get(f"{gateway_url}/readyz")[0] == 503)

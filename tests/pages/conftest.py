@@ -1,24 +1,6 @@
-import shutil
-
 import pytest
-import pytest_asyncio
-from playwright.async_api import async_playwright
 
 from jurybox_gateway.pages.report import ReportPage
-from tests.support import needs
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        needs.missing("chromium", "apt-get install chromium")
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield browser
-        await browser.close()
 
 
 @pytest.fixture
@@ -33,7 +15,7 @@ def write_report(tmp_path):
     return write
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest.fixture
 async def open_report(browser, write_report):
     """Opens a report from disk. A script error, a policy violation or any other request fails the test."""
     pages, problems = [], []

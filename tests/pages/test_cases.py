@@ -4,8 +4,6 @@ from playwright.async_api import expect
 from jurybox_proto import item_pb2
 from tests.pages.messages import check, failed, item, judge, report, rubric, split, stopped, unanswered
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
 REPORT = report(rubrics=[rubric(), rubric("tone")], checks=[check(), check("secrets", veto=True)])
 ITEMS = [
     failed("a", record={"tags": ["sick leave"]}),

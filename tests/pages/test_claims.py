@@ -37,7 +37,6 @@ def test_marking_keeps_the_text_however_it_was_clipped(length):
     assert "".join(piece for piece, _ in marked_pieces(RESPONSE[:length], views)) == RESPONSE[:length]
 
 
-@pytest.mark.asyncio(loop_scope="module")
 async def test_each_mark_says_its_verdict_in_words_and_has_its_evidence(open_report):
     rubric = RubricResult(
         name="facts", locale="und", mode="claims", options=["pass", "fail"], passing=["pass"]

@@ -6,8 +6,6 @@ from playwright.async_api import expect
 from jurybox_proto.report_pb2 import Report
 from tests.pages.messages import check, judge, report, rubric, stopped
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
 NO_RATES = {"pass_rate": None, "raw_jury_rate": None, "method": ""}
 
 

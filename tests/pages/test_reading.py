@@ -5,8 +5,6 @@ from playwright.async_api import expect
 
 from tests.pages.messages import check, failed, judge, report, rubric, stopped
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
 
 def saying_everywhere(text):
     """A report and items that hold `text` in every field that a user can fill."""

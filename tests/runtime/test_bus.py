@@ -52,6 +52,7 @@ async def test_a_message_that_is_not_dealt_with_comes_again(bus):
     subscription = await bus.subscribe(Topic.JUDGE, inbox, limit=1)
     await bus.publish(Topic.JUDGE, Ready(work_id="1"))
     assert [message.work_id for message in await inbox.take(3)] == ["1"] * 3
+    assert bus.redeliveries[Topic.JUDGE] == 2
     await subscription.close()
 
 

@@ -9,9 +9,9 @@ from tests.support.stand_in import StandIn, echo_bot
 from tests.support.team import Team
 from tests.support.writer import writer
 from tests.tenancy.tenant import OPERATORS_KEY, Tenant
-from tests.web.conftest import browser, check_accessibility, open_page
+from tests.web.conftest import check_accessibility, open_page
 
-__all__ = ["browser", "check_accessibility", "open_page"]
+__all__ = ["check_accessibility", "open_page"]
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.writer import asked_for, writer
 from tests.themes.faults import TOPICS, faulty_cases, theme_of
-from tests.web.conftest import browser, check_accessibility, open_page, site  # noqa: F401
+from tests.web.conftest import check_accessibility, open_page, site  # noqa: F401
 
 
 def sorter(call):

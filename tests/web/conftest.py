@@ -3,15 +3,11 @@
 A server takes seconds to start. A module can share one by overriding `site` with `shared_site`.
 """
 
-import shutil
 from contextlib import closing
 
 import pytest
 from axe_playwright_python.async_playwright import Axe
-from playwright.async_api import async_playwright
 
-from tests.pages.conftest import QUIET
-from tests.support import needs
 from tests.support.site import NAMES, Site
 from tests.support.stand_in import StandIn
 from tests.support.team import Team
@@ -31,17 +27,6 @@ def shared_site(tmp_path_factory):
         closing(Site(Team(tmp_path_factory.mktemp("site"), stand_in))) as started,
     ):
         yield started
-
-
-@pytest.fixture
-async def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        needs.missing("chromium", "apt-get install chromium")
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield browser
-        await browser.close()
 
 
 @pytest.fixture
@@ -73,6 +58,8 @@ async def open_page(browser, site):
         return page
 
     yield open_it
+    for context in browser.contexts:
+        await context.close()
     assert problems == []
 
 
@@ -81,11 +68,14 @@ def check_accessibility():
     """`await check_accessibility(page)` fails on any serious or critical finding of axe, light or dark."""
 
     async def check(page):
-        for scheme in "dark", "light":
+        await page.evaluate(Axe().axe_script)
+        # Only colours differ between the two.
+        for scheme, rules in ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}), ("light", {}):
             await page.emulate_media(color_scheme=scheme)
+            run = "async options => (await axe.run({...options, resultTypes: ['violations']})).violations"
             findings = [
                 (scheme, violation["id"], [node["html"] for node in violation["nodes"]])
-                for violation in (await Axe().run(page)).response["violations"]
+                for violation in await page.evaluate(run, rules)
                 if violation["impact"] in ("serious", "critical")
             ]
             assert findings == [], page.url

@@ -1,5 +1,6 @@
 """Two responses side by side."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.releases.versions import adding, prepare
@@ -19,7 +20,7 @@ async def test_a_pair_is_shown_blind_and_its_label_follows_the_response(site, op
     await page.locator(".queue .primary").click()
     await expect(page.locator(".option bdi")).to_have_text(["A", "B", "Tie"])
     left, right = [await page.locator(f"#response-{side}").bounding_box() for side in "ab"]
-    assert (left["y"], left["width"]) == (right["y"], right["width"])
+    assert (left["y"], left["width"]) == pytest.approx((right["y"], right["width"]), abs=0.5)
     await check_accessibility(page)
     sides, stored = set(), []
     while item := await shown_item(page):

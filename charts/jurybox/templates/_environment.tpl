@@ -2,7 +2,10 @@
 {{- define "jurybox.settings" -}}
 {{- $credentials := dict -}}
 {{- range $name, $credential := .Values.credentials -}}
-{{- $_ := set $credentials $name (dict "env" (print "CREDENTIAL_" $name) "url" $credential.url) -}}
+{{- $entry := dict "env" (print "CREDENTIAL_" $name) "url" $credential.url -}}
+{{- if hasKey $credential "projects" }}{{ $_ := set $entry "projects" $credential.projects }}{{ end -}}
+{{- with $credential.requestsPerMinute }}{{ $_ := set $entry "requests_per_minute" . }}{{ end -}}
+{{- $_ := set $credentials $name $entry -}}
 {{- end -}}
 JURYBOX_HOME: /tmp/jurybox
 JURYBOX_HOST: 0.0.0.0

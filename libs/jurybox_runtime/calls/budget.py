@@ -74,6 +74,7 @@ class Budget:
         self._cap = cap
         self._monthly = monthly
         self._tally = _Tally()
+        self._start = time.monotonic()
         self._next_refresh = 0.0
         self._uncounted = ""
 
@@ -84,7 +85,8 @@ class Budget:
         self._monthly.tally.here += usd or 0
 
     async def check(self, job: Job, endpoint: str, model: Model) -> None:
-        await self._monthly.refresh(REFRESH_SECONDS)
+        # A run never goes by a reading from before it began.
+        await self._monthly.refresh(min(REFRESH_SECONDS, time.monotonic() - self._start))
         if self._objection(endpoint, model):
             await self._monthly.refresh(0)  # it may have been raised just now, for this very run
             if objection := self._objection(endpoint, model):

@@ -16,6 +16,7 @@ from jurybox_annotation.reviewing.desk import LINES, Seat, reviewer_named
 from jurybox_annotation.reviewing.history import history
 from jurybox_annotation.reviewing.holds import State
 from jurybox_annotation.reviewing.sample_queues import sample_of
+from jurybox_annotation.reviewing.standing import labelling
 from jurybox_annotation.reviewing.workplace import Workplace
 from jurybox_core.sampling import LABELLED_SHARE
 from jurybox_proto import review_pb2 as api
@@ -81,8 +82,6 @@ def list_label_history(call: Call, request: api.ListLabelHistoryRequest) -> api.
 
 
 def get_labelling(call: Call, request: api.GetLabellingRequest) -> api.GetLabellingResponse:
-    from jurybox_annotation.reviewing.standing import labelling  # scikit-learn takes a second to load
-
     place = Workplace(call.connection, call.project, request.run_id)
     place.check_takes_labels()
     place = Workplace(call.connection, call.project, place.home.run)

@@ -11,13 +11,14 @@ from contextlib import suppress
 from jurybox.api import Api
 from jurybox.errors import InputError
 from jurybox_cli.connection import connect
-from jurybox_cli.process import Exit
+from jurybox_cli.process import Exit, favour_requests
 from jurybox_cli.terminal import say
 from jurybox_cli.wiring import WORKERS, log_outage, project_of, running
 from jurybox_gateway import http_server
 from jurybox_gateway.access.caller import OPERATORS_TOKEN
 from jurybox_gateway.access.gatekeeper import Gatekeeper
 from jurybox_gateway.people import roles
+from jurybox_gateway.web.app import pages_app
 from jurybox_proto.people_pb2 import CreateLinkRequest
 from jurybox_proto.service_pb2 import GetRunRequest
 from jurybox_runtime.calls.access import OperatorAccess
@@ -47,7 +48,8 @@ async def _review_here(settings: Settings, run_id: str, reviewer: str, browser: 
         with _listener(settings.http_port) as listener:
             url = http_server.local_url(listener)
             gatekeeper = Gatekeeper(runtime, "", str(url))
-            pages = await http_server.pages_app(gatekeeper, url)
+            favour_requests()
+            pages = await pages_app(gatekeeper, url)
             api = await gatekeeper.enter(await project_of(settings, runtime), OPERATORS_TOKEN)
             link = await _announced_link(api, run_id, reviewer)
             async with http_server.serving(pages, listener):

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, suppress
 
 from jurybox.errors import InputError, suggestion
 from jurybox_cli import operations_port
-from jurybox_cli.process import Exit
+from jurybox_cli.process import Exit, favour_requests
 from jurybox_cli.terminal import say
 from jurybox_cli.wiring import GATEWAY, WORKERS, Server, log_outage, running
 from jurybox_gateway import http_server
@@ -34,6 +34,7 @@ async def serve(settings: Settings, named: list[str]) -> Exit:
     names = _chosen(settings, named)
     operations = Operations.from_environment(os.environ)
     configure_logging(operations)
+    favour_requests()
     with suppress(asyncio.CancelledError):  # told to stop before it has started, or twice
         async with AsyncExitStack() as stack:
             vitals = await _start(stack, settings, operations, names)
@@ -90,10 +91,12 @@ async def _start_gateway(
     stack: AsyncExitStack, settings: Settings, runtime: Runtime, listener: socket.socket
 ) -> list[str]:
     """Returns the lines that say how to reach it."""
+    from jurybox_gateway.web.app import pages_app  # the other services start sooner without the pages
+
     url = settings.public_url or http_server.local_url(listener)
     tls = server_credentials(settings.tls_cert, settings.tls_key)
     gatekeeper = Gatekeeper(runtime, settings.token or _kept_token(settings), str(url))
-    pages = await http_server.pages_app(gatekeeper, url, OidcSettings.from_environment(os.environ))
+    pages = await pages_app(gatekeeper, url, OidcSettings.from_environment(os.environ))
     await stack.enter_async_context(http_server.serving(pages, listener))
     grpc = GrpcServer(gatekeeper, runtime.telemetry)
     port = await grpc.start(settings.host, settings.grpc_port, tls)
