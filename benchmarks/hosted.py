@@ -63,7 +63,7 @@ def main(cases: int = 2000) -> None:
         print(f"{cases:,} cases")
         spent = timed("run suite.yaml --out out")
         print(f"CPU per model call: {1000 * spent / calls_so_far(url):.2f} ms")
-        timed(f"labels export sheet.csv --more {cases // 10}")
+        timed("labels export sheet.csv")
         fill_in(folder / "sheet.csv")
         for command in (
             "labels import sheet.csv",

@@ -4,6 +4,7 @@ The run has 50,000 recorded responses under two rubrics, one of them a veto, wit
 heuristic judges. Usage: python -m benchmarks.pages [CASES]
 """
 
+import html
 import json
 import os
 import random
@@ -14,8 +15,10 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
+from urllib.parse import urljoin
 
 import httpx2
 
@@ -111,15 +114,21 @@ def signed_in(folder: Path) -> Iterator[httpx2.Client]:
             server.terminate()
 
 
-def addresses(run: str, cases: int) -> dict[str, list[str]]:
+def addresses(client: httpx2.Client, run: str, cases: int) -> dict[str, list[str]]:
     """For each page, the addresses to ask for in turn."""
     home, draw = f"/runs/{run}", random.Random(0)
     fixed = ["/runs", "/trends?suite=benchmark", home, f"{home}/judges", f"{home}/progress/bar"]
     fixed += [f"{home}/items?{query}" for query in FILTERS]
     pages = {address: [address] * REQUESTS for address in fixed}
-    for pattern in f"{home}/items?page={{}}.", f"{home}/items/{{}}":
-        pages[pattern.format("N")] = [pattern.format(draw.randrange(cases)) for _ in range(REQUESTS)]
+    pages[f"{home}/items, the next pages"] = list(islice(next_pages(client, f"{home}/items"), REQUESTS))
+    pages[f"{home}/items/N"] = [f"{home}/items/{draw.randrange(cases)}" for _ in range(REQUESTS)]
     return pages
+
+
+def next_pages(client: httpx2.Client, address: str) -> Iterator[str]:
+    while link := re.search(r'href="([^"]*[?;&]page=[^"]*)"', client.get(address).text):
+        address = urljoin(address, html.unescape(link[1]))
+        yield address
 
 
 def milliseconds(client: httpx2.Client, address: str) -> float:
@@ -132,7 +141,7 @@ def time_pages(folder: Path, cases: int) -> None:
     run = json.loads((folder / "out" / "report.json").read_text())["run_id"]
     with signed_in(folder) as client:
         print(f"median  95th  ms, of {REQUESTS} requests after one that compiles the page's templates")
-        for name, asked in addresses(run, cases).items():
+        for name, asked in addresses(client, run, cases).items():
             times = [milliseconds(client, address) for address in (asked[0], *asked)][1:]
             slow = quantiles(times, n=20, method="inclusive")[-1]
             print(f"{median(times):6.0f} {slow:5.0f}  {name.replace(run, 'RUN')}")
