@@ -22,6 +22,7 @@ from jurybox_proto.record_pb2 import CHOSEN_CURATED, CHOSEN_PLANTED, CHOSEN_RAND
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.service_pb2 import SELECTION_REVIEW, SELECTION_SAMPLE, StreamItemsRequest
 from jurybox_proto.suite_pb2 import Suite
+from jurybox_runtime.store.pinned import written_report
 from jurybox_runtime.store.rows import Row, among, read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.store.tables.aggregator import reports, results
@@ -58,7 +59,7 @@ def reported_revision(connection: Connection, project: str, run_id: str, revisio
 
 def read_report(connection: Connection, project: str, run_id: str, revision: int) -> Report:
     key = reported_revision(connection, project, run_id, revision)
-    return Report.FromString(connection.execute(select(reports.c.body).where(key.owns(reports))).scalar_one())
+    return written_report(connection, key)
 
 
 def list_items(connection: Connection, project: str, request: StreamItemsRequest) -> Listing:

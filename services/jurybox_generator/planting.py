@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from jurybox.suite.settled import PAIRWISE, rubric_named
 from jurybox_core.planting import failures_lacking
@@ -13,12 +13,12 @@ from jurybox_generator.planted_sheet import sheet_drafts
 from jurybox_generator.sifting import sent_back
 from jurybox_generator.work import OrderWork
 from jurybox_proto.generation_pb2 import Draft, Generation
-from jurybox_proto.report_pb2 import Report, RubricResult
+from jurybox_proto.report_pb2 import RubricResult
 from jurybox_runtime.calls.model import Answer
 from jurybox_runtime.store.drafts import DraftState, read_drafts
 from jurybox_runtime.store.journal import Entry, write_entries
+from jurybox_runtime.store.pinned import written_report
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables.aggregator import reports
 from jurybox_runtime.work.job import Job, finish_all
 
 
@@ -61,9 +61,7 @@ class PlantingWork(OrderWork):
     def _counts(self, connection: Connection, key: RevisionKey) -> list[tuple[RubricResult, int]]:
         """How many to plant for each rubric and locale that is to have any."""
         order = self.spec.order.planting
-        report = Report.FromString(
-            connection.execute(select(reports.c.body).where(key.owns(reports))).scalar_one()
-        )
+        report = written_report(connection, key)
         names = [order.rubric] if order.rubric else [rubric.name for rubric in self.suite.rubrics]
         counts = []
         for result in report.rubrics:

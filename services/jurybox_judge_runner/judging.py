@@ -21,6 +21,7 @@ from jurybox_runtime.judges.subject import Subject, Tampering
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.labelled import outside_items, outside_items_at
+from jurybox_runtime.store.pinned import read_plan
 from jurybox_runtime.store.rows import Revision, read_rows
 from jurybox_runtime.work.job import Job, finish_all
 
@@ -87,7 +88,7 @@ class Judging:
 
     async def preview(self, job: Job) -> None:
         """The votes are cached, so the next revision does not pay for them again."""
-        job.task.plan.CopyFrom(await self._database.read(queries.plan_of, self._key))
+        job.task.plan.CopyFrom(await self._database.read(read_plan, self._key))
         job.key = self._key.of_run.at(PREVIEW)
         hearings = [
             _Hearing(Subject(0, record, Case()), record.rubric, list(self._judges[record.rubric]))

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, select
 
-from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Rubric
@@ -14,7 +13,6 @@ from jurybox_runtime.judges.subject import Subject
 from jurybox_runtime.store.labelled import tests_judges
 from jurybox_runtime.store.rows import among, read_rows
 from jurybox_runtime.store.statements import RevisionKey, Values, insert_missing, insert_or_replace
-from jurybox_runtime.store.tables.aggregator import progress
 from jurybox_runtime.store.tables.annotation import marks
 from jurybox_runtime.store.tables.judge_runner import previews, probes, votes
 
@@ -76,10 +74,6 @@ def add_votes(connection: Connection, rows: list[Values]) -> None:
 
 def add_previews(connection: Connection, rows: list[Values]) -> None:
     connection.execute(insert_or_replace(connection, previews), rows)
-
-
-def plan_of(connection: Connection, key: RevisionKey) -> Plan:
-    return Plan.FromString(connection.execute(select(progress.c.plan).where(key.owns(progress))).scalar_one())
 
 
 def drop_votes_outside(connection: Connection, key: RevisionKey, epochs: list[str]) -> None:

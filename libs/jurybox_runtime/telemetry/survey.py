@@ -13,8 +13,9 @@ from jurybox_proto.report_pb2 import Report
 from jurybox_proto.review_pb2 import ReviewReason
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING, RunState
 from jurybox_runtime.runtime import SERVER
+from jurybox_runtime.store.pinned import find_report
 from jurybox_runtime.store.statements import RevisionKey, same_key
-from jurybox_runtime.store.tables.aggregator import progress, reports, results
+from jurybox_runtime.store.tables.aggregator import progress, results
 from jurybox_runtime.store.tables.gateway import runs
 from jurybox_runtime.store.tables.runtime import spend, work
 
@@ -95,10 +96,9 @@ def _latest_revisions(connection: Connection, since: float) -> list[Any]:
 
 
 def _summary(connection: Connection, key: RevisionKey, update_time: float) -> _Summary:
-    body = connection.scalar(select(reports.c.body).where(key.owns(reports)))
-    if body is None:
+    report = find_report(connection, key)
+    if report is None:
         return _Summary(update_time)
-    report = Report.FromString(body)
     summary = _Summary(report.create_time.seconds)
     if report.HasField("release"):  # its runs have reports of their own
         summary.recent["recent_releases", report.decision] += 1

@@ -14,14 +14,14 @@ from jurybox_core.jury import majority
 from jurybox_core.measures import Finding, Result
 from jurybox_core.scale import Scale
 from jurybox_proto import check_pb2
-from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.item_pb2 import ITEM_STATUS_HUMAN, ITEM_STATUS_STOPPED
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.stored_pb2 import CheckOutcomes
+from jurybox_runtime.store.pinned import find_report, read_plan
 from jurybox_runtime.store.rows import Outline, among, read_revision
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables.aggregator import progress, reports, results
+from jurybox_runtime.store.tables.aggregator import results
 from jurybox_runtime.store.tables.gateway import runs
 
 _RESULTS = {True: Result.PASSED, False: Result.FAILED, None: Result.NOT_APPLICABLE}
@@ -51,12 +51,12 @@ def part_keys(connection: Connection, release: RevisionKey) -> dict[str, Revisio
 
 def read_part(connection: Connection, key: RevisionKey) -> Part | None:
     """None if the run failed before it could write its report."""
-    report = connection.scalar(select(reports.c.body).where(key.owns(reports)))
+    report = find_report(connection, key)
     if report is None:
         return None
     spec = read_revision(connection, key).spec
-    plan = Plan.FromString(connection.scalars(select(progress.c.plan).where(key.owns(progress))).one())
-    return Part(key, spec, Report.FromString(report), Trials(connection, key, spec.suite, plan))
+    plan = read_plan(connection, key)
+    return Part(key, spec, report, Trials(connection, key, spec.suite, plan))
 
 
 class Page:

@@ -52,11 +52,7 @@ class Holds:
         return self._latest(holds.c.queue == queue, holds.c.state != State.HELD)
 
     def skipped(self, queue: int) -> set[tuple[int, str]]:
-        query = select(holds.c.position, holds.c.rubric).where(*self._mine(), holds.c.queue == queue)
-        return {
-            (position, rubric)
-            for position, rubric in self._connection.execute(query.where(holds.c.state == State.SKIPPED))
-        }
+        return set(self._counts(queue, holds.c.reviewer == self._reviewer, holds.c.state == State.SKIPPED))
 
     def skipped_by_anyone(self, queue: int) -> set[tuple[int, str]]:
         return set(self._counts(queue, holds.c.state == State.SKIPPED))

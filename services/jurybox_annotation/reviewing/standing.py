@@ -18,7 +18,6 @@ from jurybox_annotation.reviewing.workplace import Workplace
 from jurybox_core.agreement import reviewer_agreement
 from jurybox_core.gate import Objection, Rules, gate, labels_to_settle, origins_of
 from jurybox_core.probes import ProbeKind, ProbeScore, ProbeScores
-from jurybox_proto.bus_pb2 import Plan
 from jurybox_proto.record_pb2 import CHOSEN_REVIEW, Record
 from jurybox_proto.report_pb2 import ReviewerAgreement
 from jurybox_proto.review_pb2 import (
@@ -29,8 +28,8 @@ from jurybox_proto.review_pb2 import (
     UnclearItem,
 )
 from jurybox_runtime.store.content import keys_that_apply
+from jurybox_runtime.store.pinned import read_plan
 from jurybox_runtime.store.rows import among
-from jurybox_runtime.store.tables.aggregator import progress
 from jurybox_runtime.store.tables.annotation import labelled_items, marks
 from jurybox_runtime.store.tables.judge_runner import previews, votes
 
@@ -81,9 +80,7 @@ def _marks_now(place: Workplace, orders: dict[Group, list[Drawn]]) -> dict[Group
     """The sample, what tested the judges in the last report, and failures planted since."""
     connection = place.connection
     stored = stored_labels(connection, place.run.project, place.suite.name)
-    plan = Plan.FromString(
-        connection.execute(select(progress.c.plan).where(place.key.owns(progress))).scalar_one()
-    )
+    plan = read_plan(connection, place.key)
     known = select(*marks.c["slot", "rubric", "item", "locale"]).where(place.key.owns(marks))
     items = {(slot, rubric): (item, locale) for slot, rubric, item, locale in connection.execute(known)}
     items |= {

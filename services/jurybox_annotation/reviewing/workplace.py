@@ -19,6 +19,7 @@ from jurybox_proto.run_pb2 import RUN_KIND_PLANTING, RUN_STATE_FINISHED
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.store.content import item_key, keys_that_apply
 from jurybox_runtime.store.drafts import DraftState, read_drafts
+from jurybox_runtime.store.pinned import written_report
 from jurybox_runtime.store.rows import read_revision, read_rows
 from jurybox_runtime.store.statements import RunKey
 from jurybox_runtime.store.tables.aggregator import progress, reports
@@ -73,9 +74,7 @@ class Workplace:
 
     @cached_property
     def report(self) -> Report:
-        return Report.FromString(
-            self.connection.execute(select(reports.c.body).where(self.key.owns(reports))).scalar_one()
-        )
+        return written_report(self.connection, self.key)
 
     def check_takes_labels(self) -> None:
         if not self.takes_labels:

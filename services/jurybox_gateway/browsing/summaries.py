@@ -6,6 +6,7 @@ from jurybox_gateway.runs import live_run, newest_first, read_run
 from jurybox_proto import browsing_pb2 as api
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
+from jurybox_runtime.store.pinned import find_report
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.store.tables.aggregator import progress, reports
@@ -57,10 +58,9 @@ def list_revisions(connection: Connection, project: str, run_id: str) -> api.Lis
 
 
 def _outline(connection: Connection, key: RevisionKey) -> Report | None:
-    body = connection.scalar(select(reports.c.body).where(key.owns(reports)))
-    if body is None:
+    report = find_report(connection, key)
+    if report is None:
         return None
-    report = Report.FromString(body)
     for rubric in report.rubrics:
         rubric.ClearField("tags")
     return report

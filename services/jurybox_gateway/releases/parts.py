@@ -16,11 +16,11 @@ from jurybox_proto.record_pb2 import CHOSEN_REVIEW, Record
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import Run, RunSpec
 from jurybox_proto.suite_pb2 import Suite, Target
+from jurybox_runtime.store.pinned import calibration_records, find_report
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RunKey
-from jurybox_runtime.store.tables.aggregator import reports
 from jurybox_runtime.store.tables.annotation import labels
-from jurybox_runtime.store.tables.gateway import calibration_rows, cases
+from jurybox_runtime.store.tables.gateway import cases
 
 
 def create_parts(connection: Connection, release: RunKey, submission: ReleaseSubmission) -> list[str]:
@@ -75,8 +75,7 @@ def resume_others(
         if member != resumed.run:
             if share:
                 last.spec.suite.max_spend = share * (parts if member == release.id else 1)
-            stored = select(calibration_rows.c.body).where(last.key.owns(calibration_rows))
-            rows = map(Record.FromString, connection.scalars(stored.order_by(calibration_rows.c.number)))
+            rows = calibration_records(connection, last.key)
             add_revision(connection, last.key.of_run, driver, last.spec, submission, rows)
 
 
@@ -129,6 +128,6 @@ def _has_labels(connection: Connection, run: RunKey, suite: Suite, calibration: 
 def _was_doubted(connection: Connection, child: RunKey, release: Run) -> bool:
     """Whether the last revision had a rubric withheld, or a jury that fresh labels contradicted."""
     last = RunKey(child.project, release.id).at(release.revision)
-    report = Report.FromString(connection.scalar(select(reports.c.body).where(last.owns(reports))) or b"")
+    report = find_report(connection, last) or Report()
     kinds = {reason.kind for reason in report.reasons}
     return "jury" in kinds or ("unfinished" not in kinds and any(each.withheld for each in report.rubrics))

@@ -3,6 +3,8 @@
 from sqlalchemy import Connection, select
 
 from jurybox.suite.settled import gate_locale, judge_models, scale_of
+from jurybox_core.agreement import PassFailTable
+from jurybox_core.gate import jury_verdicts, origins_of
 from jurybox_proto.bus_pb2 import Plan, Seating
 from jurybox_proto.report_pb2 import Rate
 from jurybox_proto.score_pb2 import JuryErrors
@@ -17,10 +19,6 @@ from jurybox_runtime.store.tables.judge_runner import votes
 def jury_errors(
     connection: Connection, key: RevisionKey, suite: Suite, plan: Plan, seating: Seating
 ) -> JuryErrors:
-    # Loaded only here, since SciPy and scikit-learn take a second.
-    from jurybox_core.agreement import PassFailTable
-    from jurybox_core.gate import jury_verdicts, origins_of
-
     rubric = next(each for each in suite.rubrics if each.name == seating.rubric)
     stopped, panel = set(plan.stopped_slots), list(seating.panel)
     query = select(marks).where(key.owns(marks), marks.c.rubric == rubric.name).order_by(marks.c.slot)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from jurybox.suite.settled import NO_LOCALE, PAIRWISE, gate_locale
 from jurybox_gateway.intake.rows import default_locale
@@ -17,9 +17,9 @@ from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.judges import TEST_LIFETIME_SECONDS
 from jurybox_runtime.store.content import model_key
+from jurybox_runtime.store.pinned import read_plan
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables.aggregator import progress
 
 RETEST = "Run the suite again, or calibrate its judges."
 # After this long the provider is asked again, in case the tested model is back.
@@ -47,7 +47,7 @@ class Seated:
     @classmethod
     def read(cls, connection: Connection, key: RevisionKey) -> "Seated":
         spec = read_revision(connection, key).spec
-        plan = Plan.FromString(connection.scalars(select(progress.c.plan).where(key.owns(progress))).one())
+        plan = read_plan(connection, key)
         juries = {
             (each.rubric, each.locale): Jury(
                 list(each.panel), jury_errors(connection, key, spec.suite, plan, each)

@@ -16,9 +16,10 @@ from jurybox_proto.run_pb2 import RUN_KIND_AUDIT, RUN_KIND_EVALUATION, RUN_KIND_
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suites_pb2 import FILE_ROLE_CALIBRATION, FILE_ROLE_RECORDED, SaveSuiteRequest
 from jurybox_runtime.store.golden import GoldenSet
+from jurybox_runtime.store.pinned import calibration_records
 from jurybox_runtime.store.rows import PAGE, Revision, answered, read_revision
 from jurybox_runtime.store.statements import RevisionKey
-from jurybox_runtime.store.tables.gateway import calibration_rows, cases, revisions, runs
+from jurybox_runtime.store.tables.gateway import cases, revisions, runs
 
 
 def latest_submission(connection: Connection, project: str, name: str) -> Revision:
@@ -46,7 +47,7 @@ def adopt(connection: Connection, revision: Revision) -> str:
     suite_id = store.save(connection, key.project, SaveSuiteRequest(suite=spec.suite))
     parts = _parts(connection, revision)
     # A release's baseline has the same labelled rows as its candidate.
-    labelled = (row for part in parts[1:] or parts for row in _labelled(connection, part))
+    labelled = (row for part in parts[1:] or parts for row in calibration_records(connection, part.key))
     kinds = [(NewFiles(FILE_ROLE_CALIBRATION), in_batches(labelled))]
     for target, part in {part.spec.target: part for part in parts[:2]}.items():
         if target in spec.suite.targets and spec.suite.targets[target].recorded:
@@ -75,11 +76,6 @@ def _parts(connection: Connection, revision: Revision) -> list[Revision]:
     return [read_revision(connection, RevisionKey(key.project, run, key.revision)) for run in children] or [
         revision
     ]
-
-
-def _labelled(connection: Connection, revision: Revision) -> Iterator[Record]:
-    query = select(calibration_rows.c.body).where(revision.key.owns(calibration_rows))
-    return map(Record.FromString, connection.scalars(query.order_by(calibration_rows.c.number)))
 
 
 def _recorded(connection: Connection, revision: Revision) -> Iterator[Record]:

@@ -9,7 +9,6 @@ from jurybox.api import run_upload
 from jurybox.errors import ConflictError
 from jurybox.suite.settled import chosen_target
 from jurybox_gateway.suites.files import of_file
-from jurybox_gateway.suites.store import read_kept
 from jurybox_proto.generation_pb2 import Order
 from jurybox_proto.golden_pb2 import APPROVAL_APPROVED
 from jurybox_proto.record_pb2 import Document, Record
@@ -91,8 +90,3 @@ class KeptUpload:
                 yield PutSuiteFilesRequest.FromString(body)
         if body is None:
             raise ConflictError("Someone removed one of the suite's files just now. Try again.")
-
-
-async def kept_upload(database: Database, project: str, *, suite_id: str = "", name: str = "") -> KeptUpload:
-    """A kept suite's spec, documents, calibration rows and recorded responses, by its id or its name."""
-    return KeptUpload(database, project, await database.read(read_kept, project, suite_id, name))
