@@ -481,7 +481,7 @@ Global___CaseItem: _TypeAlias = CaseItem  # noqa: Y015
 
 @_typing.final
 class JudgePrompt(_message.Message):
-    """The two messages that a judge was sent, rebuilt from the revision's suite."""
+    """The messages that a judge was sent, rebuilt from the revision's suite."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -489,14 +489,19 @@ class JudgePrompt(_message.Message):
     INSTRUCTIONS_FIELD_NUMBER: _builtins.int
     MATERIAL_FIELD_NUMBER: _builtins.int
     TURNED_MATERIAL_FIELD_NUMBER: _builtins.int
+    EARLIER_MATERIALS_FIELD_NUMBER: _builtins.int
     judge: _builtins.str
     """The judge's name."""
     instructions: _builtins.str
     """The system message."""
     material: _builtins.str
-    """The user message."""
+    """The user message. With `scope: turn` it is the last turn's, and is empty if that turn needed no call."""
     turned_material: _builtins.str
     """For a pair, the user message of the second call, which shows b first."""
+    @_builtins.property
+    def earlier_materials(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """With `scope: turn`, the same as `material` for each turn before the last."""
+
     def __init__(
         self,
         *,
@@ -504,10 +509,11 @@ class JudgePrompt(_message.Message):
         instructions: _builtins.str = ...,
         material: _builtins.str = ...,
         turned_material: _builtins.str = ...,
+        earlier_materials: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["instructions", b"instructions", "judge", b"judge", "material", b"material", "turned_material", b"turned_material"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier_materials", b"earlier_materials", "instructions", b"instructions", "judge", b"judge", "material", b"material", "turned_material", b"turned_material"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -6,7 +6,7 @@ from jurybox.suite.mistakes import suite_mistakes
 from jurybox.suite.presets import PRESETS
 from jurybox.suite.settled import rubric_version, settled
 from jurybox_core.digest import digest
-from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_proto.suite_pb2 import Judge, Rubric, Suite
 from jurybox_runtime.judge_prompt import instructions_for, standalone_prompt
 
 
@@ -51,7 +51,7 @@ def test_a_rubrics_own_prompt_is_sent_word_for_word_except_to_a_plain_judge(team
 @pytest.mark.parametrize("mode", ["", "claims"])
 def test_a_standalone_prompt_is_the_whole_instructions_with_other_criteria(mode):
     rubric = Rubric(name="tone", criteria="Be kind.", mode=mode, descriptions={"pass": "Warm."})
-    expected = instructions_for(rubric, "", "en").replace("Be kind.", "1. Check.")
+    expected = instructions_for(rubric, Judge(), "en").replace("Be kind.", "1. Check.")
     rubric.anchors.add(option="pass", example="Hi!")
     assert standalone_prompt(rubric, "1. Check.") == expected
 

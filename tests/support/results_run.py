@@ -60,7 +60,7 @@ def check_prompts(site, run, positions):
         for entry in site.call("GetCase", run_id=run, position=position).items:
             assert [each.judge for each in entry.prompts] == [vote.judge for vote in entry.item.votes]
             for each in entry.prompts:
-                materials = filter(None, (each.material, each.turned_material))
+                materials = filter(None, (*each.earlier_materials, each.material, each.turned_material))
                 shown |= {(each.judge, f"{each.instructions}\n{material}") for material in materials}
     assert shown <= sent
     return shown

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.conversations.parties import scripted
 from tests.support.reference import reference_rows
+from tests.support.results_run import check_prompts
 from tests.support.team import RUBRIC
 
 HISTORY = [
@@ -32,6 +33,9 @@ async def test_readers_see_which_turn_failed_and_reviewers_are_told_the_scope(
     )
     await page.get_by_text("Its vote on each turn").first.click()
     await expect(page.locator(".turn-vote .badge:visible")).to_have_text(["pass", "fail", "pass"])
+    assert len(check_prompts(site, run, [0])) == 3 * 3
+    await page.get_by_text("The prompt that it was sent on each turn").first.click()
+    await expect(page.locator("p:visible", has_text="User message for turn")).to_have_count(3)
     await check_accessibility(page)
     page = await open_page(f"/review/{run}?queue=sample", "reviewer")
     await expect(page.locator("#scope")).to_contain_text("Label the worst of the application’s turns")

@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from jurybox.suite.settled import CLAIMS, PAIRWISE, anchors_in, scale_of
-from jurybox_proto.suite_pb2 import Rubric
+from jurybox_proto.suite_pb2 import Judge, Rubric
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__, "prompts"), trim_blocks=True, undefined=StrictUndefined
@@ -11,10 +11,10 @@ _TEMPLATES = Environment(
 _TEMPLATE_OF_MODE = {CLAIMS: "claims.txt", PAIRWISE: "pair.txt"}
 
 
-def instructions_for(rubric: Rubric, guidance: str, locale: str) -> str:
+def instructions_for(rubric: Rubric, judge: Judge, locale: str) -> str:
     """A rubric's own prompt is sent word for word. Only the scope, anchors and guidance follow it."""
-    anchors = anchors_in(rubric, locale)
-    if not rubric.prompt:
+    anchors, guidance = anchors_in(rubric, locale), judge.instructions
+    if judge.plain or not rubric.prompt:
         return _built(rubric, criteria=rubric.criteria, anchors=anchors, guidance=guidance)
     template = _TEMPLATES.get_template("additions.txt")
     additions = template.render(rubric=rubric, anchors=anchors, guidance=guidance).strip()

@@ -33,12 +33,9 @@ class ModelJudge:
     ) -> None:
         self.name = name
         self.rubric = rubric.name
-        self._rubric = suite_pb2.Rubric()
-        self._rubric.CopyFrom(rubric)
-        if suite.judges[name].plain:
-            self._rubric.ClearField("prompt")
+        self._rubric = rubric
         self._form = form_of(rubric)
-        self._guidance = suite.judges[name].instructions
+        self._judge = suite.judges[name]
         self._client = client
         self._account = account
         model = suite.models[suite.judges[name].model]
@@ -115,7 +112,7 @@ class ModelJudge:
     def _instructions_in(self, locale: str) -> tuple[str, str]:
         """The text, and a hash of it with the endpoint and settings."""
         if locale not in self._instructions:
-            text = instructions_for(self._rubric, self._guidance, locale)
+            text = instructions_for(self._rubric, self._judge, locale)
             self._instructions[locale] = text, digest(self._settings_digest, text)
         return self._instructions[locale]
 

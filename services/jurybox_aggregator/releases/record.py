@@ -22,7 +22,6 @@ from jurybox_proto.report_pb2 import Report
 from jurybox_proto.review_pb2 import GivenLabel
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.stored_pb2 import Case, CheckOutcomes, Response
-from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.judge_prompt import instructions_for
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.rows import PAGE, read_revision
@@ -108,10 +107,7 @@ def _prompts(spec: RunSpec, report: Report) -> Iterator[dict[str, Any]]:
     for result in report.rubrics:
         for name in rubrics[result.name].judges:
             if (judge := spec.suite.judges[name]).model:
-                rubric = Rubric()
-                rubric.CopyFrom(rubrics[result.name])
-                rubric.prompt = "" if judge.plain else rubric.prompt
-                text = instructions_for(rubric, judge.instructions, result.locale)
+                text = instructions_for(rubrics[result.name], judge, result.locale)
                 yield {
                     "of": PROMPT,
                     "rubric": result.name,

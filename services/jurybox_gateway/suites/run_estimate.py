@@ -18,7 +18,7 @@ from jurybox_gateway.suites.labels import standing_labels
 from jurybox_gateway.suites.tokens import ASSUMPTION, Calls, size
 from jurybox_gateway.suites.upload import KeptUpload
 from jurybox_proto.record_pb2 import CHOSEN_REVIEW, Record
-from jurybox_proto.suite_pb2 import Rubric, Suite
+from jurybox_proto.suite_pb2 import Judge, Rubric, Suite
 from jurybox_proto.suites_pb2 import (
     DUE_NOW,
     DUE_ONCE_SEATED,
@@ -71,7 +71,7 @@ def estimate_run(
             _ask_judges(tally, DUE_WITH_LABELS, suite, rubric, locale, sample, exchange)
             _ask_judges(tally, DUE_ONCE_SEATED, suite, rubric, locale, count - sample, exchange)
             if suite.assistant and not rubric.blind:
-                sent = size(instructions_for(rubric, "", locale)) + exchange[0]
+                sent = size(instructions_for(rubric, Judge(), locale)) + exchange[0]
                 tally[DUE_WITH_LABELS, "assistant", suite.assistant].add(sample, sent, ASSISTANCE)
     lines = [*_target_line(suite, target, examples), *_user_line(suite, target, examples)]
     for (due, role, name), calls in sorted(tally.items()):
@@ -156,7 +156,7 @@ def _ask_judges(
 ) -> None:
     for name in rubric.judges:
         if suite.judges[name].model:
-            instructions = size(instructions_for(rubric, suite.judges[name].instructions, locale))
+            instructions = size(instructions_for(rubric, suite.judges[name], locale))
             tally[due, "judge", name].add(
                 math.ceil(count * exchange[2]), instructions + exchange[0], exchange[1]
             )
