@@ -43,7 +43,7 @@ def model_mistakes(model: Model) -> Mistakes:
     yield from url_mistakes("base_url", model.base_url, "https://llm.example.com/v1")
     if PLACEHOLDER.search(model.base_url):
         yield "base_url", "takes no placeholders. Name the key's variable in api_key_env."
-    if model.base_url.rstrip("/").endswith("/chat/completions"):
+    if model.base_url.partition("?")[0].rstrip("/").endswith("/chat/completions"):
         yield "base_url", "must end before /chat/completions, which Jurybox adds."
     if not model.model:
         yield "model", "is missing. Give the model's name at that endpoint."

@@ -2,62 +2,92 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 import orjson
+from yarl import URL
 
 from jurybox_proto import item_pb2
+from jurybox_runtime.calls.cut_prompts import was_cut
 from jurybox_runtime.calls.failures import CallError, StatusError
 from jurybox_runtime.calls.prices import Usage
 
 Message = Mapping[str, str]
 
-# No server's window is smaller, so a lower count is one that was not kept.
-SMALLEST_WINDOW_TOKENS = 500
-# No tokenizer packs more letters into a token over a whole text, or spans many words with one.
-MOST_LETTERS_PER_TOKEN = 10
-MOST_WORDS_PER_TOKEN = 1.4
-
 
 class Adaptation(StrEnum):
     NO_TEMPERATURE = "temperature left out"
     MAX_COMPLETION_TOKENS = "max_completion_tokens sent for max_tokens"
+    NO_MAX_TOKENS = "max_tokens left out, as over the model's limit"
     NO_RESPONSE_FORMAT = "response_format left out, and JSON asked for in the prompt"
+    NO_SYSTEM_MESSAGE = "instructions sent in the user's message"
 
 
-_PARAMETERS = {
-    Adaptation.NO_TEMPERATURE: ("temperature", re.compile(r"\btemperature\b")),
-    Adaptation.MAX_COMPLETION_TOKENS: ("max_tokens", re.compile(r"\bmax_completion_tokens\b")),
-    Adaptation.NO_RESPONSE_FORMAT: (
-        "response_format",
-        re.compile(r"response.format|json.schema|structured output"),
+_ROOM = ("max_tokens", "max_completion_tokens")
+_LEFT_OUT = {
+    Adaptation.NO_TEMPERATURE: ("temperature",),
+    Adaptation.MAX_COMPLETION_TOKENS: ("max_tokens",),
+    Adaptation.NO_MAX_TOKENS: _ROOM,
+    Adaptation.NO_RESPONSE_FORMAT: ("response_format",),
+}
+_MENTIONS = {
+    Adaptation.NO_TEMPERATURE: re.compile(r"\btemperature\b"),
+    Adaptation.MAX_COMPLETION_TOKENS: re.compile(r"\bmax_completion_tokens\b"),
+    Adaptation.NO_RESPONSE_FORMAT: re.compile(
+        r"response.(format|schema|mime.type)|json.(schema|mode)|structured output"
     ),
 }
-_BROKEN_OFF = ("error", "abort")
 _TOO_LONG = re.compile(r"context (length|size|window)|too (large|long)")
+_TOO_MUCH_ROOM = re.compile(r"max_(completion_)?tokens\W*(\d+ )?(is too large|cannot be greater|> \d)")
+_NO_SYSTEM_ROLE = re.compile(
+    r"system role not supported|does not support 'system'|developer instruction is not enabled"
+)
+_BROKEN_OFF = ("error", "abort")
+# Anthropic's own names for two of the protocol's finish reasons.
+_FINISH_REASONS = {"refusal": "content_filter", "model_context_window_exceeded": "length"}
+
+
+def key_header(url: URL, key: str) -> dict[str, str]:
+    """Azure's dated API takes a key in a header of its own. A bearer there is an Entra token, a JWT."""
+    dated_azure = "api-version" in url.query and "deployments" in url.parts
+    return (
+        {"api-key": key} if dated_azure and not key.startswith("eyJ") else {"Authorization": f"Bearer {key}"}
+    )
 
 
 def adaptation_for(error: StatusError, sent: Mapping[str, Any]) -> Adaptation | None:
-    """The change that the error asks for. A deployment's name says nothing of what it accepts."""
-    detail = error.detail.lower()
+    """The change that the error asks for, unless it is made already."""
     if error.status not in (400, 422) or error.failure.cause != item_pb2.FAILURE_CAUSE_REJECTED:
         return None
-    for adaptation, (parameter, mention) in _PARAMETERS.items():
-        blamed = error.parameter.split(".")[0] == parameter if error.parameter else mention.search(detail)
-        if blamed and parameter in sent and not _TOO_LONG.search(detail):
-            return adaptation
-    return None
+    return next((each for each in _asked_for(error) if adapted(sent, [each]) != sent), None)
+
+
+def _asked_for(error: StatusError) -> Iterator[Adaptation]:
+    """Only the error is read: a deployment's name says nothing of what it accepts."""
+    detail, blamed = error.detail.lower(), error.parameter.split(".")[0]
+    if _TOO_MUCH_ROOM.search(detail):
+        yield Adaptation.NO_MAX_TOKENS
+    elif _NO_SYSTEM_ROLE.search(detail):
+        yield Adaptation.NO_SYSTEM_MESSAGE
+    elif not _TOO_LONG.search(detail):
+        for adaptation, mention in _MENTIONS.items():
+            if blamed in _LEFT_OUT[adaptation] if blamed else mention.search(detail):
+                yield adaptation
 
 
 def adapted(body: Mapping[str, Any], adaptations: Sequence[Adaptation]) -> Mapping[str, Any]:
     changed = dict(body)
+    if Adaptation.MAX_COMPLETION_TOKENS in adaptations and "max_tokens" in body:
+        changed["max_completion_tokens"] = body["max_tokens"]
+    if Adaptation.NO_SYSTEM_MESSAGE in adaptations and body["messages"][0]["role"] == "system":
+        system, first, *rest = body["messages"]
+        changed["messages"] = [{**first, "content": f"{system['content']}\n\n{first['content']}"}, *rest]
     for adaptation in adaptations:
-        value = changed.pop(_PARAMETERS[adaptation][0], None)
-        if adaptation is Adaptation.MAX_COMPLETION_TOKENS and value:
-            changed["max_completion_tokens"] = value
+        for name in _LEFT_OUT.get(adaptation, ()):
+            changed.pop(name, None)
     return changed
 
 
@@ -70,6 +100,7 @@ class Completion:
     finish_reason: str
     served_model: str
     usage: Usage | None
+    fingerprint: str = ""
 
     def check(self, messages: Sequence[Message]) -> None:
         """Raise if the reply does not answer the whole prompt in full."""
@@ -77,12 +108,12 @@ class Completion:
             raise self.error(
                 item_pb2.FAILURE_CAUSE_FILTERED, "The provider's content filter blocked the reply."
             )
-        if self.usage and _was_cut(messages, self.usage.input_tokens):
+        texts = [message["content"] for message in messages]
+        if self.usage and was_cut(texts, self.usage.input_tokens, self.fingerprint):
             raise self.error(
                 item_pb2.FAILURE_CAUSE_PROMPT_CUT,
                 f"The server cut the prompt: it read {self.usage.input_tokens:,} tokens of "
-                f"{sum(len(message['content']) for message in messages):,} characters. "
-                "Raise its context size.",
+                f"{sum(map(len, texts)):,} characters. Raise its context size.",
             )
         if self.finish_reason == "length":
             raise self.error(item_pb2.FAILURE_CAUSE_TRUNCATED, "The reply was truncated. Raise max_tokens.")
@@ -106,9 +137,15 @@ def read_completion(text: str) -> Completion:
     try:
         reply = parse_json(text)
         choice = reply["choices"][0]
-        if choice.get("finish_reason") in _BROKEN_OFF:
+        # Gemini adds its own reason after a colon.
+        finish = str(choice.get("finish_reason")).partition(":")[0]
+        finish = _FINISH_REASONS.get(finish, finish)
+        if finish in _BROKEN_OFF:
             raise CallError(item_pb2.FAILURE_CAUSE_UNAVAILABLE, "The provider broke off its reply.", text)
-        message = choice["message"]
+        # Gemini sends no message when a filter or its thinking left none.
+        message = (
+            (choice.get("message") or {}) if finish in ("content_filter", "length") else choice["message"]
+        )
         content = message.get("content") or ""
         if not isinstance(content, str):
             content = "".join(part["text"] for part in content if part.get("type") == "text")
@@ -117,9 +154,10 @@ def read_completion(text: str) -> Completion:
             content=content,
             refusal=str(message.get("refusal") or ""),
             tool_calls=message.get("tool_calls"),
-            finish_reason=str(choice.get("finish_reason")),
+            finish_reason=finish,
             served_model=str(reply.get("model") or "").replace("\0", "")[:200],
             usage=_usage(reply.get("usage")),
+            fingerprint=str(reply.get("system_fingerprint") or ""),
         )
     except (ValueError, LookupError, TypeError, AttributeError):
         # Gateways report an upstream outage this way, with status 200.
@@ -129,20 +167,13 @@ def read_completion(text: str) -> Completion:
 
 def _usage(usage: Any) -> Usage | None:
     try:
-        prompt, completion = int(usage["prompt_tokens"]), int(usage["completion_tokens"])
-        cached = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
-        # Some providers count reasoning tokens, which they bill, only in the total.
-        output = max(completion, int(usage.get("total_tokens") or 0) - prompt)
+        prompt, details = int(usage["prompt_tokens"]), usage.get("prompt_tokens_details") or {}
+        cached, written = int(details.get("cached_tokens") or 0), int(details.get("cache_write_tokens") or 0)
+        # Gemini counts thinking, which it bills, only in the total, and may then give nothing else.
+        total = int(usage.get("total_tokens") or 0)
+        output = max(int(usage.get("completion_tokens", total - prompt)), total - prompt)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
         return None
-    plausible = prompt > 0 and min(output, cached) >= 0 and max(prompt, output) < 2**31
-    return Usage(prompt, min(cached, prompt), output) if plausible else None
-
-
-def _was_cut(messages: Sequence[Message], tokens: int) -> bool:
-    if tokens < SMALLEST_WINDOW_TOKENS or sum(len(message["content"]) for message in messages) < 6 * tokens:
-        return False
-    words = re.findall(r"[^\W_]+", " ".join(message["content"] for message in messages))
-    return (
-        len(words) > MOST_WORDS_PER_TOKEN * tokens or sum(map(len, words)) > MOST_LETTERS_PER_TOKEN * tokens
-    )
+    plausible = prompt > 0 and min(output, cached, written) >= 0 and max(prompt, output) < 2**31
+    cached = min(cached, prompt)
+    return Usage(prompt, cached, output, min(written, prompt - cached)) if plausible else None

@@ -15,6 +15,8 @@ class Usage:
     input_tokens: int
     cached_tokens: int
     output_tokens: int
+    # The part of the input that was put in the provider's cache, for which some charge more.
+    cache_write_tokens: int = 0
 
 
 def has_price(model: Model) -> bool:
@@ -29,16 +31,20 @@ def cost(model: Model, usage: Usage) -> float | None:
         return None
     if usage.input_tokens > FLAT_RATE_TOKENS:
         return _list_price(model.base_url, model.model, usage)
-    fresh, cached, output = rates
-    fresh_tokens = usage.input_tokens - usage.cached_tokens
-    return fresh_tokens * fresh + usage.cached_tokens * cached + usage.output_tokens * output
+    fresh, cached, output, written = rates
+    return (
+        (usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens) * fresh
+        + usage.cached_tokens * cached
+        + usage.output_tokens * output
+        + usage.cache_write_tokens * written
+    )
 
 
 @cache
 def _list_rates(base_url: str, name: str) -> tuple[float, ...] | None:
     """The price of one token of each kind. A look-up for every call would cost a third of its CPU."""
     try:
-        kinds = Usage(1000, 0, 0), Usage(1000, 1000, 0), Usage(0, 0, 1000)
+        kinds = Usage(1000, 0, 0), Usage(1000, 1000, 0), Usage(0, 0, 1000), Usage(1000, 0, 0, 1000)
         return tuple(_list_price(base_url, name, usage) / 1000 for usage in kinds)
     except LookupError:
         return None
@@ -50,6 +56,9 @@ def _list_price(base_url: str, name: str, usage: Usage) -> float:
     tokens = genai_prices.Usage(
         input_tokens=usage.input_tokens,
         cache_read_tokens=usage.cached_tokens,
+        cache_write_tokens=usage.cache_write_tokens,
         output_tokens=usage.output_tokens,
     )
-    return float(genai_prices.calc_price(tokens, name, provider_api_url=base_url).total_price)
+    # Gemini lists its models with this prefix, and takes them with or without it.
+    price = genai_prices.calc_price(tokens, name.removeprefix("models/"), provider_api_url=base_url)
+    return float(price.total_price)
