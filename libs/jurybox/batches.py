@@ -1,12 +1,20 @@
-"""Grouping messages for a stream."""
+"""Cutting what is too long to handle at once into parts."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 from google.protobuf.message import Message
 
 M = TypeVar("M", bound=Message)
+T = TypeVar("T")
 BATCH_BYTES = 1_000_000
+
+
+def in_pages(values: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(values)
+    while page := list(islice(remaining, size)):
+        yield page
 
 
 def in_batches(messages: Iterable[M]) -> Iterator[list[M]]:

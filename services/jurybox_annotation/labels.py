@@ -1,36 +1,25 @@
 """The store of labels. They belong to a suite's name, a rubric and a response's text, and outlive runs."""
 
-import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, select
 
-from jurybox.suite.settled import rubric_named, rubric_version, scale_of
-from jurybox_annotation.drawing import step_names
-from jurybox_proto.bus_pb2 import LabelImport
-from jurybox_proto.record_pb2 import CHOSEN_CURATED, Record
-from jurybox_proto.service_pb2 import ImportLabelsResponse, KeepLabelsRequest, KeepLabelsResponse
-from jurybox_runtime.store.content import as_judged, item_key
-from jurybox_runtime.store.rows import PAGE, Revision, read_rows
+from jurybox.batches import in_pages
+from jurybox_proto.record_pb2 import Record
+from jurybox_runtime.store.content import as_judged
+from jurybox_runtime.store.rows import PAGE
 from jurybox_runtime.store.statements import (
-    RunKey,
     Values,
     execute_all,
     insert_missing,
-    insert_or_replace,
-    lock,
 )
 from jurybox_runtime.store.tables.annotation import labelled_items, labels
-from jurybox_runtime.store.tables.gateway import calibration_rows
 
-T = TypeVar("T")
 ADJUDICATOR = ""
 FROM_FILE = "file"
-_NATURAL_KEY = ("rubric", "item", "reviewer")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,118 +50,13 @@ def stored_labels(
     query = query.where(*of_suite(project, suite), labels.c.undo_time.is_(None))
     queries = [query]
     if items is not None:
-        pages = ((rubric, page) for rubric, keys in items.items() for page in in_pages(sorted(keys)))
+        pages = ((rubric, page) for rubric, keys in items.items() for page in in_pages(sorted(keys), PAGE))
         queries = [query.where(labels.c.rubric == rubric, labels.c.item.in_(page)) for rubric, page in pages]
     found: dict[str, dict[str, list[Label]]] = defaultdict(dict)
     for each in queries:
         for rubric, item, *label in connection.execute(each.order_by(labels.c.create_time, labels.c.source)):
             found[rubric].setdefault(item, []).append(Label(*label))
     return found
-
-
-def in_pages(values: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (values[start : start + PAGE] for start in range(0, len(values), PAGE))
-
-
-def follow_calibration_file(connection: Connection, revision: Revision) -> None:
-    """Make the suite's labels from a file match the file as it was submitted.
-
-    A label that is unchanged keeps the rubric version that it first came under, so that a change to
-    the rubric sets it aside like any other.
-    """
-    project, suite = revision.key.project, revision.spec.suite
-    lock(connection, project, "labels", suite.name)
-    from_file = (*of_suite(project, suite.name), labels.c.source == FROM_FILE)
-    query = select(*labels.c[(*_NATURAL_KEY, "label", "rubric_version", "create_time")]).where(*from_file)
-    earlier = {tuple(row[:4]): tuple(row[4:]) for row in connection.execute(query)}
-    versions, now = {rubric.name: rubric_version(rubric) for rubric in suite.rubrics}, time.time()
-    connection.execute(delete(labels).where(*from_file, labels.c.rubric.in_(versions)))
-    bodies = select(calibration_rows.c.body).where(revision.key.owns(calibration_rows))
-    for page in connection.scalars(bodies.order_by(calibration_rows.c.number)).partitions(PAGE):
-        records = [(item_key(record), record) for record in map(Record.FromString, page)]
-        store_items(connection, project, dict(records))
-        rows = []
-        for item, record in records:
-            for reviewer, label in labels_in(record):
-                first = earlier.get((record.rubric, item, reviewer, label), (versions[record.rubric], now))
-                stored = Label(
-                    reviewer,
-                    label,
-                    record.chosen or CHOSEN_CURATED,
-                    first[0],
-                    record.locale,
-                    create_time=first[1],
-                )
-                rows.append(label_row(project, suite.name, record.rubric, item, FROM_FILE, stored))
-        execute_all(connection, insert_or_replace(connection, labels), rows)
-
-
-def store_import(
-    connection: Connection, project: str, source: str, imported: LabelImport
-) -> ImportLabelsResponse:
-    response, now = ImportLabelsResponse(labels=len(imported.labels)), time.time()
-    in_order = sorted(imported.labels, key=lambda label: (label.run_id, label.position))
-    for (run, suite, _), group in groupby(
-        in_order, lambda label: (label.run_id, label.suite, label.position // PAGE)
-    ):
-        page = list(group)
-        rows = read_rows(connection, RunKey(project, run), {label.position for label in page})
-        in_run = {row.outline.position: row.record() for row in rows}
-        records = [label.planted if label.HasField("planted") else in_run[label.position] for label in page]
-        items = list(map(item_key, records))
-        store_items(connection, project, dict(zip(items, records, strict=True)))
-        query = select(*labels.c[(*_NATURAL_KEY, "label")]).order_by(labels.c.create_time)
-        query = query.where(
-            *of_suite(project, suite),
-            labels.c.item.in_(set(items)),
-            labels.c.source != source,
-            labels.c.undo_time.is_(None),
-        )
-        earlier = {
-            (row.rubric, row.item, row.reviewer.casefold()): row.label for row in connection.execute(query)
-        }
-        steps = step_names(connection, RunKey(project, run), {label.position for label in page})
-        values = []
-        for given, item, record in zip(page, items, records, strict=True):
-            home, position = (None, None) if given.HasField("planted") else (run, given.position)
-            step = given.sheet or steps.get((given.position, given.rubric), source)
-            label = Label(
-                given.reviewer,
-                given.label,
-                given.chosen,
-                given.rubric_version,
-                record.locale,
-                home,
-                position,
-                step,
-                create_time=now,
-            )
-            values.append(label_row(project, suite, given.rubric, item, source, label))
-            response.replaced += (
-                earlier.get((given.rubric, item, given.reviewer.casefold()), given.label) != given.label
-            )
-        execute_all(connection, insert_missing(connection, labels), values)
-    return response
-
-
-def keep(connection: Connection, project: str, request: KeepLabelsRequest) -> KeepLabelsResponse:
-    rubric = rubric_named(request.suite, request.rubric)
-    version, scale = rubric_version(rubric), scale_of(rubric)
-    aside = (
-        *of_suite(project, request.suite.name),
-        labels.c.rubric == rubric.name,
-        labels.c.rubric_version != version,
-    )
-    response = KeepLabelsResponse()
-    given = connection.scalars(select(labels.c.label).where(*aside)).all()
-    for label in set(given):
-        if option := scale.match(label):
-            kept = update(labels).where(*aside, labels.c.label == bindparam("given"))
-            response.kept += connection.execute(
-                kept.values(rubric_version=version, label=option), {"given": label}
-            ).rowcount
-    response.left_aside = len(given) - response.kept
-    return response
 
 
 def store_items(connection: Connection, project: str, records: dict[str, Record]) -> None:

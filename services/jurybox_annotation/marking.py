@@ -6,7 +6,8 @@ from sqlalchemy import Connection, delete, select
 
 from jurybox.suite.settled import gate_locale
 from jurybox_annotation.drawing import Drawn, skipped_items, steps_drawn, store_order
-from jurybox_annotation.labels import Label, follow_calibration_file, labels_in, stored_labels
+from jurybox_annotation.importing import follow_calibration_file
+from jurybox_annotation.labels import Label, labels_in, stored_labels
 from jurybox_annotation.marks import Mark
 from jurybox_annotation.matching import RubricMatching
 from jurybox_annotation.regressions import judges_by_item

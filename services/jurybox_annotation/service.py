@@ -5,7 +5,7 @@ import asyncio
 from sqlalchemy import Connection
 
 from jurybox.errors import InputError
-from jurybox_annotation import labels
+from jurybox_annotation import importing
 from jurybox_annotation.marking import mark_revision
 from jurybox_annotation.reviewing.answers import ANSWERS
 from jurybox_annotation.reviewing.call import Call
@@ -29,10 +29,10 @@ def annotation(runtime: Runtime) -> Service:
             await _answer(runtime, job)
         elif task.HasField("import_labels"):
             job.outcome.imported.CopyFrom(
-                await database.write(labels.store_import, project, job.id, task.import_labels)
+                await database.write(importing.store_import, project, job.id, task.import_labels)
             )
         elif task.HasField("keep_labels"):
-            job.outcome.kept.CopyFrom(await database.write(labels.keep, project, task.keep_labels))
+            job.outcome.kept.CopyFrom(await database.write(importing.keep, project, task.keep_labels))
         else:
             async with sampling:
                 job.outcome.items_to_calibrate = await asyncio.to_thread(mark_revision, database, job.key)

@@ -1,5 +1,6 @@
 """Starting, resuming, revising and cancelling runs. What is done to a part of a release is done to all."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import Connection, select, update
@@ -10,6 +11,7 @@ from jurybox_gateway.releases.parts import create_parts, resume_others, revise_p
 from jurybox_gateway.releases.submission import ReleaseSubmission
 from jurybox_gateway.revisions import add_revision, create_run, new_run
 from jurybox_gateway.runs import REPORTING_KINDS, RUNS, read_run
+from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import (
     RUN_STATE_FINISHED,
     RUN_STATE_RUNNING,
@@ -57,13 +59,18 @@ def cancel(connection: Connection, project: str, run_id: str) -> Run:
 
 
 def next_revision(
-    connection: Connection, run: RunKey, driver: str, spec: RunSpec, submission: str
+    connection: Connection,
+    run: RunKey,
+    driver: str,
+    spec: RunSpec,
+    submission: str,
+    calibration: Iterable[Record],
 ) -> RevisionKey:
     """For a resume with nothing submitted anew. The rest of the run's release, if it has one, goes on too."""
     whole = _whole(connection, run.project, run.run)
     if whole.children:
         resume_others(connection, run, driver, whole, spec.suite.max_spend, submission)
-    return add_revision(connection, run, driver, spec, submission)
+    return add_revision(connection, run, driver, spec, submission, calibration)
 
 
 def _whole(connection: Connection, project: str, run_id: str) -> Run:

@@ -11,7 +11,7 @@ from jurybox_proto.service_pb2 import ReviseRunRequest
 from tests.reviewing.conftest import Room
 from tests.support.servers import Installation
 from tests.support.stand_in import truth_of
-from tests.support.team import cases, wait_until
+from tests.support.team import cases, fill_sheet, wait_until
 from tests.support.writer import writer
 
 OTHER = {"pass": "fail", "fail": "pass"}
@@ -122,6 +122,32 @@ def test_a_skipped_item_goes_to_others_and_comes_back_when_asked_for(room):
     assert (ana.screen.queue.skipped, room.run().state) == (2, RUN_STATE_WAITING_FOR_LABELS)
     assert room.reviewer("Ben").item.name == skipped[0]
     assert ana.take(skipped=True).name == skipped[1]
+
+
+def test_a_sample_with_a_skip_goes_on_though_its_last_label_came_by_no_queue(room):
+    """As after a crash between the last label and the revision."""
+    room.start()
+    ana = room.reviewer("Ana")
+    ana.skip()
+    for _ in range(10):
+        ana.label()
+    sheet = room.team.folder / "last.csv"
+    room.team.jurybox("labels", "export", sheet, "--run", room.run_id)
+    fill_sheet(sheet, lambda row: truth_of(row["response"]) * (row["response"] == ana.item.record.response))
+    assert room.team.jurybox("labels", "import", sheet).status == 0
+    assert room.run().state == RUN_STATE_WAITING_FOR_LABELS
+    assert room.labelling().samples[0].labelled == 11
+    assert room.report().conclusive
+
+
+def test_an_item_stays_in_the_sample_whoever_has_seen_its_votes(room):
+    room.start()
+    ana = room.reviewer("Ana")
+    seen, label = ana.item.name, truth_of(ana.item.record.response)
+    room.call("give_label", api.GiveLabelRequest(desk=api.Desk(reviewer="Ana"), name=seen, label=label))
+    assert len(ana.label_all()) == 12
+    assert [each.shown.votes for each in room.history(seen)] == [True, False]
+    assert room.report().rubrics[0].calibration.random == 12
 
 
 def test_reviewers_at_work_together_never_get_the_same_item(room):

@@ -15,7 +15,6 @@ from jurybox_annotation.reviewing.call import Call
 from jurybox_annotation.reviewing.desk import LINES, Seat, reviewer_named
 from jurybox_annotation.reviewing.history import history
 from jurybox_annotation.reviewing.holds import State
-from jurybox_annotation.reviewing.sample_queues import sample_of
 from jurybox_annotation.reviewing.standing import labelling
 from jurybox_annotation.reviewing.workplace import Workplace
 from jurybox_core.sampling import LABELLED_SHARE
@@ -82,9 +81,7 @@ def list_label_history(call: Call, request: api.ListLabelHistoryRequest) -> api.
 
 
 def get_labelling(call: Call, request: api.GetLabellingRequest) -> api.GetLabellingResponse:
-    place = Workplace(call.connection, call.project, request.run_id)
-    place.check_takes_labels()
-    place = Workplace(call.connection, call.project, place.home.run)
+    place = _labelled(call, request.run_id).at_home()
     inbox.go_on_if_labelled(call, place)
     response = labelling(place)
     response.new_labels = inbox.new_labels(place)
@@ -92,8 +89,7 @@ def get_labelling(call: Call, request: api.GetLabellingRequest) -> api.GetLabell
 
 
 def draw_more(call: Call, request: api.DrawMoreRequest) -> api.DrawMoreResponse:
-    place = Workplace(call.connection, call.project, request.run_id)
-    place.check_takes_labels()
+    place = _labelled(call, request.run_id)
     rubric = request.rubric and place.rubric(request.rubric).name
     rows = [
         row
@@ -105,11 +101,11 @@ def draw_more(call: Call, request: api.DrawMoreRequest) -> api.DrawMoreResponse:
             "The sample cannot grow: it has every response that could be labelled, "
             f"or its {MOST_STEPS} steps."
         )
-    steps, sample = steps_drawn(call.connection, place.run), sample_of(place)
+    steps = steps_drawn(call.connection, place.run)
     for group in sorted({row.group for row in rows}):
         done = [
             mark.complete
-            for entry, mark in sample
+            for entry, mark in place.sample
             if (entry.rubric, gate_locale(place.suite, entry.locale)) == group
         ]
         if sum(done) < LABELLED_SHARE * len(done):
@@ -122,8 +118,7 @@ def draw_more(call: Call, request: api.DrawMoreRequest) -> api.DrawMoreResponse:
 
 
 def keep_regression(call: Call, request: api.KeepRegressionRequest) -> api.KeepRegressionResponse:
-    place = Workplace(call.connection, call.project, request.name.run_id)
-    place.check_takes_labels()
+    place = _labelled(call, request.name.run_id)
     entry = place.entry(request.name)
     if request.judge not in place.rubric(entry.rubric).judges:
         raise InputError(f"{request.judge[:60]!r} is not a judge of {entry.rubric}.")
@@ -134,6 +129,12 @@ def keep_regression(call: Call, request: api.KeepRegressionRequest) -> api.KeepR
         call.connection, call.project, place.suite.name, entry.rubric, request.judge, entry.item
     )
     return api.KeepRegressionResponse(items=kept)
+
+
+def _labelled(call: Call, run_id: str) -> Workplace:
+    place = Workplace(call.connection, call.project, run_id)
+    place.check_takes_labels()
+    return place
 
 
 def _seated(call: Call, desk: api.Desk, name: api.ItemName | None = None) -> Seat:

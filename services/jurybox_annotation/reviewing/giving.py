@@ -66,7 +66,7 @@ def take_back(call: Call, place: Workplace, entry: Entry, reviewer: str) -> None
 
 def preview(call: Call, place: Workplace, entry: Entry) -> None:
     """Have the candidate judges vote on a newly labelled item, so that their standing can be shown."""
-    home = Workplace(call.connection, call.project, place.home.run) if place.planting else place
+    home = place.at_home()
     if entry.chosen == CHOSEN_REVIEW or entry.rubric not in home.markers:
         return
     query = (

@@ -54,9 +54,6 @@ class Holds:
     def skipped(self, queue: int) -> set[tuple[int, str]]:
         return set(self._counts(queue, holds.c.reviewer == self._reviewer, holds.c.state == State.SKIPPED))
 
-    def skipped_by_anyone(self, queue: int) -> set[tuple[int, str]]:
-        return set(self._counts(queue, holds.c.state == State.SKIPPED))
-
     def held_by_others(self, queue: int) -> Counter[tuple[int, str]]:
         return self._counts(queue, holds.c.reviewer != self._reviewer, *self._live())
 

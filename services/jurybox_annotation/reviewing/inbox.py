@@ -10,7 +10,7 @@ from jurybox.errors import InputError
 from jurybox_annotation.reviewing.call import Call
 from jurybox_annotation.reviewing.desk import Seat
 from jurybox_annotation.reviewing.queues import Line
-from jurybox_annotation.reviewing.sample_queues import given_up, is_complete, sample_of
+from jurybox_annotation.reviewing.sample_queues import given_up, is_complete
 from jurybox_annotation.reviewing.workplace import Workplace
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.review_pb2 import Desk, ListQueuesRequest, Queue
@@ -38,7 +38,7 @@ def queues(call: Call, request: ListQueuesRequest) -> list[Queue]:
     def of_run(run: str) -> list[Queue]:
         seat = Seat(call, Desk(run_id=run, reviewer=request.reviewer, owner=request.owner))
         found = [queue for line in lines_by_need(seat) if (queue := line.progress()).total]
-        return [queue for queue in found if request.run_id or not _may_fall_to_a_jury(seat, queue)]
+        return [queue for queue in found if request.run_id or not _may_fall_to_a_jury(seat.place, queue)]
 
     homes = [request.run_id] if request.run_id else _latest_runs(call)
     found = []
@@ -59,21 +59,24 @@ def go_on_if_labelled(call: Call, place: Workplace) -> None:
     """For a sample that a sheet completed, or whose last label came just before a crash."""
     latest = place.run.at(place.row.revision)
     state = place.connection.scalar(select(progress.c.state).where(latest.owns(progress)))
-    if state == RUN_STATE_WAITING_FOR_LABELS and new_labels(place) and is_complete(sample_of(place), set()):
+    if state == RUN_STATE_WAITING_FOR_LABELS and new_labels(place) and _is_labelled(place):
         call.revise = place.run.run
+
+
+def _is_labelled(place: Workplace) -> bool:
+    return is_complete(place.sample, given_up(place))
 
 
 def _wants_sample(place: Workplace) -> bool:
     return any(each.withheld and each.calibration.sample_unlabelled for each in place.report.rubrics)
 
 
-def _may_fall_to_a_jury(seat: Seat, queue: Queue) -> bool:
+def _may_fall_to_a_jury(place: Workplace, queue: Queue) -> bool:
     """Withheld items are hours of work, which nobody should begin until the sample has tested the judges."""
-    place = seat.place
     if set(queue.reasons) != {"withheld"} or not _wants_sample(place):
         return False
     being_revised = place.row.revision != place.key.revision
-    return being_revised or not is_complete(sample_of(place), given_up(seat.holds))
+    return being_revised or not _is_labelled(place)
 
 
 def _latest_runs(call: Call) -> list[str]:

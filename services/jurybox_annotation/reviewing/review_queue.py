@@ -7,13 +7,13 @@ from typing import Any
 
 from sqlalchemy import func, select, tuple_
 
+from jurybox.batches import in_pages
 from jurybox.phrases import word_for
-from jurybox_annotation.labels import in_pages
 from jurybox_annotation.reviewing.queues import Line, Opening
 from jurybox_annotation.reviewing.workplace import Entry
 from jurybox_proto.record_pb2 import CHOSEN_REVIEW
 from jurybox_proto.review_pb2 import QUEUE_KIND_REVIEW, REVIEW_REASON_WITHHELD, Queue, ReviewReason
-from jurybox_runtime.store.rows import among
+from jurybox_runtime.store.rows import PAGE, among
 from jurybox_runtime.store.tables.aggregator import results
 from jurybox_runtime.store.tables.annotation import labels
 
@@ -81,7 +81,7 @@ class ReviewLine(Line):
         }
         return {
             (position, rubric)
-            for page in in_pages(sorted({item for _, item in given}))
+            for page in in_pages(sorted({item for _, item in given}), PAGE)
             for position, rubric, item in place.connection.execute(
                 select(*results.c["position", "rubric", "item"]).where(
                     place.key.owns(results), results.c.item.in_(page)
@@ -97,7 +97,7 @@ class ReviewLine(Line):
         )
         rest, size = query, min(FIRST_PAGE + len(self._labelled_since), LARGEST_PAGE)
         while rows := self.place.connection.execute(rest.order_by(*_ORDER).limit(size)).all():
-            for page in (rows[start : start + FIRST_PAGE] for start in range(0, len(rows), FIRST_PAGE)):
+            for page in in_pages(rows, FIRST_PAGE):
                 yield [
                     Entry(row.position, row.rubric, row.item, row.locale, CHOSEN_REVIEW, row.reason)
                     for row in page
@@ -124,7 +124,7 @@ class ReviewLine(Line):
         query = select(*results.c["position", "rubric", "reason", "locale"]).where(*self._queued())
         rows = (
             row
-            for page in in_pages(sorted({position for position, _ in names}))
+            for page in in_pages(sorted({position for position, _ in names}), PAGE)
             for row in self.place.connection.execute(query.where(among(results.c.position, page)))
         )
         return self._at_desk(

@@ -6,32 +6,14 @@ from functools import cached_property
 from sqlalchemy import func, select
 
 from jurybox.suite.settled import gate_locale
-from jurybox_annotation.drawing import read_order
-from jurybox_annotation.marks import Mark, in_dispute
-from jurybox_annotation.reviewing.holds import Holds
+from jurybox_annotation.marks import in_dispute
+from jurybox_annotation.reviewing.holds import State
 from jurybox_annotation.reviewing.queues import Line, Opening
-from jurybox_annotation.reviewing.workplace import Entry, Workplace
+from jurybox_annotation.reviewing.workplace import Entry, Marked, Workplace
 from jurybox_core.sampling import LABELLED_SHARE
-from jurybox_proto.record_pb2 import CHOSEN_RANDOM, CHOSEN_REVIEW
+from jurybox_proto.record_pb2 import CHOSEN_REVIEW
 from jurybox_proto.review_pb2 import QUEUE_KIND_ADJUDICATION, QUEUE_KIND_SAMPLE, Queue
-from jurybox_runtime.store.tables.annotation import labels
-
-Marked = list[tuple[Entry, Mark]]
-
-
-def sample_of(place: Workplace) -> Marked:
-    """Each text once. A response's rubrics stand together, so that it is read once."""
-    if place.planting:
-        entries = place.sheet()
-    else:
-        rubrics = list(place.markers)
-        order = [row for row in read_order(place.connection, place.run) if row.rubric in rubrics]
-        order.sort(key=lambda row: (row.step, row.priority, rubrics.index(row.rubric)))
-        entries = [Entry(row.position, row.rubric, row.item, row.locale, CHOSEN_RANDOM) for row in order]
-    first: dict[tuple[str, str], Entry] = {}
-    for entry in entries:
-        first.setdefault((entry.rubric, entry.item), entry)
-    return list(zip(first.values(), place.marks(list(first.values())), strict=True))
+from jurybox_runtime.store.tables.annotation import holds, labels
 
 
 def is_complete(sample: Marked, skipped: set[tuple[int, str]]) -> bool:
@@ -41,15 +23,21 @@ def is_complete(sample: Marked, skipped: set[tuple[int, str]]) -> bool:
     return enough and all(entry.name in skipped for entry in lacking)
 
 
-def given_up(holds: Holds) -> set[tuple[int, str]]:
-    return holds.skipped_by_anyone(QUEUE_KIND_SAMPLE) | holds.skipped_by_anyone(QUEUE_KIND_ADJUDICATION)
+def given_up(place: Workplace) -> set[tuple[int, str]]:
+    """The items of the sample that anyone has skipped, in labelling or in adjudication."""
+    query = select(holds.c.position, holds.c.rubric).where(
+        place.run.owns(holds),
+        holds.c.queue.in_((QUEUE_KIND_SAMPLE, QUEUE_KIND_ADJUDICATION)),
+        holds.c.state == State.SKIPPED,
+    )
+    return {(position, rubric) for position, rubric in place.connection.execute(query)}
 
 
 class _OfTheSample(Line):
     @cached_property
     def sample(self) -> Marked:
         return [
-            (entry, mark) for entry, mark in sample_of(self.place) if self.at_desk(entry.rubric, entry.locale)
+            (entry, mark) for entry, mark in self.place.sample if self.at_desk(entry.rubric, entry.locale)
         ]
 
     def settles(self, entry: Entry) -> bool:
@@ -60,7 +48,7 @@ class _OfTheSample(Line):
             for each in self.sample
             if gate_locale(suite, each[0].locale) == gate_locale(suite, entry.locale)
         ]
-        return is_complete(alike, given_up(self.holds))
+        return is_complete(alike, given_up(self.place))
 
 
 class SampleLine(_OfTheSample):

@@ -7,9 +7,10 @@ from itertools import count
 
 from sqlalchemy import select
 
+from jurybox.batches import in_pages
 from jurybox.suite.settled import gate_locale, judge_models, scale_of
 from jurybox_annotation.drawing import Drawn, Group, read_order, skipped_items, steps_drawn
-from jurybox_annotation.labels import in_pages, stored_labels
+from jurybox_annotation.labels import stored_labels
 from jurybox_annotation.looks import number_looks
 from jurybox_annotation.marks import Mark, labels_for
 from jurybox_annotation.reviewing.history import standing_labels
@@ -29,7 +30,7 @@ from jurybox_proto.review_pb2 import (
 )
 from jurybox_runtime.store.content import keys_that_apply
 from jurybox_runtime.store.pinned import read_plan
-from jurybox_runtime.store.rows import among
+from jurybox_runtime.store.rows import PAGE, among
 from jurybox_runtime.store.tables.annotation import labelled_items, marks
 from jurybox_runtime.store.tables.judge_runner import previews, votes
 
@@ -110,7 +111,7 @@ def _votes(place: Workplace, found: dict[Group, list[Mark]]) -> dict[tuple[str, 
     ahead = select(*previews.c["rubric", "item", "judge", "label"]).where(place.run.owns(previews))
     cast = {(rubric, item, judge): label for rubric, item, judge, label in place.connection.execute(ahead)}
     query = select(*votes.c["slot", "rubric", "judge", "label"]).where(place.key.owns(votes))
-    for page in in_pages(sorted({slot for slot, _ in items})):
+    for page in in_pages(sorted({slot for slot, _ in items}), PAGE):
         for slot, rubric, judge, label in place.connection.execute(query.where(among(votes.c.slot, page))):
             if (slot, rubric) in items:
                 cast[rubric, items[slot, rubric], judge] = label

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, select
 
 from jurybox.errors import InputError, NotFoundError
 from jurybox.suite.settled import rubric_named
+from jurybox_annotation.drawing import read_order
 from jurybox_annotation.labels import stored_labels
 from jurybox_annotation.marks import Mark, Marker, labels_for
 from jurybox_proto.generation_pb2 import Draft
@@ -39,6 +40,9 @@ class Entry(NamedTuple):
     @property
     def name(self) -> tuple[int, str]:
         return self.position, self.rubric
+
+
+Marked = list[tuple[Entry, Mark]]
 
 
 class Workplace:
@@ -76,6 +80,17 @@ class Workplace:
     def report(self) -> Report:
         return written_report(self.connection, self.key)
 
+    @cached_property
+    def sample(self) -> Marked:
+        """Each text once. It is read once, so a call that changes a label does that before it looks here."""
+        first: dict[tuple[str, str], Entry] = {}
+        for entry in self._sheet() if self.planting else self._drawn():
+            first.setdefault((entry.rubric, entry.item), entry)
+        return list(zip(first.values(), self.marks(list(first.values())), strict=True))
+
+    def at_home(self) -> "Workplace":
+        return Workplace(self.connection, self.run.project, self.home.run) if self.planting else self
+
     def check_takes_labels(self) -> None:
         if not self.takes_labels:
             raise InputError(
@@ -91,18 +106,6 @@ class Workplace:
 
     def name(self, entry: Entry) -> ItemName:
         return ItemName(run_id=self.run.run, position=entry.position, rubric=entry.rubric)
-
-    def sheet(self) -> list[Entry]:
-        return [
-            Entry(
-                slot,
-                draft.record.rubric,
-                item_key(draft.record),
-                draft.record.locale,
-                CHOSEN_RANDOM if draft.HasField("position") else CHOSEN_PLANTED,
-            )
-            for slot, draft in self.drafts.items()
-        ]
 
     def entry(self, name: ItemName) -> Entry:
         """Any item of the run, as one that someone picked out."""
@@ -142,6 +145,25 @@ class Workplace:
             )
             for entry in entries
         ]
+
+    def _sheet(self) -> list[Entry]:
+        return [
+            Entry(
+                slot,
+                draft.record.rubric,
+                item_key(draft.record),
+                draft.record.locale,
+                CHOSEN_RANDOM if draft.HasField("position") else CHOSEN_PLANTED,
+            )
+            for slot, draft in self.drafts.items()
+        ]
+
+    def _drawn(self) -> list[Entry]:
+        """A response's rubrics stand together, so that it is read once."""
+        rubrics = list(self.markers)
+        order = [row for row in read_order(self.connection, self.run) if row.rubric in rubrics]
+        order.sort(key=lambda row: (row.step, row.priority, rubrics.index(row.rubric)))
+        return [Entry(row.position, row.rubric, row.item, row.locale, CHOSEN_RANDOM) for row in order]
 
     def _ready_revision(self) -> int:
         query = select(func.max(reports.c.revision)).where(self.run.owns(reports))

@@ -1,6 +1,6 @@
 """Going on with a run that stopped early, from what its last revision stored."""
 
-from sqlalchemy import Connection, insert, literal, select
+from sqlalchemy import Connection, select
 
 from jurybox.errors import ConflictError, InputError
 from jurybox.phrases import word_for
@@ -11,9 +11,10 @@ from jurybox_proto.browsing_pb2 import ResumeRunRequest
 from jurybox_proto.run_pb2 import RUN_STATE_CANCELLED, RUN_STATE_FAILED, RUN_STATE_PAUSED, Run, RunState
 from jurybox_proto.suite_pb2 import Target
 from jurybox_runtime.calls.access import Access
+from jurybox_runtime.store.pinned import calibration_records
 from jurybox_runtime.store.rows import Revision, outline_pages, read_revision
 from jurybox_runtime.store.statements import RunKey, lock
-from jurybox_runtime.store.tables.gateway import calibration_rows, revisions
+from jurybox_runtime.store.tables.gateway import revisions
 
 RESUMABLE = (RUN_STATE_PAUSED, RUN_STATE_CANCELLED, RUN_STATE_FAILED)
 
@@ -36,15 +37,7 @@ def resume(
         last.spec.suite.max_spend = request.max_spend
     settled_spec(last.spec, access)  # whoever started it may have been allowed other hosts and keys
     submission = connection.scalars(select(revisions.c.submission).where(last.key.owns(revisions))).one()
-    new = next_revision(connection, key, driver, last.spec, submission)
-    rows = select(
-        *calibration_rows.c["project", "run"], literal(new.revision), *calibration_rows.c["number", "body"]
-    )
-    connection.execute(
-        insert(calibration_rows).from_select(
-            calibration_rows.c.keys(), rows.where(last.key.owns(calibration_rows))
-        )
-    )
+    next_revision(connection, key, driver, last.spec, submission, calibration_records(connection, last.key))
     return read_run(connection, project, key.run)
 
 
