@@ -58,7 +58,7 @@ COMMENTS = {
     "jurybox.v1.AuditEvent.action": "The call's name, or the method and route of a page.",
     "jurybox.v1.AuditEvent.actor": "The person or token, in the role that they then had.",
     "jurybox.v1.AuditEvent.details": "The ids, role and amounts that the call named or made. Never a secret or users' text.",
-    "jurybox.v1.AuditEvent.outcome": "\"done\"; \"refused\" for want of a role; \"rejected\" for a wrong request; \"failed\"; or \"cancelled\".",
+    "jurybox.v1.AuditEvent.outcome": "\"done\"; \"refused\" for want of a role; \"rejected\" for a wrong request; \"failed\"; or \"cancelled\". \"begun\" for a call that is under way, or whose gateway died and may have made the change.",
     "jurybox.v1.AuditEvent.time": "When it ended.",
     "jurybox.v1.BrowsingService": "Finds runs and their items, and compares runs over time.",
     "jurybox.v1.BrowsingService.GetCase": "Reads one case in full, with its votes and the prompts that they answer.",

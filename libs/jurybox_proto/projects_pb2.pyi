@@ -132,7 +132,9 @@ class AuditEvent(_message.Message):
     action: _builtins.str
     """The call's name, or the method and route of a page."""
     outcome: _builtins.str
-    """"done"; "refused" for want of a role; "rejected" for a wrong request; "failed"; or "cancelled"."""
+    """"done"; "refused" for want of a role; "rejected" for a wrong request; "failed"; or "cancelled".
+    "begun" for a call that is under way, or whose gateway died and may have made the change.
+    """
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """When it ended."""

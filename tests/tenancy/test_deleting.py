@@ -14,6 +14,7 @@ from jurybox_proto.projects_pb2 import DeleteRunsRequest
 from jurybox_runtime.settings import Settings
 from jurybox_runtime.store.database import Database, database_url
 from jurybox_runtime.store.tables import metadata
+from jurybox_runtime.store.tables.gateway import receipts
 from tests.tenancy.tenant import Tenant
 
 
@@ -56,6 +57,19 @@ def test_a_run_goes_whole_and_its_labels_and_other_runs_stay(server, database):
         ours.call("GetReport", run_id=run)
     name.run_id = ours.new_run()
     assert [label.reviewer for label in ours.call("ListLabelHistory", name=name).labels] == ["Lena"]
+
+
+def test_the_answers_that_name_a_run_go_with_it_and_no_request_is_done_again(server, database):
+    ours = Tenant(server)
+    starts = [{"id": ours.suite.id, "target": "current", "fresh": True, "request_id": name} for name in "ab"]
+    gone, kept = (ours.ended(ours.call("StartSuite", **start).run.id).id for start in starts)
+    ours.call("DeleteRuns", run_id=gone)
+    with database.reading() as connection:
+        assert gone.encode() not in b"".join(connection.scalars(select(receipts.c.response)))
+    with pytest.raises(NotFoundError, match="has been deleted"):
+        ours.call("StartSuite", **starts[0])
+    assert ours.call("StartSuite", **starts[1]).run.id == kept
+    assert [run.id for run in ours.call("ListRuns").runs] == [kept]
 
 
 @pytest.mark.parametrize("by_date", [False, True])

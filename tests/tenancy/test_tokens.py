@@ -1,5 +1,7 @@
 """Tokens, what a reviewer's can do, and the audit log."""
 
+import asyncio
+
 import pytest
 
 from jurybox.errors import ForbiddenError, InputError, UnauthenticatedError
@@ -74,8 +76,8 @@ async def test_a_call_with_no_rule_is_refused_to_all_but_the_operators_token(mon
         async def list_presets(self, _):
             return ListPresetsResponse()
 
-        async def record(self, *event):
-            outcomes.append(event[3])
+        async def record(self, event, outcome, details):
+            outcomes.append(outcome)
 
     outcomes = []
     monkeypatch.delitem(RULES, "ListPresets")
@@ -83,7 +85,7 @@ async def test_a_call_with_no_rule_is_refused_to_all_but_the_operators_token(mon
     person = Caller(OPERATORS_TOKEN.person, is_operator=True)
     with pytest.raises(ForbiddenError):
         await Admitted(Behind(), Behind(), "hr", person).list_presets(ListPresetsRequest())
-    assert outcomes == ["done", "refused"]
+    assert outcomes == ["begun", "done", "refused"]
 
 
 def test_the_log_has_each_change_and_refusal_and_no_secret_or_users_text(site, ours, theirs):
@@ -110,6 +112,22 @@ def test_the_log_has_each_change_and_refusal_and_no_secret_or_users_text(site, o
         ("Vera", "GET /people", "refused", {}),
     ]
     assert list(theirs.events()) == []
+
+
+def test_a_change_is_in_the_log_before_it_is_made_so_that_no_crash_can_hide_it(site, ours):
+    during = []
+
+    async def bot(_):
+        during.extend(await asyncio.to_thread(ours.events))
+        return "Here."
+
+    site.team.stand_in.models["watching"], suite = bot, ours.settings()
+    suite["models"]["bot"]["model"] = "watching"
+    ours.call("ProbeTarget", spec={"suite": suite, "target": "current"}, record={"input": "Hello?"})
+    assert [(each.action, each.outcome) for each in (*during, *ours.events())] == [
+        ("ProbeTarget", "begun"),
+        ("ProbeTarget", "done"),
+    ]
 
 
 def test_pages_of_the_log_hold_each_event_once_and_only_an_operator_reads_the_operators(ours):

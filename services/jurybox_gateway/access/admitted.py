@@ -1,12 +1,11 @@
 """The API for one caller in one project. gRPC, JSON and the pages all reach the handlers through this."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 from jurybox.errors import ForbiddenError
-from jurybox_gateway.access.audit import AuditLog, details_of, outcome_of
+from jurybox_gateway.access.audit import AuditLog, Event, details_of, outcome_of
 from jurybox_gateway.access.caller import OPERATORS_TOKEN, Caller
 from jurybox_gateway.access.confining import conceal, confine
 from jurybox_gateway.access.rules import RULES, Rule
@@ -17,6 +16,8 @@ from jurybox_proto.calls_pb2 import Calls
 from jurybox_runtime.store.tables.projects import INSTALLATION
 
 _UNLISTED = Rule("operator", changes=True)
+# It spends money and changes nothing else, and its callers cannot wait for one more commit.
+_SCORE = "Score"
 
 
 class Admitted(Calls):
@@ -35,7 +36,7 @@ class Admitted(Calls):
             raise
 
     async def note_refusal(self, action: str, details: Mapping[str, str] | None = None) -> None:
-        await self._log.record(self.project, self.caller.person, action, "refused", details)
+        await self._log.record(Event(self.project, self.caller.person, action), "refused", details)
 
     async def note_intrusion(self, project: str) -> None:
         """The caller asked for a project that is not theirs."""
@@ -43,15 +44,19 @@ class Admitted(Calls):
 
     async def _reply(self, method: str, request: Any) -> Any:
         name = method.rpartition(".")[2]
-        handle = await self._permitted(name, request)
-        if not RULES.get(name, _UNLISTED).changes or getattr(request, "validate_only", False):
+        handle, rule = await self._permitted(name, request), RULES.get(name, _UNLISTED)
+        if not rule.changes or getattr(request, "validate_only", False):
             return conceal(await handle(request), self.caller)
+        # What is done to a project must outlive it.
+        event = Event(INSTALLATION if rule.need == "operator" else self.project, self.caller.person, name)
         try:
+            if name != _SCORE:
+                await self._log.record(event, "begun", details_of(request))  # so that no crash hides a change
             response = await handle(request)
         except BaseException as error:
-            await self._record(name, outcome_of(error), request)
+            await self._log.record(event, outcome_of(error), details_of(request))
             raise
-        await self._record(name, "done", request, response)
+        await self._log.record(event, "done", details_of(request, response))
         return response
 
     async def _replies(self, method: str, request: Any) -> AsyncIterator[Any]:
@@ -70,8 +75,3 @@ class Admitted(Calls):
             await self.note_refusal(name, details_of(request))
             raise
         return getattr(self._handlers, re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower())
-
-    def _record(self, name: str, outcome: str, *messages: object) -> asyncio.Future[None]:
-        # What is done to a project must outlive it.
-        log = INSTALLATION if RULES.get(name, _UNLISTED).need == "operator" else self.project
-        return self._log.record(log, self.caller.person, name, outcome, details_of(*messages))

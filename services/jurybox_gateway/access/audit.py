@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, select
 
 from jurybox.errors import ForbiddenError, InputError
 from jurybox_gateway.people import roles
@@ -18,7 +18,7 @@ from jurybox_proto.people_pb2 import Person
 from jurybox_proto.projects_pb2 import AuditEvent, ListAuditEventsRequest, ListAuditEventsResponse
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.journal import Journal
-from jurybox_runtime.store.statements import Values
+from jurybox_runtime.store.statements import Values, insert_or_replace
 from jurybox_runtime.store.tables.projects import audit_events
 
 # Only these are copied from a request or its answer, so that no secret or users' text can be.
@@ -36,23 +36,34 @@ _DETAILS = {
 }
 
 
+class Event:
+    """One row of the log, which can be saved again with a later outcome."""
+
+    def __init__(self, project: str, actor: Person, action: str) -> None:
+        now = time.time_ns()
+        self._key = {"project": project, "id": f"{now:016x}{secrets.token_hex(4)}"}
+        self._event = AuditEvent(actor=Person(id=actor.id, name=actor.name, role=actor.role), action=action)
+        self._event.time.FromNanoseconds(now)
+
+    def row(self, outcome: str, details: Mapping[str, str] | None = None) -> Values:
+        event = AuditEvent(outcome=outcome, details=details)
+        event.MergeFrom(self._event)
+        return {**self._key, "body": event.SerializeToString()}
+
+    def store(self, connection: Connection, outcome: str) -> None:
+        """In the transaction of its change."""
+        _save_events(connection, [self.row(outcome)])
+
+
 class AuditLog:
     def __init__(self, database: Database) -> None:
         self._journal = Journal(database)
 
     def record(
-        self, project: str, actor: Person, action: str, outcome: str, details: Mapping[str, str] | None = None
+        self, event: Event, outcome: str, details: Mapping[str, str] | None = None
     ) -> asyncio.Future[None]:
         """Done once it is committed. It is committed even if nobody waits."""
-        who, now = Person(id=actor.id, name=actor.name, role=actor.role), time.time_ns()
-        event = AuditEvent(actor=who, action=action, outcome=outcome, details=details)
-        event.time.FromNanoseconds(now)
-        row = {
-            "project": project,
-            "id": f"{now:016x}{secrets.token_hex(4)}",
-            "body": event.SerializeToString(),
-        }
-        return self._journal.save([(_add_events, row)])
+        return self._journal.save([(_save_events, event.row(outcome, details))])
 
 
 def outcome_of(error: BaseException) -> str:
@@ -108,5 +119,5 @@ def _detail(value: object, path: str) -> str:
     return ""
 
 
-def _add_events(connection: Connection, rows: list[Values]) -> None:
-    connection.execute(insert(audit_events), rows)
+def _save_events(connection: Connection, rows: list[Values]) -> None:
+    connection.execute(insert_or_replace(connection, audit_events), rows)

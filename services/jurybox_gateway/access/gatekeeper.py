@@ -18,7 +18,7 @@ class Gatekeeper:
     def __init__(self, runtime: Runtime, operator_token: str, pages_url: str = "") -> None:
         """With an empty token, no call is the operator's. Links lead to `pages_url`."""
         self.runtime = runtime
-        self.log = AuditLog(runtime.database)
+        self._log = AuditLog(runtime.database)
         self._operator_token = operator_token
         self._pages_url = pages_url
         self._handlers: dict[str, tuple[float, Handlers]] = {}
@@ -48,4 +48,4 @@ class Gatekeeper:
             )
             handlers.pages_url = self._pages_url
             self._handlers[project] = born, handlers
-        return Admitted(self._handlers[project][1], self.log, project, caller)
+        return Admitted(self._handlers[project][1], self._log, project, caller)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import Connection, select
 
 from jurybox.errors import ForbiddenError, UnauthenticatedError
+from jurybox_gateway.access.audit import Event
 from jurybox_gateway.access.caller import Caller
 from jurybox_gateway.access.gatekeeper import Gatekeeper
 from jurybox_gateway.people import names, provided, signing_in
@@ -26,7 +27,6 @@ class Started:
 class Sessions:
     def __init__(self, gatekeeper: Gatekeeper) -> None:
         self._database = gatekeeper.runtime.database
-        self._log = gatekeeper.log
 
     async def reach(self, secret: str) -> dict[str, Caller]:
         """Who the session is in each of its projects, the default first."""
@@ -40,29 +40,39 @@ class Sessions:
         return await self._database.read(signing_in.find_link, secret)
 
     async def start_by_link(self, secret: str, chosen_name: str, earlier: str) -> Started:
-        project, _ = await self.link_holder(secret)
-        started = await self._database.write(signing_in.sign_in, project, secret, chosen_name, earlier)
-        await self._log.record(project, started.person, "SignIn", "done")
-        return Started(started.session, signing_in.SESSION_LIFE, project)
+        def start(connection: Connection) -> Started:
+            project, _ = signing_in.find_link(connection, secret)
+            started = signing_in.sign_in(connection, project, secret, chosen_name, earlier)
+            _note(connection, {project: started.person}, "SignIn")
+            return Started(started.session, signing_in.SESSION_LIFE, project)
+
+        await self.link_holder(secret)  # a stranger's guess takes no turn at writing
+        return await self._database.write(start)
 
     async def start_by_provider(self, identity: provided.Identity, earlier: str) -> Started:
         def start(connection: Connection) -> tuple[str, dict[str, Person]]:
             seats = provided.settle(connection, identity, directory.names(connection))
             signing_in.sign_out(connection, earlier)
+            _note(connection, seats, "SignIn")
+            if not seats:
+                stranger = Person(id=identity.key[:16], name=names.tidied(identity.name))
+                Event(INSTALLATION, stranger, "SignIn").store(connection, "refused")
             return signing_in.start_session(connection, seats, signing_in.SHORT_SESSION_LIFE), seats
 
         secret, seats = await self._database.write(start)
         if not seats:  # only now, so that the loss of their roles is committed
-            stranger = Person(id=identity.key[:16], name=names.tidied(identity.name))
-            await self._log.record(INSTALLATION, stranger, "SignIn", "refused")
             raise ForbiddenError("None of your groups has a role in Jurybox. Ask whoever runs it for one.")
-        for project, person in seats.items():
-            await self._log.record(project, person, "SignIn", "done")
         return Started(secret, signing_in.SHORT_SESSION_LIFE, "")
 
     async def end(self, secret: str) -> None:
-        for project, person in (await self._database.write(signing_in.sign_out, secret)).items():
-            await self._log.record(project, person, "SignOut", "done")
+        await self._database.write(
+            lambda connection: _note(connection, signing_in.sign_out(connection, secret), "SignOut")
+        )
+
+
+def _note(connection: Connection, seats: dict[str, Person], action: str) -> None:
+    for project, person in seats.items():
+        Event(project, person, action).store(connection, "done")
 
 
 def _reach(connection: Connection, secret: str) -> dict[str, Caller]:

@@ -1,16 +1,20 @@
 """The table of request ids. A row with no response is a call that some gateway has in hand."""
 
+import re
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, select, update
 
-from jurybox.errors import ConflictError, InputError, Violation
+from jurybox.errors import ConflictError, InputError, NotFoundError, Violation
 from jurybox_runtime.store.statements import insert_missing
 from jurybox_runtime.store.tables.gateway import receipts
 
 KEPT_SECONDS = 24 * 3600
+# In place of a request's hash. The row stays, since a request is never done twice.
+_OF_A_DELETED_RUN = "deleted"
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Receipt:
     def answer(self, connection: Connection, content: str) -> bytes | None:
         """None if the first call failed, or another retry has since taken its place."""
         row = self._row(connection)
+        if row and row.content == _OF_A_DELETED_RUN:
+            raise NotFoundError("This request was done, and its run has been deleted since.")
         if row and row.content != content:
             problem = "This request id was used for another request. Give each request a new one."
             raise InputError(
@@ -67,3 +73,16 @@ class Receipt:
     @property
     def _is(self) -> ColumnElement[bool]:
         return (receipts.c.project == self.project) & (receipts.c.id == self.request_id)
+
+
+def naming(connection: Connection, project: str, run_ids: Iterable[str]) -> list[str]:
+    """The request ids whose answers name one of these runs, and so may quote it."""
+    named = re.compile("|".join(map(re.escape, run_ids)).encode()).search
+    query = select(receipts.c.id, receipts.c.response).filter_by(project=project)
+    rows = connection.execute(query.execution_options(yield_per=100))
+    return [request_id for request_id, response in rows if response and named(response)]
+
+
+def forget_answers(connection: Connection, project: str, request_ids: list[str]) -> None:
+    chosen = update(receipts).where(receipts.c.project == project, receipts.c.id.in_(request_ids))
+    connection.execute(chosen.values(content=_OF_A_DELETED_RUN, response=b""))

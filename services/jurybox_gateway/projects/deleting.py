@@ -4,8 +4,10 @@ from collections import defaultdict
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, tuple_, update
 
+from jurybox.batches import in_pages
 from jurybox.errors import ConflictError, InputError
 from jurybox.phrases import counted
+from jurybox_gateway.conventions import receipts
 from jurybox_gateway.projects import directory
 from jurybox_gateway.runs import live_run, read_run
 from jurybox_proto.projects_pb2 import DeleteRunsRequest, DeleteRunsResponse
@@ -34,11 +36,8 @@ async def delete_runs(
         else:
             response.running += 1
     # These include any whose deletion was cut short.
-    for run in [] if request.validate_only else await database.read(_withdrawn, project):
-        # A label only mentions its run. Whatever has the run in its key belongs to it.
-        own = [table for table in metadata.sorted_tables if table is work or "run" in table.primary_key.c]
-        for table in sorted(own, key=lambda table: table is deleted_runs):
-            await _empty(database, table, run.owns(table))
+    if not request.validate_only and (withdrawn := await database.read(_withdrawn, project)):
+        await _erase(database, project, withdrawn)
     return response
 
 
@@ -100,9 +99,9 @@ def _withdraw(
     return True
 
 
-def _withdrawn(connection: Connection, project: str) -> list[RunKey]:
+def _withdrawn(connection: Connection, project: str) -> list[str]:
     query = select(deleted_runs.c.run).where(deleted_runs.c.project == project)
-    return [RunKey(project, run) for run in connection.scalars(query)]
+    return list(connection.scalars(query))
 
 
 def _close(connection: Connection, project: str, driver: str) -> None:
@@ -115,6 +114,16 @@ def _close(connection: Connection, project: str, driver: str) -> None:
     connection.execute(update(projects).where(projects.c.project == project).values(deleting=True))
     for table in tokens, sessions, sign_in_links, runs:
         connection.execute(delete(table).where(table.c.project == project))
+
+
+async def _erase(database: Database, project: str, run_ids: list[str]) -> None:
+    for page in in_pages(await database.read(receipts.naming, project, run_ids), ROWS_AT_ONCE):
+        await database.write(receipts.forget_answers, project, page)
+    # A label only mentions its run. Whatever has the run in its key belongs to it.
+    own = [table for table in metadata.sorted_tables if table is work or "run" in table.primary_key.c]
+    for run_id in run_ids:
+        for table in sorted(own, key=lambda table: table is deleted_runs):
+            await _empty(database, table, RunKey(project, run_id).owns(table))
 
 
 async def _empty(database: Database, table: Table, owned: ColumnElement[bool]) -> None:
