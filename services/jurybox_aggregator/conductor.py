@@ -49,17 +49,11 @@ class _Progress:
 
 def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> list[ledger.Notice]:
     """Take in finished tasks and issue the next. It is safe to call at any time, and any number of times."""
-    release = connection.scalar(select(runs.c.parent).where(run.owns(runs)))
-    whole = RunKey(run.project, release or run.run)
-    lock(connection, whole.project, whole.run)
-    row = connection.execute(select(runs).where(whole.owns(runs))).first()
-    if row is None or row.driver != driver:
-        return []
+    row, members = _locked_whole(connection, run, driver)
     notices: list[ledger.Notice] = []
     waiting, ending = False, None
     # A release's runs go one after another, so that the later find the earlier's votes in the cache.
-    for member in [*(row.children or "").split(), whole.run]:
-        key = RevisionKey(whole.project, member, row.revision)
+    for key in members:
         stored = _read(connection, key)
         state = stored or _begin(connection, key, row.cases)
         working = state.state == run_.RUN_STATE_RUNNING and not waiting
@@ -72,6 +66,25 @@ def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> l
         if state.state in _STOPPED_SHORT:
             ending = ending or Ending(state=state.state, reason=state.reason)
     return notices
+
+
+def give_up(connection: Connection, run: RunKey, driver: str, reason: str) -> None:
+    """For a run that cannot be steered. It does as little as it can, since anything more may fail too."""
+    for key in _locked_whole(connection, run, driver)[1]:
+        if (_read(connection, key) or _Progress()).state == run_.RUN_STATE_RUNNING:
+            tasks = ledger.open_work(connection, key.of_run)
+            ledger.remove(connection, key.project, [task.id for task in tasks])
+            _write(connection, key, _Progress(run_.RUN_STATE_FAILED, reason))
+
+
+def _locked_whole(connection: Connection, run: RunKey, driver: str) -> tuple[Any, list[RevisionKey]]:
+    """The row of the run or its release, and the revision of each part. No parts if it is not ours."""
+    release = connection.scalar(select(runs.c.parent).where(run.owns(runs)))
+    whole = RunKey(run.project, release or run.run)
+    lock(connection, whole.project, whole.run)
+    row = connection.execute(select(runs).where(whole.owns(runs))).first()
+    members = [*(row.children or "").split(), whole.run] if row and row.driver == driver else []
+    return row, [RevisionKey(whole.project, member, row.revision) for member in members if row]
 
 
 def _step(

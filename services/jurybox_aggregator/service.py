@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 
 from jurybox.errors import UnavailableError
 from jurybox_aggregator import conductor
@@ -13,7 +14,7 @@ from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey
 from jurybox_runtime.work.job import Job
 from jurybox_runtime.work.ledger import Notice
-from jurybox_runtime.work.worker import Worker
+from jurybox_runtime.work.worker import MAX_ATTEMPTS, Worker
 
 TASKS_AT_ONCE = 2
 ADVANCES_AT_ONCE = 4
@@ -26,6 +27,7 @@ class Aggregator:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._worker = Worker(runtime, Topic.AGGREGATE, self._do, TASKS_AT_ONCE)
+        self._failed_advances: Counter[RunKey] = Counter()
         self._running: tuple[Subscription, asyncio.Task[None]] | None = None
 
     async def start(self) -> None:
@@ -44,10 +46,9 @@ class Aggregator:
         job.outcome.CopyFrom(await asyncio.to_thread(_measure, self._runtime.database, job.key, job.task))
 
     async def _advance(self, ready: Ready) -> bool:
-        runtime = self._runtime
+        runtime, run = self._runtime, RunKey(ready.project, ready.run_id)
         try:
             with runtime.telemetry.step(Topic.ADVANCE, ready):
-                run = RunKey(ready.project, ready.run_id)
                 await self._publish(
                     await runtime.database.write(
                         conductor.advance, run, runtime.driver, runtime.lease_seconds
@@ -56,18 +57,37 @@ class Aggregator:
         except UnavailableError as error:
             runtime.on_outage(error)
             return False
+        except Exception as error:
+            await self._count_failure(run, type(error).__name__)
+            raise
+        del self._failed_advances[run]
         return True
 
+    async def _count_failure(self, run: RunKey, cause: str) -> None:
+        self._failed_advances[run] += 1
+        if self._failed_advances[run] >= MAX_ATTEMPTS:
+            del self._failed_advances[run]
+            reason = (
+                f"Steering the run failed {MAX_ATTEMPTS} times inside Jurybox ({cause}). "
+                "The log has the details."
+            )
+            await self._runtime.database.write(conductor.give_up, run, self._runtime.driver, reason)
+
     async def _sweep_forever(self) -> None:
-        runtime = self._runtime
+        runtime, was_out = self._runtime, False
         while True:
             await asyncio.sleep(runtime.lease_seconds / SWEEPS_PER_LEASE)
             try:
+                if was_out:  # nobody could renew a lease either, so live workers get time to
+                    await runtime.database.ping()
+                    await asyncio.sleep(runtime.lease_seconds / 2)
+                    was_out = False
                 await self._publish(
                     await runtime.database.write(conductor.sweep, runtime.driver, runtime.lease_seconds)
                 )
             except UnavailableError as error:
                 runtime.on_outage(error)
+                was_out = True
             except Exception:
                 logger.exception("The sweep failed")
 

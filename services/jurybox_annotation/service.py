@@ -1,10 +1,11 @@
 """The tasks that the annotation service takes."""
 
 import asyncio
+from contextlib import suppress
 
 from sqlalchemy import Connection
 
-from jurybox.errors import InputError
+from jurybox.errors import InputError, UnavailableError
 from jurybox_annotation import importing
 from jurybox_annotation.marking import mark_revision
 from jurybox_annotation.reviewing.answers import ANSWERS
@@ -55,4 +56,5 @@ async def _answer(runtime: Runtime, job: Job) -> None:
         job.outcome.refusal.CopyFrom(Refusal(error=type(error).__name__, message=str(error)))
         return
     for notice in call.notices:
-        await runtime.bus.publish(*notice)
+        with suppress(UnavailableError):  # the label is stored, and the sweep will announce its task
+            await runtime.bus.publish(*notice)

@@ -1,7 +1,7 @@
 """Playing a scenario against a live target.
 
-Nothing is stored until the conversation ends. So one that is cut off, however that happens, starts
-again from its first turn in a new session, and no session hears a turn twice.
+Nothing is stored until the conversation ends. So a process that is stopping plays it to its end. One that
+is cut off starts again from its first turn in a new session, and no session hears a turn twice.
 """
 
 import asyncio
@@ -47,16 +47,17 @@ class Player:
 
     async def play(self, job: Job, case: Record, keep: Keep) -> Response:
         async with self._open:
-            for _ in range(MOST_SESSIONS):
-                response, lost = await self._play_once(job, case)
-                if not lost:
-                    break
+            with job.in_one_piece():
+                for _ in range(MOST_SESSIONS):
+                    response, lost = await self._play_once(job, case)
+                    if not lost:
+                        break
             await self._callers.journal.save(keep(response))
         return response
 
     @cached_property
     def _user(self) -> "SimulatedUser":
-        from jurybox_collector.simulated_user import SimulatedUser  # the openai package takes half a second
+        from jurybox_collector.simulated_user import SimulatedUser  # loads the HTTP client
 
         return SimulatedUser(self._callers, self._run, self._suite)
 

@@ -71,8 +71,8 @@ def test_a_veto_is_not_lost_when_a_later_turn_fails(team):
     assert (check, reason[:8]) == ("forbidden_text", "Turn 2: ")
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
-def test_a_run_that_is_killed_in_mid_conversation_resumes_in_a_new_session(team, ending):
+@pytest.mark.parametrize(("ending", "turns"), [(signal.SIGKILL, [2, 3]), (signal.SIGTERM, [3])])
+def test_a_conversation_starts_again_after_a_kill_and_is_played_to_its_end_after_sigterm(team, ending, turns):
     target = Remembering(team, "ours")
     target.trouble = lambda message: asyncio.sleep(1, {"text": "Late."}) if "two" in message else None
     with team.start("run", team.save_suite(), "--out", team.folder / "first") as process:
@@ -83,7 +83,7 @@ def test_a_run_that_is_killed_in_mid_conversation_resumes_in_a_new_session(team,
     result = team.run()
     assert "Resuming" in result.output
     assert result.item("a")["response"] == WHOLE
-    assert list(map(len, target.heard.values())) == [2, 3]
+    assert list(map(len, target.heard.values())) == turns
 
 
 def test_a_target_that_could_not_follow_a_conversation_pauses_the_run(team):

@@ -42,8 +42,10 @@ class _JetStreamDelivery(Delivery):
             handled = await handling
         finally:
             keeper.cancel()
+        # A work queue lets go of a message only when it is acknowledged, even one past its last delivery.
+        again = not handled and self.count < MAX_DELIVERIES
         with suppress(NatsError):  # without its answer, the server delivers it again
-            await (self._received.ack() if handled else self._received.nak(REDELIVERY_SECONDS))
+            await (self._received.nak(REDELIVERY_SECONDS) if again else self._received.ack())
 
     async def _keep_alive(self) -> None:
         while True:
@@ -79,8 +81,7 @@ class JetStreamBus(Bus):
                     **security,
                 )
             bus = cls(client, namespace, ack_seconds, options.replicas)
-            await bus._create_stream()
-            await bus._grow_stream()
+            await bus._settle_stream()
         except (NatsError, OSError) as error:
             cause = client.last_error or error
             if client.is_connected:
@@ -109,7 +110,7 @@ class JetStreamBus(Bus):
 
     async def _receiver(self, topic: Topic) -> Receiver:
         with suppress(NatsError, TimeoutError):  # receiving tries again
-            await self._create_consumer(topic)
+            await self._settle_consumer(topic)
         consumer = await self._stream.pull_subscribe_bind(self._consumer_name(topic), STREAM)
         return lambda: self._receive(topic, consumer)
 
@@ -120,21 +121,33 @@ class JetStreamBus(Bus):
                 # can sit on a lone message until they time out.
                 (received,) = await consumer.fetch(1, timeout=FETCH_SECONDS)
                 return _JetStreamDelivery(received, self._ack_seconds)
+            except asyncio.CancelledError:
+                # The server would answer the open request, and that message would wait out its ack time.
+                with suppress(NatsError):
+                    await consumer.unsubscribe()
+                raise
             except DecodeError:
                 logger.error("Dropped a message on %s that is not Jurybox's", received.subject)
                 with suppress(NatsError):
-                    await received.term()
+                    await received.ack()
             except (NatsError, TimeoutError) as error:
                 if not isinstance(error, TimeoutError):
                     await asyncio.sleep(REDELIVERY_SECONDS)
                 # Silence may mean that the server came back without its storage.
                 with suppress(NatsError, TimeoutError):
-                    await self._create_stream()
-                    await self._create_consumer(topic)
+                    await self._restore(topic)
 
-    async def _create_stream(self) -> None:
+    async def _restore(self, topic: Topic) -> None:
+        await self._settle_stream()
         try:
-            await self._stream.stream_info(STREAM)
+            await self._stream.consumer_info(STREAM, self._consumer_name(topic))
+        except NotFoundError:
+            await self._settle_consumer(topic)
+
+    async def _settle_stream(self) -> None:
+        """It is made or grown. It is never shrunk, since a command may have no setting for that."""
+        try:
+            config = (await self._stream.stream_info(STREAM)).config
         except NotFoundError:
             await self._stream.add_stream(
                 name=STREAM,
@@ -143,25 +156,22 @@ class JetStreamBus(Bus):
                 max_age=EXPIRY_SECONDS,
                 num_replicas=self._replicas,
             )
+        else:
+            if (config.num_replicas or 1) < self._replicas:
+                await self._stream.update_stream(config.evolve(num_replicas=self._replicas))
 
-    async def _grow_stream(self) -> None:
-        """Never shrunk, since a command that shares the server may have no setting for it."""
-        config = (await self._stream.stream_info(STREAM)).config
-        if (config.num_replicas or 1) < self._replicas:
-            await self._stream.update_stream(config.evolve(num_replicas=self._replicas))
-
-    async def _create_consumer(self, topic: Topic) -> None:
-        try:
-            await self._stream.consumer_info(STREAM, self._consumer_name(topic))
-        except NotFoundError:
-            config = ConsumerConfig(
-                durable_name=self._consumer_name(topic),
-                filter_subject=self._subject(topic),
-                ack_wait=self._ack_seconds,
-                max_deliver=MAX_DELIVERIES,
-                inactive_threshold=EXPIRY_SECONDS,
-            )
-            await self._stream.add_consumer(STREAM, config)
+    async def _settle_consumer(self, topic: Topic) -> None:
+        """One that exists is updated, so that it follows a change of lease."""
+        config = ConsumerConfig(
+            durable_name=self._consumer_name(topic),
+            filter_subject=self._subject(topic),
+            ack_wait=self._ack_seconds,
+            max_deliver=MAX_DELIVERIES,
+            # The default, 1,000, is for all replicas together. Each already keeps to a limit of its own.
+            max_ack_pending=-1,
+            inactive_threshold=EXPIRY_SECONDS,
+        )
+        await self._stream.add_consumer(STREAM, config)
 
     def _subject(self, topic: Topic) -> str:
         return f"jurybox.{self._namespace}.{topic}"

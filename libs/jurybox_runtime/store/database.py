@@ -62,6 +62,9 @@ class Database:
         self._write_lock: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
         self._migration_lock = threading.Lock()
         self._migrated = False
+        self._closed = False
+        # Each is called when paid work could not be saved, so that no more is paid for.
+        self.on_unsaved: list[Callable[[], None]] = []
         if self._sqlite:
             event.listen(self._engine, "connect", _configure_sqlite)
 
@@ -105,10 +108,16 @@ class Database:
         """Whether the embedded database has yet to be made, so that there is nothing to read."""
         return self._sqlite and not Path(self._url.database or "").exists()
 
+    @property
+    def is_embedded(self) -> bool:
+        return self._sqlite
+
     def close(self) -> None:
+        """Long work that still has a thread ends at its next transaction, so that the process can exit."""
         self._readers.shutdown()
         self._writers.shutdown()
         self._pinger.shutdown()
+        self._closed = True
         self._engine.dispose()
 
     async def _run(
@@ -130,6 +139,8 @@ class Database:
 
     @contextmanager
     def _transaction(self, sqlite_begin: str) -> Iterator[Connection]:
+        if self._closed:
+            raise UnavailableError("This process is stopping.")
         with self._engine.begin() as connection:
             if self._sqlite:
                 connection.exec_driver_sql(sqlite_begin)
@@ -155,6 +166,8 @@ class Database:
             if not (damaged or connecting or isinstance(error, OperationalError | InterfaceError)):
                 raise
             cause = str(error.orig).strip().splitlines()[0]
+            if getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_IOERR"):
+                cause += ". Its disk may be full."
             place = self._url.database if self._sqlite else "at JURYBOX_DATABASE_URL"
             kind = (
                 _DeadlockError if getattr(error.orig, "sqlstate", "") == _DEADLOCK_STATE else UnavailableError

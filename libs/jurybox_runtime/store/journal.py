@@ -1,6 +1,7 @@
 """Group commits: whatever callers want saved while one commit runs goes into the next."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -13,50 +14,68 @@ from jurybox_runtime.store.statements import Values
 # Writes rows of one kind. It is the same object from call to call, so that they can be grouped.
 Writer = Callable[[Connection, list[Values]], None]
 Entry = tuple[Writer, Values]
+_Saving = tuple[list[Entry], asyncio.Future[None]]
 
-# A paid reply is worth holding through a restart of the database.
-RETRY_SECONDS = (0.5, 1, 2, 4, 8)
+# A paid reply is worth holding through a restart or a failover of PostgreSQL.
+PATIENCE_SECONDS = 60
+RETRY_SECONDS = 0.5
 
 
 class Journal:
     def __init__(self, database: Database, on_saved: Callable[[list[Entry]], None] | None = None) -> None:
         self._database = database
         self._on_saved = on_saved
-        self._entries: list[Entry] = []
-        self._waiting: list[asyncio.Future[None]] = []
+        self._waiting: list[_Saving] = []
+        # Patience is counted for the outage, and not anew for each group that meets it.
+        self._failing_since: float | None = None
         self._committer: asyncio.Task[None] | None = None
 
     def save(self, entries: list[Entry]) -> asyncio.Future[None]:
         """Done once the entries are committed, all together."""
         saved = asyncio.get_running_loop().create_future()
-        self._entries += entries
-        self._waiting.append(saved)
+        self._waiting.append((entries, saved))
         if self._committer is None or self._committer.done():
             self._committer = asyncio.create_task(self._commit_all())
         return saved
 
     async def _commit_all(self) -> None:
         while self._waiting:
-            entries, waiting = self._entries, self._waiting
-            self._entries, self._waiting = [], []
-            failure: Exception | None = None
-            try:
-                await self._commit(entries)
-                if self._on_saved:
-                    self._on_saved(entries)
-            except Exception as error:
-                failure = error
-            for saved in waiting:
-                if not saved.cancelled():
-                    saved.set_exception(failure) if failure else saved.set_result(None)
+            group, self._waiting = self._waiting, []
+            await self._settle(group)
+
+    async def _settle(self, group: list[_Saving]) -> None:
+        entries = [entry for its_entries, _ in group for entry in its_entries]
+        failure: Exception | None = None
+        try:
+            await self._commit(entries)
+        except UnavailableError as error:
+            failure = error
+            for stop_paying in self._database.on_unsaved:
+                stop_paying()
+        except Exception as error:
+            if len(group) > 1:  # a row that can never be written must not take others with it
+                for saving in group:
+                    await self._settle([saving])
+                return
+            failure = error
+        for _, saved in group:
+            if not saved.cancelled():
+                saved.set_exception(failure) if failure else saved.set_result(None)
+        if self._on_saved and not failure:
+            self._on_saved(entries)
 
     async def _commit(self, entries: list[Entry]) -> None:
-        for seconds in RETRY_SECONDS:
+        while True:
             try:
-                return await self._database.write(write_entries, entries)
+                await self._database.write(write_entries, entries)
             except UnavailableError:
-                await asyncio.sleep(seconds)
-        return await self._database.write(write_entries, entries)
+                self._failing_since = self._failing_since or time.monotonic()
+                if self._database.is_embedded or time.monotonic() - self._failing_since > PATIENCE_SECONDS:
+                    raise
+                await asyncio.sleep(RETRY_SECONDS)
+            else:
+                self._failing_since = None
+                return
 
 
 def write_entries(connection: Connection, entries: list[Entry]) -> None:

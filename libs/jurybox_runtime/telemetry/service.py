@@ -99,7 +99,7 @@ class Telemetry:
         kind, start, traces = task.WhichOneof("kind") or "", time.time_ns(), self._traces
         attributes: dict[str, AttributeValue] = {"jurybox.task": ready.work_id, "jurybox.attempt": attempt}
         detailed = True
-        if isinstance(batch := getattr(task, kind), Batch):
+        if isinstance(batch := getattr(task, kind, None), Batch):
             attributes |= {"jurybox.batch.start": batch.start, "jurybox.batch.end": batch.end}
             detailed = batch.start < DETAILED_CASES
         watched = traces.exported or self.metrics

@@ -1,14 +1,17 @@
 """A task in a worker's hands, and how it is told to stop."""
 
 import asyncio
-from collections.abc import Coroutine, Iterable
-from contextlib import suppress
+from collections.abc import Coroutine, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, NoReturn
 
 from jurybox_proto.bus_pb2 import Ending, Outcome, Task
 from jurybox_proto.run_pb2 import RUN_STATE_PAUSED
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.telemetry.calls import CallWatch
+
+_in_one_piece = ContextVar("in_one_piece", default=False)
 
 
 class HaltedError(Exception):
@@ -25,18 +28,36 @@ class Job:
         self.notice = ""
         self.calls: CallWatch | None = None  # unless traces or metrics are wanted
         self._held = held
+        self.is_handed_back = False
         self._halted = asyncio.Event()
+        self._winding_down = asyncio.Event()
 
     def halt(self) -> None:
         self._halted.set()
+        self._winding_down.set()
+
+    def hand_back(self) -> None:
+        """Start nothing new, and leave the rest to whoever takes the task next."""
+        self.is_handed_back = True
+        self._winding_down.set()
+
+    @contextmanager
+    def in_one_piece(self) -> Iterator[None]:
+        """For calls that are saved only together. Once begun, they go on though the task is handed back."""
+        self.check()
+        token = _in_one_piece.set(True)
+        try:
+            yield
+        finally:
+            _in_one_piece.reset(token)
 
     def check(self) -> None:
-        if self._halted.is_set():
+        if self._winding_down.is_set() and self._ending().is_set():
             raise HaltedError
 
     async def sleep(self, seconds: float) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._halted.wait(), seconds)
+            await asyncio.wait_for(self._ending().wait(), seconds)
         self.check()
 
     def interrupt(self, outcome: Outcome) -> None:
@@ -51,6 +72,9 @@ class Job:
     def pause(self, reason: str) -> NoReturn:
         self.interrupt(Outcome(ending=Ending(state=RUN_STATE_PAUSED, reason=reason)))
         raise HaltedError
+
+    def _ending(self) -> asyncio.Event:
+        return self._halted if _in_one_piece.get() else self._winding_down
 
 
 async def finish_all(calls: Iterable[Coroutine[Any, Any, object]]) -> None:

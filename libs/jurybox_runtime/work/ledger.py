@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from google.protobuf.message import DecodeError
 from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, select, update
 
 from jurybox_proto.bus_pb2 import Outcome, Ready, Task
@@ -86,9 +87,11 @@ def claim(connection: Connection, ready: Ready, owner: str, lease: float) -> Cla
     ).first()
     if row is None:
         return None
-    return Claim(
-        RevisionKey(ready.project, ready.run_id, row.revision), Task.FromString(row.task), row.attempts
-    )
+    try:
+        task = Task.FromString(row.task)
+    except DecodeError:  # raising would undo the claim, and the attempt would never count
+        task = Task()
+    return Claim(RevisionKey(ready.project, ready.run_id, row.revision), task, row.attempts)
 
 
 def renew(

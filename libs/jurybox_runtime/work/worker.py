@@ -4,6 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from jurybox.errors import UnavailableError
 from jurybox_proto.bus_pb2 import Ending, Outcome, Ready
@@ -16,6 +17,7 @@ from jurybox_runtime.work.job import HaltedError, Job
 
 MAX_ATTEMPTS = 5
 HEARTBEAT_SECONDS = 1
+RETRY_SECONDS = 0.5
 # Several times a run's window, so that large runs leave room for a small one.
 BATCHES_AT_ONCE = 100
 
@@ -37,13 +39,13 @@ class Worker:
         self._running: tuple[Subscription, asyncio.Task[None]] | None = None
 
     async def start(self) -> None:
+        self._runtime.database.on_unsaved.append(self._hand_back_all)
         subscription = await self._runtime.bus.subscribe(self._topic, self._on_ready, self._limit)
         self._running = subscription, asyncio.create_task(self._renew_leases())
 
     async def stop(self) -> None:
         self._draining = True
-        for job in self._held.values():
-            job.halt()
+        self._hand_back_all()
         logger.info("Stopping, with %d %s tasks in hand", len(self._held), self._topic)
         if (seconds := self._runtime.drain_seconds) is not None:
             for deadline in self._deadlines:
@@ -52,6 +54,10 @@ class Worker:
             subscription, renewer = self._running
             await subscription.close()
             renewer.cancel()
+
+    def _hand_back_all(self) -> None:
+        for job in self._held.values():
+            job.hand_back()
 
     async def _on_ready(self, ready: Ready) -> bool:
         if ready.work_id in self._held:
@@ -71,7 +77,7 @@ class Worker:
             return await self._work(ready, claim, record)
 
     async def _work(self, ready: Ready, claim: ledger.Claim, record: TaskRecord) -> bool:
-        database = self._runtime.database
+        write = self._runtime.database.write
         job = self._held[ready.work_id] = Job(ready.work_id, claim.key, claim.task, self._held)
         job.calls = record.calls
         try:
@@ -79,37 +85,56 @@ class Worker:
             if outcome is not job.outcome:
                 record.outcome = "handed_back" if self._draining else "failed"
             if outcome is None:
-                await database.write(ledger.release, ready, self._owner, failed=not self._draining)
+                await self._persist(
+                    partial(write, ledger.release, ready, self._owner, failed=not self._draining)
+                )
                 return False
             if claim.task.detached:
-                await database.write(ledger.remove, ready.project, [ready.work_id])
+                await self._persist(partial(write, ledger.remove, ready.project, [ready.work_id]))
             else:
-                await database.write(ledger.finish, ready, self._owner, outcome)
+                await self._persist(partial(write, ledger.finish, ready, self._owner, outcome))
         finally:
             self._held.pop(ready.work_id, None)
         if ready.run_id:
             await self._runtime.bus.publish(*ledger.advance_notice(claim.key.of_run))
         return True
 
+    async def _persist(self, write: Callable[[], Awaitable[None]]) -> None:
+        """Wait out an outage with the task in hand. Otherwise nobody could take it until its lease ended."""
+        told = False
+        while True:
+            try:
+                return await write()
+            except UnavailableError as error:
+                if self._draining:
+                    raise
+                if not told:
+                    self._runtime.on_outage(error)
+                told = True
+            await asyncio.sleep(RETRY_SECONDS)
+
     async def _attempt(self, job: Job, attempt: int) -> Outcome | None:
         """None when the task should be tried again."""
         if attempt > MAX_ATTEMPTS:
-            return _failure(job, "the process that took it stopped each time")
+            return _failure(job, "each time, its process stopped or lost the database")
         if self._draining:
             return None
         try:
             await self._do_until_drained(job)
         except HaltedError:
-            if self._draining:
+            if job.is_handed_back:
                 return None
-        except UnavailableError:
-            raise
+        except UnavailableError as error:
+            self._runtime.on_outage(error)
+            return None
         except Exception as error:
             logger.exception("Task %s of run %s failed", job.id, job.key.run)
             return _failure(job, type(error).__name__) if attempt == MAX_ATTEMPTS else None
         return job.outcome
 
     async def _do_until_drained(self, job: Job) -> None:
+        if not job.task.WhichOneof("kind"):
+            raise ValueError("The task is damaged, or is of a kind that only a later Jurybox knows.")
         deadline = asyncio.timeout(None)
         try:
             async with deadline:
@@ -143,8 +168,9 @@ class Worker:
 
 
 def _failure(job: Job, cause: str) -> Outcome:
+    kind = job.task.WhichOneof("kind") or "damaged"
     reason = (
-        f"A {job.task.WhichOneof('kind')} task failed {MAX_ATTEMPTS} times inside Jurybox ({cause}). "
+        f"A {kind} task failed {MAX_ATTEMPTS} times inside Jurybox ({cause}). "
         f"The log has the details under task {job.id}."
     )
     return Outcome(ending=Ending(state=RUN_STATE_FAILED, reason=reason))
