@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -32,29 +33,21 @@ def stop(process):
 
 
 class Nats:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self._program = shutil.which("nats-server", path=f"{os.environ['PATH']}:/usr/sbin")
         if not self._program:
             missing("nats-server", "apt-get install nats-server")
         self._folder = Path(folder)
+        self._options = ["-js", "-a", "127.0.0.1", "-sd", folder, "--ports_file_dir", folder, *options]
         self._port = -1
         self.start()
 
     def start(self):
         self._folder.mkdir(exist_ok=True)
-        options = [
-            "-js",
-            "-a",
-            "127.0.0.1",
-            "-p",
-            str(self._port),
-            "-sd",
-            self._folder,
-            "--ports_file_dir",
-            self._folder,
-        ]
-        self._process = subprocess.Popen([self._program, *options], stderr=subprocess.DEVNULL)
-        ports = wait_until(lambda: "".join(path.read_text() for path in self._folder.glob("*.ports")))
+        command = [self._program, "-p", str(self._port), *self._options]
+        self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+        written = f"*_{self.process.pid}.ports"
+        ports = wait_until(lambda: "".join(path.read_text() for path in self._folder.glob(written)))
         self.url = json.loads(ports)["nats"][0]
         self._port = int(self.url.rpartition(":")[2])
 
@@ -64,10 +57,12 @@ class Nats:
         self.start()
 
     def close(self):
-        stop(self._process)
+        stop(self.process)
 
 
 class Postgres:
+    FAST, IMMEDIATE = signal.SIGINT, signal.SIGQUIT  # its ways to shut down
+
     def __init__(self):
         folders = [
             *sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True),
@@ -78,38 +73,23 @@ class Postgres:
             missing("PostgreSQL", "apt-get install postgresql")
         # PostgreSQL will not run as root, and another user cannot enter pytest's folders.
         self._folder = tempfile.mkdtemp(prefix="jurybox-postgres-")
-        user = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
-        if user:
+        self._user = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
+        if self._user:
             shutil.chown(self._folder, "nobody")
-        create = [
-            initdb,
-            "-D",
-            self._folder,
-            "-U",
-            "jurybox",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "--no-sync",
-        ]
-        subprocess.run(create, check=True, capture_output=True, **user)
-        port = free_port()
-        serve = [
-            Path(initdb).with_name("postgres"),
-            "-D",
-            self._folder,
-            "-h",
-            "127.0.0.1",
-            "-p",
-            str(port),
-            "-k",
-            "",
-        ]
-        self._process = subprocess.Popen(serve, stderr=subprocess.DEVNULL, **user)
-        self._url = f"postgresql://jurybox@127.0.0.1:{port}"
+        options = ["-U", "jurybox", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        subprocess.run([initdb, "-D", self._folder, *options], check=True, capture_output=True, **self._user)
+        self._program, self._port = Path(initdb).with_name("postgres"), free_port()
+        self._url = f"postgresql://jurybox@127.0.0.1:{self._port}"
+        self.start()
+
+    def start(self):
+        command = [self._program, "-D", self._folder, "-h", "127.0.0.1", "-p", str(self._port), "-k", ""]
+        self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._user)
         wait_until(self._answers)
+
+    def shut_down(self, way):
+        self.process.send_signal(way)
+        self.process.wait(20)
 
     def new_database(self):
         name = f"test_{uuid.uuid4().hex}"
@@ -118,8 +98,7 @@ class Postgres:
         return f"{self._url}/{name}"
 
     def close(self):
-        self._process.send_signal(2)  # its fast shutdown
-        self._process.wait(20)
+        self.shut_down(self.FAST)
         shutil.rmtree(self._folder)
 
     def _answers(self):
@@ -131,7 +110,7 @@ class Postgres:
 
 
 class Installation:
-    """`jurybox serve` processes that share their settings."""
+    """`jurybox serve` processes that share their settings. PROCESS_NUMBER is each one's place in the list."""
 
     def __init__(self, folder, **settings):
         self._folder = folder
@@ -152,9 +131,8 @@ class Installation:
             self._logs.append(self._folder / f"serve-{len(self._logs)}.log")
             with self._logs[-1].open("w") as log:
                 command = [JURYBOX, "serve", *group.split()]
-                process = subprocess.Popen(
-                    command, env=clean_environment(**self.settings), stdout=log, stderr=log
-                )
+                environment = clean_environment(**self.settings, PROCESS_NUMBER=str(len(self.processes)))
+                process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
             self.processes.append(process)
             started.append((process, self._logs[-1]))
         for process, log in started:
