@@ -22,7 +22,7 @@ def generator(runtime: Runtime, callers: Callers) -> Service:
     database = runtime.database
 
     def take_order(revision: Revision) -> "OrderWork":
-        # Loaded only here, since the openai package takes half a second.
+        # Loaded only here, since most commands give no order.
         from jurybox_generator.augmenting import AugmentingWork
         from jurybox_generator.cases import CaseWork
         from jurybox_generator.planting import PlantingWork

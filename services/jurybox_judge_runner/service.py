@@ -18,7 +18,7 @@ def judge_runner(runtime: Runtime, callers: Callers) -> Service:
     async def do(job: Job) -> None:
         task = job.task
         if task.HasField("assist"):
-            from jurybox_judge_runner.assistant import assist  # the openai package takes half a second
+            from jurybox_judge_runner.assistant import assist  # loads the HTTP client
 
             await assist(runtime.database, callers, job)
         elif task.HasField("preview"):

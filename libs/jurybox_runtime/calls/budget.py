@@ -54,6 +54,8 @@ class MonthlyBudget:
     async def refresh(self, seconds: float) -> None:
         """Read it again, unless that was done within so many seconds."""
         oldest = time.monotonic() - seconds
+        if self._read_time >= oldest:
+            return
         async with self._reading:
             if self._read_time >= oldest:
                 return

@@ -13,7 +13,7 @@ from jurybox_proto.suite_pb2 import HttpTarget, Model, Suite
 from jurybox_runtime.calls.access import Access
 from jurybox_runtime.calls.budget import Budget, MonthlyBudget
 from jurybox_runtime.calls.endpoint import Endpoint
-from jurybox_runtime.calls.limits import Hold, Pace
+from jurybox_runtime.calls.limits import Hold, LearntPace, Pace
 from jurybox_runtime.calls.spend import count_spend
 from jurybox_runtime.store.content import message_digest
 from jurybox_runtime.store.database import Database
@@ -42,6 +42,7 @@ class Callers:
         self._http: Http | None = None
         self._budgets: WeakValueDictionary[str, MonthlyBudget] = WeakValueDictionary()
         self._holds: WeakValueDictionary[tuple[str, str], Hold] = WeakValueDictionary()
+        self._learnt_paces: WeakValueDictionary[tuple[str, str], LearntPace] = WeakValueDictionary()
         self._endpoints: WeakValueDictionary[tuple[str, ...], Endpoint] = WeakValueDictionary()
         self._models: WeakValueDictionary[tuple[str, ...], ModelClient] = WeakValueDictionary()
 
@@ -102,6 +103,7 @@ class Callers:
         # A provider counts by key, so projects that use the operator's share its limits.
         owner, account = (INSTALLATION, digest(credentials[0].env)) if credentials else (project, provider)
         hold = self._holds.setdefault((owner, account), Hold(self._database, owner, account, host))
+        learnt_pace = self._learnt_paces.setdefault((owner, account), LearntPace())
         paces = []
         if rate := entry.requests_per_minute:
             # With the rate in a shared key, a project that states a very low one slows nobody else.
@@ -116,5 +118,5 @@ class Callers:
         def hold_for(run: str) -> Hold:
             return Hold(self._database, project, digest(provider, peer.model, run), host)
 
-        endpoint = Endpoint(name, peer, entry.concurrency, hold, hold_for, paces, fatal)
+        endpoint = Endpoint(name, peer, entry.concurrency, hold, hold_for, paces, learnt_pace, fatal)
         return self._endpoints.setdefault(key, endpoint)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from jurybox_runtime.calls.limits import Hold, Pace
+from jurybox_runtime.calls.limits import Hold, LearntPace, Pace
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.telemetry.calls import Peer
 
@@ -44,6 +44,7 @@ class Endpoint:
         hold: Hold,
         hold_for: Callable[[str], Hold],
         paces: list[Pace],
+        learnt_pace: LearntPace,
         fatal: tuple[int, ...],
     ) -> None:
         self.name = name
@@ -51,6 +52,7 @@ class Endpoint:
         self.slots = asyncio.Semaphore(concurrency)
         self.hold = hold
         self.paces = paces
+        self.learnt_pace = learnt_pace
         self.fatal_statuses = fatal
         self.successes = 0
         self._concurrency = concurrency

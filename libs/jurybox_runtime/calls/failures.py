@@ -55,7 +55,6 @@ class StatusError(CallError):
         self.must_pause = (
             status == 402 or spent_for_today or (status < 500 and bool(_ACCOUNT_FAULT.search(body)))
         )
-        self.out_of_credit = self.must_pause
         cause = _cause(status, self.detail, body)
         # The same request can succeed after a wait.
         self.rate_limited = (

@@ -1,4 +1,4 @@
-"""Limits on an endpoint that hold across processes: a provider's Retry-After, and a stated rate."""
+"""Limits on an endpoint. Retry-After and a stated rate hold across processes, and a learnt rate in one."""
 
 import asyncio
 import time
@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, case, select
 
+from jurybox_runtime.calls.throttle import Throttle
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.statements import upsert
 from jurybox_runtime.store.tables.runtime import endpoint_limits
@@ -35,6 +36,10 @@ class Hold:
         if until > self._not_before:
             self._not_before = until
             await self._database.write(_push_back, *self._row, until, 0)
+
+    @property
+    def may_apply(self) -> bool:
+        return not self._not_before <= time.time() < self._next_refresh
 
     async def wait(self, job: Job) -> bool:
         """Whether there was any need to."""
@@ -85,6 +90,19 @@ class Pace:
                 )
                 self._moments.extend(end - index * self._interval for index in range(self._block, 0, -1))
             if (seconds := self._moments.popleft() - time.time()) > 0:
+                await job.sleep(seconds)
+
+
+class LearntPace(Throttle):
+    def __init__(self) -> None:
+        super().__init__()
+        self._queue = asyncio.Lock()
+
+    async def wait(self, job: Job) -> None:
+        # One at a time, so that each moment is taken at the pace that holds by then.
+        async with self._queue:
+            job.check()
+            if seconds := self.seconds_to_wait(time.time()):
                 await job.sleep(seconds)
 
 

@@ -1,7 +1,7 @@
 """The one model client: a question goes in, and a saved answer or a saved failure comes out."""
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -37,6 +37,7 @@ T = TypeVar("T")
 
 _ROOM = ("max_tokens", "max_completion_tokens")
 MORE_ROOM = 4
+_ALLOWED, _ALLOWED_OF_A_TARGET = frozenset(Adaptation), frozenset({Adaptation.MAX_COMPLETION_TOKENS})
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +76,10 @@ def request_settings(model: Model) -> dict[str, Any]:
     return {"model": model.model, **stated, **json_value(model.parameters)}
 
 
+def _with_more_room(body: dict[str, Any]) -> dict[str, Any]:
+    return body | {name: body[name] * MORE_ROOM for name in _ROOM if name in body}
+
+
 class ModelClient:
     def __init__(
         self, model: Model, endpoint: Endpoint, http: Http, access: Access, journal: Journal
@@ -85,6 +90,8 @@ class ModelClient:
         self._connection = ChatConnection(http, access, model)
         self._settings = request_settings(model)
         self._adaptations: list[Adaptation] = []
+        # Once a model has run out of room, it gets more from the start, and is not paid twice for each reply.
+        self._needs_room = False
 
     async def ask(
         self, job: Job, account: Account, question: Question[T], keep: Callable[[Answer[T]], list[Entry]]
@@ -123,6 +130,8 @@ class ModelClient:
         if "max_completion_tokens" in body:
             body.pop("max_tokens", None)
         may_grow = not question.exact
+        if may_grow and self._needs_room:
+            body, may_grow = _with_more_room(body), False
         for _ in range(MAX_READINGS):
             try:
                 answer.completion = completion = await send(body)
@@ -132,8 +141,7 @@ class ModelClient:
             except CallError as error:
                 answer.failure = error.failure
             if answer.failure.cause == FAILURE_CAUSE_TRUNCATED and may_grow:
-                may_grow = False
-                body |= {name: body[name] * MORE_ROOM for name in _ROOM if name in body}
+                body, may_grow, self._needs_room = _with_more_room(body), False, True
             elif answer.failure.cause == FAILURE_CAUSE_UNREADABLE:
                 *earlier, last = question.messages
                 body["messages"] = [*earlier, {**last, "content": last["content"] + question.reminder}]
@@ -143,13 +151,13 @@ class ModelClient:
     async def _complete(
         self, turn: Turn, body: Mapping[str, Any], exact: bool, answer: Answer[T]
     ) -> Completion:
-        allowed: Collection[Adaptation] = [Adaptation.MAX_COMPLETION_TOKENS] if exact else list(Adaptation)
+        allowed = _ALLOWED_OF_A_TARGET if exact else _ALLOWED
         sent = body
 
         async def post() -> Completion:
             nonlocal sent
             applied = [adaptation for adaptation in self._adaptations if adaptation in allowed]
-            sent = adapted(body, applied)
+            sent = adapted(body, applied) if applied else body
             answer.adaptations = [str(adaptation) for adaptation in applied]
             start = time.perf_counter()
             text = await self._connection.post(orjson.dumps(sent))

@@ -18,7 +18,7 @@ T = TypeVar("T")
 MAX_READINGS = 3
 BACKOFF_SECONDS = (0.5, 1, 2)
 # Together over a minute, which is how long most providers' windows are.
-RATE_LIMIT_SECONDS = (0.5, 1, 2, 4, 8, 16, 32)
+RATE_LIMIT_SECONDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
 
 
 class Turn:
@@ -51,6 +51,7 @@ class Turn:
         successes, first_try, watch = endpoint.successes, True, self._job.calls
         while True:
             await self._wait_for_limits()
+            endpoint.learnt_pace.note_sent(sent := time.time())
             try:
                 result = await (_watched(watch, self.call, call) if watch and self.call else call())
             except InputError as error:
@@ -58,9 +59,9 @@ class Turn:
             except CallError as error:
                 if endpoint.successes > successes:  # it is serving others, so it is only busy
                     rate_limits, successes = iter(RATE_LIMIT_SECONDS), endpoint.successes
-                limited = isinstance(error, StatusError) and error.status == 429
+                limited = isinstance(error, StatusError) and error.rate_limited
                 self._stop_if_hopeless(error, first_try=first_try and not limited)
-                await self._back_off(error, next(rate_limits if limited else backoffs, None), limited)
+                await self._back_off(error, next(rate_limits if limited else backoffs, None), limited, sent)
                 first_try = False
             else:
                 endpoint.successes += 1
@@ -71,7 +72,7 @@ class Turn:
         """Pause the run if every call would fail too, and raise if only this one would."""
         cause, name = error.failure.cause, self._endpoint.name
         fatal = isinstance(error, StatusError) and (
-            error.out_of_credit or error.status in self._endpoint.fatal_statuses
+            error.must_pause or error.status in self._endpoint.fatal_statuses
         )
         if fatal and cause != FAILURE_CAUSE_FILTERED:
             self._job.pause(f"{name} answered {error}")
@@ -80,10 +81,12 @@ class Turn:
         if self._lane.note_failure(first_try=first_try):
             self._job.pause(f"{name} has failed {self._lane.failures} calls in a row. The last: {error}")
 
-    async def _back_off(self, error: CallError, seconds: float | None, limited: bool) -> None:
+    async def _back_off(self, error: CallError, seconds: float | None, limited: bool, sent: float) -> None:
         """`seconds` is None when the tries are used up."""
         asked_for = error.retry_after if isinstance(error, StatusError) else None
         if held := asked_for or (limited and seconds):
+            if limited and held <= LONGEST_WAIT_SECONDS:
+                self._endpoint.learnt_pace.note_refused(sent, time.time(), held)
             await (self._lane.long_hold if held > LONGEST_WAIT_SECONDS else self._endpoint.hold).extend(held)
         if seconds is None:
             raise error
@@ -93,15 +96,18 @@ class Turn:
             await self._take_slot()
 
     async def _wait_for_limits(self) -> None:
-        self._job.check()
-        await self._lane.long_hold.wait(self._job)
-        await self._endpoint.hold.wait(self._job)
-        while self._endpoint.paces:
-            for pace in self._endpoint.paces:
-                await pace.wait(self._job)
-            if not await self._endpoint.hold.wait(self._job):
+        endpoint, job = self._endpoint, self._job
+        job.check()
+        for hold in self._lane.long_hold, endpoint.hold:
+            if hold.may_apply:
+                await hold.wait(job)
+        while endpoint.paces or not endpoint.learnt_pace.is_idle:
+            for pace in endpoint.paces:
+                await pace.wait(job)
+            await endpoint.learnt_pace.wait(job)
+            if not await endpoint.hold.wait(job):
                 break
-        self._job.check()
+        job.check()
 
     async def _take_slot(self) -> None:
         await self._lane.queue.acquire()

@@ -24,7 +24,7 @@ def _of_one_item(
 ) -> Judge:
     if suite.judges[name].heuristic:
         return HeuristicJudge(name, rubric, suite.judges[name])
-    # Loaded only here, since the openai package takes half a second.
+    # Loaded only here, so that a run that calls no model does not load the HTTP client.
     from jurybox_runtime.calls.model import Account
     from jurybox_runtime.judges.model_judge import ModelJudge
 
