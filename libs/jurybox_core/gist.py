@@ -5,13 +5,11 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-_HAN = r"\u3400-\u9fff"
-# Thai, Lao, Myanmar, Khmer and kana: no spaces, and a letter means nothing by itself.
-_UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc"
-# \w leaves out combining marks, which are part of a word in Indic writing.
-_MARKS = "".join(c for c in map(chr, range(0x900, 0xE00)) if unicodedata.category(c).startswith("M"))
-_TOKEN = re.compile(rf"[{_HAN}]|[{_UNSPACED}]+|(?:[^\W_{_HAN}{_UNSPACED}]+|[{_MARKS}])+")
-_IS_UNSPACED = re.compile(rf"[{_HAN}{_UNSPACED}]").match
+from jurybox_core.scripts import HAN, UNSPACED_LETTERS, marks_between, pairs, pieces
+
+_INDIC_MARKS = marks_between(0x900, 0xE00)
+_TOKEN = re.compile(rf"[{HAN}]|[{UNSPACED_LETTERS}]+|(?:[^\W_{HAN}{UNSPACED_LETTERS}]+|[{_INDIC_MARKS}])+")
+_IS_UNSPACED = re.compile(rf"[{HAN}{UNSPACED_LETTERS}]").match
 _ACCENTS = re.compile(r"[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652]")
 _NEGATED = re.compile(r"\b(?:can['’]?t|cannot|won['’]t)\b|n['’]t\b")
 _FILLER_PHRASES = re.compile(
@@ -65,14 +63,13 @@ def gist_of(text: str) -> Gist:
 def _folded(text: str) -> str:
     if text.isascii():
         return text.lower()
-    # In pieces, because normalising is quadratic in the length of a run of combining marks.
-    pieces = (unicodedata.normalize("NFKD", text[at : at + 256]) for at in range(0, len(text), 256))
-    return "".join(unicodedata.normalize("NFC", _ACCENTS.sub("", piece.casefold())) for piece in pieces)
+    apart = (unicodedata.normalize("NFKD", piece) for piece in pieces(text))
+    return "".join(unicodedata.normalize("NFC", _ACCENTS.sub("", piece.casefold())) for piece in apart)
 
 
 @lru_cache(maxsize=50_000)
 def _terms(token: str) -> tuple[str, ...]:
     """A word without a plural s, a Han character, or each two neighbouring letters of an unspaced run."""
     if _IS_UNSPACED(token):
-        return tuple(token[at : at + 2] for at in range(max(len(token) - 1, 1)))
+        return tuple(pairs(token))
     return (token.removesuffix("s") if len(token) > 3 and token not in _NEGATIONS else token,)

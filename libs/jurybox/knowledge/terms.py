@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from jurybox.knowledge.words import ENDINGS, FUNCTION_WORDS, pairs, plain, runs, stem
+from jurybox.knowledge.words import ENDINGS, FUNCTION_WORDS, plain, runs, stem
+from jurybox_core.scripts import pairs
 
 _LONGEST_WORD = 64
 _FUNCTION_WORDS = frozenset(map(plain, FUNCTION_WORDS))

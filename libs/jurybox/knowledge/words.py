@@ -4,11 +4,12 @@ import re
 import unicodedata
 from typing import Literal
 
+from jurybox_core.scripts import HAN, UNSPACED_LETTERS, marks_between, pieces
+
 # Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul joins particles to
 # them. As in search engines, each pair of neighbouring characters stands in for a word.
-UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
-# \w leaves out combining marks, which are part of a word in Indic, Arabic and Hebrew writing.
-_MARKS = "".join(c for c in map(chr, range(0x300, 0xE00)) if unicodedata.category(c).startswith("M"))
+UNSPACED = rf"{UNSPACED_LETTERS}{HAN}\uac00-\ud7a3"
+_MARKS = marks_between(0x300, 0xE00)
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[{_MARKS}])+)")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # Letters that Latin, Greek and Cyrillic inflections are mostly made of.
@@ -33,11 +34,6 @@ def runs(text: str) -> list[tuple[str, str]]:
     return _TOKEN.findall(_normalized("NFKC", text))
 
 
-def pairs(run: str) -> list[str]:
-    """Each two neighbouring characters, or the only one."""
-    return [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
-
-
 def plain(word: str) -> str:
     """The word without capitals, accents or a final sigma."""
     folded = word.casefold()
@@ -50,5 +46,4 @@ def stem(plain_word: str) -> str:
 
 
 def _normalized(form: Literal["NFKC", "NFD"], text: str) -> str:
-    """In pieces, because normalising is quadratic in the length of a run of combining marks."""
-    return "".join(unicodedata.normalize(form, text[at : at + 256]) for at in range(0, len(text), 256))
+    return "".join(unicodedata.normalize(form, piece) for piece in pieces(text))

@@ -10,9 +10,10 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from jurybox.knowledge.words import FUNCTION_WORDS, pairs, plain, runs, stem
+from jurybox.knowledge.words import FUNCTION_WORDS, plain, runs, stem
 from jurybox.suite.heuristics import DEFAULT_THRESHOLDS, Heuristic
 from jurybox_core.actions import Call, claimed_actions
+from jurybox_core.scripts import pairs
 from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.checks.tool_calls import steps_of
 
