@@ -1,5 +1,6 @@
-"""Counts and the API's enum values, as reports, files and the terminal spell them."""
+"""Counts, amounts and the API's enum values, as reports, files and the terminal spell them."""
 
+import math
 from functools import cache
 from typing import Any
 
@@ -14,3 +15,12 @@ def word_for(enum: Any, value: int) -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """A count with the words that agree with it: "1 case", "1,200 cases"."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def dollars(usd: float | None) -> str:
+    """An amount with at least two significant digits, since a case often costs less than a cent."""
+    if usd is None:
+        return "unknown"
+    if usd <= 0:
+        return "$0"
+    return f"${usd:,.{max(2, 1 - math.floor(math.log10(usd)))}f}"

@@ -9,7 +9,7 @@ from jurybox.errors import JuryboxError, NotFoundError
 from jurybox.phrases import counted
 from jurybox_cli.outputs import write_outputs
 from jurybox_cli.process import Exit
-from jurybox_cli.release_delivery import deliver_release
+from jurybox_cli.release_delivery import deliver_release, how_to_resume
 from jurybox_cli.sheets import free_sheet_path
 from jurybox_cli.summary import show_summary
 from jurybox_cli.terminal import say
@@ -54,10 +54,7 @@ async def deliver(api: Api, report: Report, out: Path | None, again: str) -> Exi
             say(line)
     else:
         say(f"The run is {report.state}. {report.state_reason}", "bold yellow")
-        say(
-            f"Next: {'' if report.state == 'cancelled' else 'once that is put right, '}{again}. "
-            "It goes on from where it stopped."
-        )
+        say(how_to_resume(report, again))
     return Exit.NO_ANSWER_YET
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from jurybox.api import Api, run_upload
 from jurybox.errors import JuryboxError
-from jurybox.phrases import counted
+from jurybox.phrases import counted, dollars
 from jurybox.suite.file import SuiteFile
 from jurybox_cli.progress import REPEAT, see_through
-from jurybox_cli.terminal import age, dollars, say
+from jurybox_cli.terminal import age, say
 from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.generation_pb2 import Generation, Order
 from jurybox_proto.record_pb2 import Record

@@ -12,8 +12,6 @@ from jurybox_proto import run_pb2
 from jurybox_proto.service_pb2 import CancelRunRequest, WatchRunRequest
 from jurybox_runtime.settings import Settings
 
-__all__ = ["REPEAT", "doing", "follow", "see_through"]
-
 REPEAT = "repeat this command"
 LOG_EVERY_SECONDS = 10
 

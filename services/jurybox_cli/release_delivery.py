@@ -60,6 +60,11 @@ def show_decision(report: Report) -> None:
         say(f"The report has {counted(others, 'more point')} that would need review.", "dim")
 
 
+def how_to_resume(report: Report, again: str) -> str:
+    mended = "" if report.state == "cancelled" else "once that is put right, "
+    return f"Next: {mended}{again}. It goes on from where it stopped."
+
+
 def _show_findings(view: ReleaseView) -> None:
     report = view.report
     say(
@@ -105,8 +110,7 @@ def _next_steps(report: Report, out: Path, again: str) -> Iterator[str]:
     elif report.state == "finished":
         yield "Next: put that right, and release again."
     else:
-        mended = "" if report.state == "cancelled" else "once that is put right, "
-        yield f"Next: {mended}{again}. It goes on from where it stopped."
+        yield how_to_resume(report, again)
 
 
 def _ways_to_label(report: Report) -> Iterator[str]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from jurybox.phrases import counted
+from jurybox.phrases import counted, dollars
 from jurybox.suite.settled import NO_LOCALE, PAIRWISE
-from jurybox_cli.terminal import dollars, plain, say, show_table
+from jurybox_cli.terminal import plain, say, show_table
 from jurybox_gateway.pages.formats import percent
 from jurybox_gateway.pages.results import context_used, standing
 from jurybox_proto.report_pb2 import Cost, JudgeCard, Report, RubricResult

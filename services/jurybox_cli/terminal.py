@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.table import Table
@@ -38,12 +39,12 @@ def complain(text: str) -> None:
     console(errors=True).print(plain("Error: ", "bold red") + plain(text), soft_wrap=True)
 
 
-def show_table(headings: list[str], rows: list[list[Text]]) -> None:
+def show_table(headings: list[str], rows: Iterable[Iterable[str | Text]]) -> None:
     table = Table(box=None, pad_edge=False, header_style="bold")
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*(plain(cell) if isinstance(cell, str) else cell for cell in row))
     console().print(table)
 
 
@@ -53,10 +54,6 @@ def age(seconds_since_1970: float) -> str:
         if seconds >= 2 * size:
             return f"{seconds // size:.0f} {unit}s"
     return counted(round(seconds), "second")
-
-
-def dollars(usd: float | None) -> str:
-    return "unknown" if usd is None else f"${usd:,.{2 if usd >= 0.1 else 4}f}"
 
 
 def clipped(text: str, length: int = 200) -> str:

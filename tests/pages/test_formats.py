@@ -1,5 +1,6 @@
 import pytest
 
+from jurybox.phrases import dollars
 from jurybox_gateway.pages import formats
 
 
@@ -34,7 +35,7 @@ def test_only_perfect_agreement_reads_1(value, text):
     ("usd", "text"), [(None, "unknown"), (0, "$0"), (0.000042, "$0.000042"), (1234.5, "$1,234.50")]
 )
 def test_a_small_or_unknown_cost_never_reads_as_free(usd, text):
-    assert formats.dollars(usd) == text
+    assert dollars(usd) == text
 
 
 @pytest.mark.parametrize(

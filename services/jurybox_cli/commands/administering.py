@@ -9,7 +9,7 @@ from jurybox.errors import InputError, suggestion
 from jurybox.phrases import counted
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
-from jurybox_cli.terminal import console, plain, say, show_table
+from jurybox_cli.terminal import console, say, show_table
 from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.people import names, roles
 from jurybox_gateway.projects.deleting import account_of
@@ -123,7 +123,7 @@ def _moment(time: Timestamp) -> str:
 
 def _show(headings: list[str], rows: list[list[str]], nothing: str) -> Exit:
     if rows:
-        show_table(headings, [list(map(plain, row)) for row in rows])
+        show_table(headings, rows)
     else:
         say(nothing)
     return Exit.DONE

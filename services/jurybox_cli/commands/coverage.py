@@ -10,7 +10,7 @@ from jurybox.phrases import counted
 from jurybox.suite.file import read_suite
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
-from jurybox_cli.terminal import plain, say, show_table
+from jurybox_cli.terminal import say, show_table
 from jurybox_proto.golden_pb2 import Coverage
 from jurybox_runtime.settings import Settings
 
@@ -43,7 +43,7 @@ async def show_coverage(settings: Settings, path: Path, limit: int) -> Exit:
     ]
     if rows:
         say()
-        show_table(["Dimension", "Value", "Cases", ""], [list(map(plain, row)) for row in rows])
+        show_table(["Dimension", "Value", "Cases", ""], rows)
     if coverage.stale:
         _show_stale(coverage, limit)
     if coverage.documents and _show_knowledge(coverage, limit):
@@ -68,7 +68,7 @@ def _show_knowledge(coverage: Coverage, limit: int) -> bool:
         [each.name, f"{each.passages - len(each.untouched):,} of {each.passages:,}"]
         for each in coverage.documents
     ]
-    show_table(["Document", "Passages touched"], [list(map(plain, row)) for row in rows])
+    show_table(["Document", "Passages touched"], rows)
     untouched = [place for document in coverage.documents for place in document.untouched]
     say()
     say(

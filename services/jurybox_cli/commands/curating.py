@@ -23,7 +23,7 @@ from jurybox_cli.arguments import Selectors, case_filter, column_names
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
 from jurybox_cli.sheets import check_export_path
-from jurybox_cli.terminal import clipped, plain, say, show_table
+from jurybox_cli.terminal import clipped, say, show_table
 from jurybox_gateway.intake.spool import Spool
 from jurybox_proto.golden_pb2 import ENTRY_KIND_CASE, ENTRY_KIND_PERSONA, GoldenChange, GoldenEntry
 from jurybox_proto.service_pb2 import ApproveGoldenRequest, StreamGoldenRequest
@@ -54,7 +54,7 @@ async def list_entries(
         else ["Name", "State", "Background", "Style"]
     )
     if rows:
-        show_table(headings, [list(map(plain, row)) for row in rows])
+        show_table(headings, rows)
     say(
         f"{counted(total, noun)} in version {request.version} of the golden set"
         + (f"; --limit shows more than {limit}." if total > limit else ".")

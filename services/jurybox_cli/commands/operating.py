@@ -7,7 +7,7 @@ from jurybox.api import Api
 from jurybox.errors import InputError
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit
-from jurybox_cli.terminal import plain, say, show_table
+from jurybox_cli.terminal import say, show_table
 from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.people import signing_in
 from jurybox_proto import projects_pb2 as api
@@ -23,7 +23,7 @@ async def list_projects(settings: Settings) -> Exit:
         [project.name + " (partly deleted)" * project.deleting, f"${project.spent:,.2f}", _budget(project)]
         for project in projects
     ]
-    show_table(["Project", "Spent this month", "Budget"], [list(map(plain, row)) for row in rows])
+    show_table(["Project", "Spent this month", "Budget"], rows)
     return Exit.DONE
 
 

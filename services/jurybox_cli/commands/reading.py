@@ -8,8 +8,9 @@ from jurybox_cli.connection import connect
 from jurybox_cli.delivery import deliver, report_of
 from jurybox_cli.outputs import check_writable
 from jurybox_cli.process import Exit
-from jurybox_cli.progress import doing, follow
-from jurybox_cli.terminal import age, plain, say, show_table
+from jurybox_cli.progress import follow
+from jurybox_cli.terminal import age, say, show_table
+from jurybox_gateway.pages.stages import doing
 from jurybox_gateway.runs import REPORTING_KINDS
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RUN_STATE_RUNNING, Run, RunKind, RunState
 from jurybox_proto.service_pb2 import CancelRunRequest, GetReportRequest, GetRunRequest, ListRunsRequest
@@ -38,10 +39,7 @@ async def list_runs(settings: Settings, limit: int) -> Exit:
         ]
         for run in runs
     ]
-    show_table(
-        ["Run", "Revision", "Suite", "Target", "Cases", "Age", "State"],
-        [list(map(plain, row)) for row in rows],
-    )
+    show_table(["Run", "Revision", "Suite", "Target", "Cases", "Age", "State"], rows)
     return Exit.DONE
 
 

@@ -13,7 +13,7 @@ from jurybox_cli.orders import carried_out, show_effort
 from jurybox_cli.outputs import check_writable, write_outputs
 from jurybox_cli.process import Exit
 from jurybox_cli.progress import REPEAT, see_through
-from jurybox_cli.terminal import plain, say, show_table
+from jurybox_cli.terminal import say, show_table
 from jurybox_proto.generation_pb2 import Order
 from jurybox_proto.report_pb2 import JudgeCard, Report
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RunSpec
@@ -138,10 +138,7 @@ def _show_comparison(report: Report) -> None:
                 ]
             )
     say()
-    show_table(
-        ["Judge", "Locale", "Labels", "Plain macro-F1", "Augmented macro-F1", "Change"],
-        [list(map(plain, row)) for row in rows],
-    )
+    show_table(["Judge", "Locale", "Labels", "Plain macro-F1", "Augmented macro-F1", "Change"], rows)
     say("On 50 labels, a change of less than about 0.1 can be chance.", "dim")
 
 

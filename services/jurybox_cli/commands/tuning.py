@@ -11,7 +11,7 @@ from jurybox_cli.connection import connect
 from jurybox_cli.orders import carried_out, show_effort
 from jurybox_cli.outputs import check_writable
 from jurybox_cli.process import Exit
-from jurybox_cli.terminal import plain, say, show_table
+from jurybox_cli.terminal import say, show_table
 from jurybox_proto import tuning_pb2 as api
 from jurybox_proto.generation_pb2 import Order
 from jurybox_proto.suite_pb2 import Generator, Suite
@@ -65,7 +65,7 @@ def _show_work(tuning: api.Tuning) -> None:
         [f"Round {number}", f"{each.macro_f1:.2f}", "best so far" * each.best]
         for number, each in enumerate(tuning.rounds, 1)
     ]
-    show_table(["Prompt", "Macro-F1 on the learning part", ""], [list(map(plain, row)) for row in rows])
+    show_table(["Prompt", "Macro-F1 on the learning part", ""], rows)
     if tuning.HasField("entry"):
         for title, text in ("Present", tuning.present_instructions), ("Tuned", tuning.entry.instructions):
             say(f"\n{title} instructions", "bold")

@@ -1,14 +1,12 @@
 """report.html, report.json and items.jsonl. Each appears whole or not at all."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 import orjson
 from google.protobuf.json_format import MessageToDict
 
 from jurybox.api import Api
+from jurybox.saving import replacing
 from jurybox_gateway.exports.item_lines import item_line
 from jurybox_gateway.exports.records import all_items
 from jurybox_gateway.pages.report import ReportPage
@@ -23,7 +21,7 @@ async def write_report_files(api: Api, report: Report, folder: Path, *names: str
     items = all_items(api, report.run_id, report.revision)
     if ITEMS in names:
         judges = {rubric.name: sorted(card.name for card in rubric.judges) for rubric in report.rubrics}
-        with _replacing(folder / ITEMS) as file:
+        with replacing(folder / ITEMS) as file:
             async for item in items:
                 if PAGE in names:
                     page.add(item)
@@ -38,13 +36,5 @@ async def write_report_files(api: Api, report: Report, folder: Path, *names: str
             report, preserving_proto_field_name=True, always_print_fields_with_no_presence=True
         )
         layout = orjson.OPT_INDENT_2 | orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE
-        with _replacing(folder / DATA) as file:
+        with replacing(folder / DATA) as file:
             file.write(orjson.dumps(data, option=layout))
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    draft = path.with_name(f".{path.name}.partial")
-    with draft.open("wb") as file:
-        yield file
-    draft.replace(path)

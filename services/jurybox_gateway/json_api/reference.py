@@ -3,7 +3,7 @@
 from functools import cache
 
 import orjson
-from jinja2 import PackageLoader
+from jinja2 import ChoiceLoader, PackageLoader
 
 from jurybox.methods import METHODS
 from jurybox_gateway.access.rules import RULES
@@ -34,7 +34,8 @@ def page() -> bytes:
         for name in dict.fromkeys([*FIRST, *sorted(tags)])
     ]
     own = {kind.DESCRIPTOR.name for each in METHODS.values() for kind in (each.request, each.response)}
-    templates = TEMPLATES.overlay(loader=PackageLoader("jurybox_gateway.json_api"))
+    loaders = [PackageLoader(f"jurybox_gateway.{package}") for package in ("json_api", "pages")]
+    templates = TEMPLATES.overlay(loader=ChoiceLoader(loaders))
     html = templates.get_template("reference.html").render(
         api=api,
         groups=groups,

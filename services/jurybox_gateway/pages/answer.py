@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from jurybox.phrases import counted
+from jurybox_core.conclusion import MOST_UNDECIDED_PERCENT
 from jurybox_gateway.pages.results import is_of_pairs
 from jurybox_proto.report_pb2 import Report
 
@@ -80,7 +81,7 @@ def _veto(report: Report) -> Statement | None:
 def _trust(report: Report) -> Statement:
     if report.conclusive:
         detail = (
-            "The run finished, and at most 5% of any rubric’s cases are undecided."
+            f"The run finished, and at most {MOST_UNDECIDED_PERCENT}% of any rubric’s cases are undecided."
             if report.rubrics
             else "The run finished. It has only hard checks, which need no judge."
         )
@@ -88,6 +89,7 @@ def _trust(report: Report) -> Statement:
     lead = _WHY_UNFINISHED.get(report.state, "Too many cases are undecided.")
     if report.state_reason or report.state != "finished":
         return Statement("open", lead, report.state_reason)
+    least = 100 - MOST_UNDECIDED_PERCENT
     return Statement(
-        "open", lead, "An answer needs a label, from reviewers or the jury, on 95% of the cases."
+        "open", lead, f"An answer needs a label, from reviewers or the jury, on {least}% of the cases."
     )

@@ -1,6 +1,5 @@
 """Figures as text. Rounding never turns "nearly" into "all" or "none", and an absent figure is never 0."""
 
-import math
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -30,15 +29,6 @@ def score(value: float | None) -> str:
     if 0.99 < value < 1:
         return "0.99"
     return f"{value:z.2f}".replace("-", "−")
-
-
-def dollars(usd: float | None) -> str:
-    """An amount with at least two significant digits, since a case often costs less than a cent."""
-    if usd is None:
-        return "unknown"
-    if usd <= 0:
-        return "$0"
-    return f"${usd:,.{max(2, 1 - math.floor(math.log10(usd)))}f}"
 
 
 def duration(milliseconds: float) -> str:

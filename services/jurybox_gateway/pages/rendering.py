@@ -13,7 +13,7 @@ from google.protobuf.message import Message
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from jurybox.phrases import counted
+from jurybox.phrases import counted, dollars
 from jurybox_gateway.pages import (
     case_view,
     claim_view,
@@ -102,7 +102,7 @@ def environment() -> Environment:
         context_used=results.context_used,
         counted=counted,
         day=formats.day,
-        dollars=formats.dollars,
+        dollars=dollars,
         duration=formats.duration,
         has_cost=results.has_cost,
         has_locales=results.has_locales,
@@ -118,13 +118,16 @@ def environment() -> Environment:
         prose=prose,
         score=formats.score,
         shorten=clipping.shorten,
+        stage_of=stages.stage_of,
         standing=results.standing,
         stated=stated,
         state_of=stages.state_of,
         step_view=step_view.step_view,
+        steps_of=stages.steps_of,
         token=token,
         with_query=with_query,
     )
+    templates.tests.update(at_stage=stages.is_at_stage, of_kind=stages.is_of_kind)
     return templates
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from jurybox.saving import replacing
 from jurybox_gateway.pages.answer import answer
 from jurybox_gateway.pages.case_list import CaseList
 from jurybox_gateway.pages.rendering import encode, environment, inline
@@ -38,7 +39,5 @@ class ReportPage:
                 script=inline("cases.js"),
             )
         )
-        # Renamed into place, so that a kill never leaves half a report.
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_bytes(encode(html))
-        partial.replace(path)
+        with replacing(path) as file:
+            file.write(encode(html))

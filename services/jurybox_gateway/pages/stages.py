@@ -28,10 +28,51 @@ _KINDS = {
     run_pb2.RUN_KIND_THEMES: "Finding themes",
     run_pb2.RUN_KIND_RELEASE: "Release",
 }
+GENERATOR_KINDS = (
+    run_pb2.RUN_KIND_GENERATION,
+    run_pb2.RUN_KIND_PLANTING,
+    run_pb2.RUN_KIND_AUGMENTATION,
+    run_pb2.RUN_KIND_TUNING,
+    run_pb2.RUN_KIND_THEMES,
+)
+_STEPS = {
+    "Collect responses": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_COLLECTING),
+    "Draw the sample": (run_pb2.STAGE_SAMPLING, run_pb2.STAGE_SCREENING),
+    "Test the judges": (run_pb2.STAGE_CALIBRATING, run_pb2.STAGE_GATING, run_pb2.STAGE_PROBING),
+    "Judge": (run_pb2.STAGE_SCORING,),
+    "Report": (run_pb2.STAGE_REPORTING,),
+}
+_GENERATOR_STEPS = {
+    "Plan": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_PLANNING),
+    "Write": (run_pb2.STAGE_WRITING,),
+    "Check the drafts": (run_pb2.STAGE_SIFTING,),
+}
+_TUNING_STEPS = {
+    "Gather the labels": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_SAMPLING, run_pb2.STAGE_SCREENING),
+    "Rewrite and grade": (run_pb2.STAGE_PLANNING,),
+}
 
 
 def kind_of(run: run_pb2.Run) -> str:
     return _KINDS[run.kind]
+
+
+def is_of_kind(run: run_pb2.Run, *kinds: str) -> bool:
+    return word_for(run_pb2.RunKind, run.kind) in kinds
+
+
+def is_at_stage(run: run_pb2.Run, stage: str) -> bool:
+    return word_for(run_pb2.Stage, run.stage) == stage
+
+
+def stage_of(run: run_pb2.Run) -> str:
+    return STAGES[run.stage]
+
+
+def steps_of(run: run_pb2.Run) -> dict[str, tuple[int, ...]]:
+    if run.kind == run_pb2.RUN_KIND_TUNING:
+        return dict(_TUNING_STEPS)
+    return dict(_GENERATOR_STEPS if run.kind in GENERATOR_KINDS else _STEPS)
 
 
 def state_of(state: run_pb2.RunState.ValueType) -> str:
@@ -40,4 +81,4 @@ def state_of(state: run_pb2.RunState.ValueType) -> str:
 
 
 def doing(run: run_pb2.Run) -> str:
-    return STAGES[run.stage] + (f": {run.done:,} of {run.total:,}" if run.total > 1 else "")
+    return stage_of(run) + (f": {run.done:,} of {run.total:,}" if run.total > 1 else "")

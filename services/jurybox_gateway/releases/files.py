@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from jurybox.api import Api
+from jurybox.saving import replacing
 from jurybox_gateway.exports.reports import DATA, ITEMS, PAGE, write_report_files
 from jurybox_gateway.pages.release_view import ReleaseView
 from jurybox_gateway.pages.rendering import encode, environment, inline
@@ -30,13 +31,11 @@ TEXTS: dict[str, Callable[[ReleaseView], str]] = {
 
 async def write_release_files(api: Api, report: Report, folder: Path) -> None:
     await write_report_files(api, report, folder, DATA, ITEMS)
-    draft = folder / ".release.partial"
     for name, write in TEXTS.items():
-        draft.write_bytes(encode(write(ReleaseView(report))))
-        draft.replace(folder / name)
-    with draft.open("wb") as file:
+        with replacing(folder / name) as file:
+            file.write(encode(write(ReleaseView(report))))
+    with replacing(folder / RECORD) as file:
         async for part in api.stream_record(
             StreamRecordRequest(run_id=report.run_id, revision=report.revision)
         ):
             file.write(part.content)
-    draft.replace(folder / RECORD)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from jurybox.phrases import counted
+from jurybox.phrases import counted, dollars
 from jurybox_core.policy import CHECK, PAIRS, RUBRIC
 from jurybox_gateway.pages.clipping import shorten
-from jurybox_gateway.pages.formats import dollars, percent
+from jurybox_gateway.pages.formats import percent
 from jurybox_gateway.pages.release_view import Group, Line, ReleaseView
 from jurybox_gateway.pages.rendering import stated
 from jurybox_proto.release_pb2 import ComparedSide

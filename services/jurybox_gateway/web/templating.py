@@ -1,6 +1,5 @@
 """The web app's templates, which can import those of report.html."""
 
-import re
 from typing import Any
 
 from fastapi import Response
@@ -8,16 +7,14 @@ from jinja2 import ChoiceLoader, PackageLoader
 from markupsafe import Markup
 
 from jurybox_gateway.pages import rendering
+from jurybox_gateway.pages.rewording import without_commands
 from jurybox_gateway.web.assets import static
 from jurybox_gateway.web.markdown import markdown
-
-_SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z`])")
 
 
 def advice(message: str) -> Markup:
     """One of Jurybox's own messages, less the sentences that name a command."""
-    kept = [sentence for sentence in _SENTENCE_END.split(message) if "`jurybox " not in sentence]
-    return rendering.prose(" ".join(kept) or message)
+    return rendering.prose(without_commands(message))
 
 
 TEMPLATES = rendering.environment().overlay(

@@ -1,13 +1,16 @@
 """A request from someone who is signed in. A route says who may make it by the kind of visit it takes."""
 
+import asyncio
 import hmac
-from collections.abc import AsyncIterable, AsyncIterator, Iterable
+from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
 from contextvars import ContextVar
 from datetime import timedelta
-from typing import Annotated, Any
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO
 from urllib.parse import quote
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Form, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
 from markupsafe import Markup
 from starlette.datastructures import FormData
@@ -24,6 +27,9 @@ MAX_FIELDS = 20_000
 MAX_FIELD_BYTES = 4 * 2**20
 # A notice travels in a cookie, where a character can take 12 of the 4,096 bytes.
 MAX_NOTICE = 300
+BYTES_AT_ONCE = 2**18
+# A text field of a form.
+Text = Annotated[str, Form()]
 
 
 class Visit:
@@ -85,6 +91,15 @@ class Visit:
         if isinstance(content, bytes):
             return Response(content, headers=headers, media_type=media_type)
         return StreamingResponse(content, headers=headers, media_type=media_type)
+
+    async def download_file(self, name: str, path: Path) -> Response:
+        """The open file outlives its folder, so a scratch folder can go however the download ends."""
+        return self.download(name, _contents(await asyncio.to_thread(lambda: path.open("rb"))))
+
+
+def _contents(file: BinaryIO) -> Iterator[bytes]:
+    with file:
+        yield from iter(partial(file.read, BYTES_AT_ONCE), b"")
 
 
 async def checked_visit(request: Request) -> AsyncIterator[Visit]:

@@ -1,16 +1,14 @@
 """The page on which an operator adds and deletes projects, and sets their budgets."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 
 from jurybox.errors import InputError
 from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.web.errors import status_of
-from jurybox_gateway.web.visit import AsOperator, Visit
+from jurybox_gateway.web.visit import AsOperator, Text, Visit
 from jurybox_proto import projects_pb2 as api
-
-Text = Annotated[str, Form()]
 
 router = APIRouter(prefix="/projects")
 

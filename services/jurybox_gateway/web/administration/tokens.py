@@ -10,11 +10,9 @@ from jurybox_gateway.conventions.page_tokens import all_pages
 from jurybox_gateway.people import roles
 from jurybox_gateway.projects.tokens import DEFAULT_DAYS, MAX_DAYS
 from jurybox_gateway.web.errors import status_of
-from jurybox_gateway.web.visit import AsAdmin, Visit
+from jurybox_gateway.web.visit import AsAdmin, Text, Visit
 from jurybox_proto import projects_pb2 as api
 from jurybox_proto.people_pb2 import ROLE_UNSPECIFIED
-
-Text = Annotated[str, Form()]
 
 router = APIRouter(prefix="/tokens")
 

@@ -8,19 +8,18 @@ from fastapi import APIRouter, Depends, Form, Query, Response
 from jurybox.errors import InputError, NotFoundError
 from jurybox.phrases import counted
 from jurybox_gateway.web.errors import status_of
+from jurybox_gateway.web.fetching import run_of
 from jurybox_gateway.web.labelling import words
 from jurybox_gateway.web.labelling.queues import QueueName, address, desk_of
 from jurybox_gateway.web.labelling.screen import Refusal, screen, wants_fragment
-from jurybox_gateway.web.visit import AsEditor, AsReviewer, Visit
+from jurybox_gateway.web.visit import AsEditor, AsReviewer, Text, Visit
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.review_pb2 import Desk, ItemName, TakeItemRequest, TakeItemResponse
-from jurybox_proto.service_pb2 import GetRunRequest
 
 router = APIRouter(prefix="/review/{run_id}")
 T = TypeVar("T")
 Moved = review.GiveLabelResponse | review.SkipItemResponse | review.UndoLabelResponse
 Position = Annotated[int, Form(ge=0, lt=2**31)]
-Text = Annotated[str, Form()]
 
 
 async def _named_desk(
@@ -43,7 +42,7 @@ async def next_item(
 ) -> Response:
     desk = desk_of(visit, run_id, queue, rubric, locale)
     # Read first, so that a run which ends meanwhile is not taken for one that ended with no items.
-    run = (await visit.api.get_run(GetRunRequest(run_id=run_id))).run
+    run = await run_of(visit, run_id)
     try:
         step = await _take(visit, desk)
     except NotFoundError:  # it has nothing to label yet, or not under that rubric

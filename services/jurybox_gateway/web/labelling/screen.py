@@ -5,13 +5,13 @@ from typing import NamedTuple
 from fastapi import Response
 
 from jurybox.phrases import word_for
+from jurybox_gateway.web.fetching import generation_of
 from jurybox_gateway.web.labelling import words
 from jurybox_gateway.web.labelling.marking import Marked, marked
 from jurybox_gateway.web.labelling.queues import Waiting, address, has_work, queues_for
 from jurybox_gateway.web.visit import Visit
 from jurybox_proto.review_pb2 import Assignment, AssistanceState, Desk, ItemName, TakeItemResponse
 from jurybox_proto.run_pb2 import RUN_KIND_PLANTING, RUN_STATE_RUNNING, Run
-from jurybox_proto.service_pb2 import StreamGenerationRequest
 
 NOTE_LIMIT = 4000
 
@@ -121,8 +121,7 @@ async def _rest(visit: Visit, desk: Desk, step: TakeItemResponse, run: Run) -> R
 async def _why_nothing_was_planted(visit: Visit, run: Run) -> list[str]:
     if run.state_reason:
         return [run.state_reason]
-    parts = visit.api.stream_generation(StreamGenerationRequest(run_id=run.id))
-    generation = (await anext(parts)).generation
+    generation = await generation_of(visit, run.id)
     return ["No failure was planted.", *generation.notes, *generation.shortfall]
 
 

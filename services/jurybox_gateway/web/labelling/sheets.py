@@ -15,11 +15,12 @@ from jurybox.phrases import counted
 from jurybox.records import read_records
 from jurybox_gateway.exports.records import write_spooled
 from jurybox_gateway.exports.sheets import ANONYMOUS, write_run_sheet
+from jurybox_gateway.web.fetching import report_of
 from jurybox_gateway.web.labelling.standing import standing_address, standing_page, suite_of
 from jurybox_gateway.web.setup.uploads import copied_to
 from jurybox_gateway.web.visit import AsEditor
 from jurybox_proto.record_pb2 import Record
-from jurybox_proto.service_pb2 import GetReportRequest, StreamLabelsRequest
+from jurybox_proto.service_pb2 import StreamLabelsRequest
 
 router = APIRouter(prefix="/runs/{run_id}/labelling")
 NOTHING = {
@@ -46,7 +47,7 @@ async def export_sheet(
     suffix: Literal["csv", "xlsx"],
     folder: Scratch,
 ) -> Response:
-    report = (await visit.api.get_report(GetReportRequest(run_id=run_id))).report
+    report = await report_of(visit, run_id)
     file = folder / f"{report.run_id}-{items}.{suffix}"
     if items == "labels":
         parts = visit.api.stream_labels(StreamLabelsRequest(suite=await suite_of(visit, run_id)))

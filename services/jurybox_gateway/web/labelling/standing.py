@@ -2,9 +2,8 @@
 
 from collections import Counter
 from contextlib import suppress
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Response
 
 from jurybox.api import run_upload
 from jurybox.errors import InputError, NotFoundError
@@ -12,18 +11,17 @@ from jurybox.phrases import counted, word_for
 from jurybox.suite.generator_mistakes import generator_model
 from jurybox_core.gate import MIN_LABELS
 from jurybox_core.planting import failures_lacking
+from jurybox_gateway.web.fetching import report_of, run_of, suite_named
 from jurybox_gateway.web.labelling import words
 from jurybox_gateway.web.labelling.queues import queues_for
-from jurybox_gateway.web.visit import AsEditor, AsViewer, Visit
+from jurybox_gateway.web.visit import AsEditor, AsViewer, Text, Visit
 from jurybox_proto.generation_pb2 import Order, PlantingOrder
 from jurybox_proto.review_pb2 import DrawMoreRequest, GetLabellingRequest, GetLabellingResponse
 from jurybox_proto.run_pb2 import RUN_KIND_PLANTING, RunSpec, RunState
-from jurybox_proto.service_pb2 import GetReportRequest, GetRunRequest, KeepLabelsRequest, ReviseRunRequest
+from jurybox_proto.service_pb2 import KeepLabelsRequest, ReviseRunRequest
 from jurybox_proto.suite_pb2 import Suite
-from jurybox_proto.suites_pb2 import GetSuiteRequest
 
 router = APIRouter(prefix="/runs/{run_id}/labelling")
-Text = Annotated[str, Form()]
 
 
 def standing_address(run_id: str) -> str:
@@ -37,14 +35,14 @@ async def suite_of(visit: Visit, run_id: str) -> Suite:
 async def standing_page(
     visit: Visit, run_id: str, template: str = "labelling/run.html", status: int = 200, **refused: str
 ) -> Response:
-    run = (await visit.api.get_run(GetRunRequest(run_id=run_id))).run
+    run = await run_of(visit, run_id)
     labelling, queues, set_aside = None, [], Counter[str]()
     if run.target:
         labelling = GetLabellingResponse()
         with suppress(NotFoundError):  # it has no report yet
             labelling = await visit.api.get_labelling(GetLabellingRequest(run_id=run.id))
             queues = await queues_for(visit, run.id)
-            for rubric in (await visit.api.get_report(GetReportRequest(run_id=run.id))).report.rubrics:
+            for rubric in (await report_of(visit, run.id)).rubrics:
                 set_aside[rubric.name] += rubric.calibration.set_aside
     return visit.page(
         template,
@@ -63,7 +61,7 @@ async def standing_page(
 
 @router.get("")
 async def standing(visit: AsViewer, run_id: str) -> Response:
-    if (await visit.api.get_run(GetRunRequest(run_id=run_id))).run.kind == RUN_KIND_PLANTING:
+    if (await run_of(visit, run_id)).kind == RUN_KIND_PLANTING:
         planted_in = (await visit.api.get_labelling(GetLabellingRequest(run_id=run_id))).run_id
         return visit.redirect(standing_address(planted_in))
     return await standing_page(visit, run_id)
@@ -106,7 +104,7 @@ async def _take_latest_writer(visit: Visit, suite: Suite) -> None:
     with suppress(InputError):
         suite.generator.model = generator_model(suite)
     with suppress(InputError):  # the suite is not kept here, or has no such model
-        kept = (await visit.api.get_suite(GetSuiteRequest(name=suite.name))).kept.suite
+        kept = (await suite_named(visit, suite.name)).suite
         suite.generator.model = name = generator_model(kept)
         suite.models[name].CopyFrom(kept.models[name])
 

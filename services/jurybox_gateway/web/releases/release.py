@@ -7,13 +7,12 @@ from fastapi import APIRouter, Response
 from jurybox.errors import NotFoundError
 from jurybox_gateway.pages.release_view import ReleaseView
 from jurybox_gateway.pages.rendering import encode, with_query
-from jurybox_gateway.pages.stages import STAGES
 from jurybox_gateway.releases.files import RECORD, TEXTS
+from jurybox_gateway.web.fetching import run_of
 from jurybox_gateway.web.results.reading import RevisionNumber, read
 from jurybox_gateway.web.visit import AsViewer
 from jurybox_proto.browsing_pb2 import ListRevisionsRequest
 from jurybox_proto.release_pb2 import StreamRecordRequest
-from jurybox_proto.service_pb2 import GetRunRequest
 
 router = APIRouter(prefix="/releases/{run_id}")
 FileName = Literal["report.html", "summary.md", "junit.xml", "record.jsonl"]
@@ -33,14 +32,13 @@ async def overview(visit: AsViewer, run_id: str, revision: RevisionNumber = 0) -
         revision=revision,
         view=ReleaseView(report) if report and is_current else None,
         history=await visit.api.list_revisions(ListRevisionsRequest(run_id=run.id)),
-        stages=STAGES,
     )
 
 
 @router.get("/progress")
 async def progress(visit: AsViewer, run_id: str) -> Response:
-    run = (await visit.api.get_run(GetRunRequest(run_id=run_id))).run
-    return visit.page("releases/progress.html", run=run, stages=STAGES)
+    run = await run_of(visit, run_id)
+    return visit.page("releases/progress.html", run=run)
 
 
 @router.get("/download/{name}")

@@ -6,10 +6,11 @@ from starlette.datastructures import FormData
 from jurybox.errors import InputError
 from jurybox.suite.policy import CHANGES, policy_of
 from jurybox.suite.policy_terms import policy_terms
+from jurybox_gateway.web.fetching import suite_named
 from jurybox_gateway.web.visit import AsEditor, Visit
 from jurybox_proto.release_pb2 import StartReleaseRequest
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION
-from jurybox_proto.suites_pb2 import GetSuiteRequest, KeptSuite
+from jurybox_proto.suites_pb2 import KeptSuite
 
 router = APIRouter(prefix="/releases/new")
 
@@ -18,7 +19,7 @@ router = APIRouter(prefix="/releases/new")
 async def form(visit: AsEditor, suite: str = "") -> Response:
     if not suite:
         return visit.redirect("/suites", "Choose the suite to release with.")
-    kept = (await visit.api.get_suite(GetSuiteRequest(name=suite))).kept
+    kept = await suite_named(visit, suite)
     release, names = kept.suite.release, sorted(kept.suite.targets)
     baseline = release.baseline or next(iter(names[:-1]), "")
     candidate = release.candidate or next((name for name in reversed(names) if name != baseline), "")
@@ -27,7 +28,7 @@ async def form(visit: AsEditor, suite: str = "") -> Response:
 
 @router.post("")
 async def start(visit: AsEditor, suite: str) -> Response:
-    kept, typed = (await visit.api.get_suite(GetSuiteRequest(name=suite))).kept, await visit.form()
+    kept, typed = await suite_named(visit, suite), await visit.form()
     try:
         if typed.get("etag") != kept.etag:
             raise InputError("The suite changed after this page was opened. Look at its policy again first.")

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Path, Response
+from fastapi import APIRouter, Depends, Path, Response
 
 from jurybox.errors import InputError
 from jurybox.phrases import counted
@@ -13,7 +13,7 @@ from jurybox_gateway.pages.case_view import CaseViewer, ItemView
 from jurybox_gateway.pages.rendering import with_query
 from jurybox_gateway.web.results.folding import protects_a_sample
 from jurybox_gateway.web.results.reading import LARGEST_NUMBER, RevisionNumber, read
-from jurybox_gateway.web.visit import AsEditor, AsViewer, Visit
+from jurybox_gateway.web.visit import AsEditor, AsViewer, Text, Visit
 from jurybox_proto import item_pb2
 from jurybox_proto import review_pb2 as review
 from jurybox_proto.browsing_pb2 import CaseItem, GetCaseRequest
@@ -22,7 +22,6 @@ from jurybox_proto.run_pb2 import RUN_KIND_AUDIT, Run
 
 router = APIRouter(prefix="/runs/{run_id}/items/{position}")
 Position = Annotated[int, Path(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
-Text = Annotated[str, Form()]
 
 
 @dataclass(frozen=True)

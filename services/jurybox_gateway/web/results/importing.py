@@ -1,24 +1,23 @@
 """Uploading recorded responses, labels and votes, for an audit."""
 
 import asyncio
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Response
-from starlette.datastructures import UploadFile
 
 from jurybox.api import run_upload
 from jurybox.errors import InputError
 from jurybox.records import SharedNames, read_records
+from jurybox_gateway.pages.rewording import COLUMN_ADVICE
+from jurybox_gateway.web.results.uploads import saved, typed_and_files
 from jurybox_gateway.web.visit import AsEditor
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_proto.suite_pb2 import Suite
 
 router = APIRouter()
-LONGEST_STEM = 50
 
 
 @router.get("/runs/import")
@@ -28,9 +27,7 @@ async def import_form(visit: AsEditor) -> Response:
 
 @router.post("/runs/import")
 async def import_files(visit: AsEditor) -> Response:
-    form = await visit.form()
-    typed = {name: value.strip() for name, value in form.items() if isinstance(value, str)}
-    files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
+    typed, files = await typed_and_files(visit)
     try:
         if not files:
             raise InputError("Choose a file to import.")
@@ -40,22 +37,9 @@ async def import_files(visit: AsEditor) -> Response:
             upload = run_upload(RunSpec(suite=suite, audit=True), _records(paths, suite), fresh=True)
             run = (await visit.api.submit_run(upload)).run
     except InputError as error:
-        refusal = str(error).replace("with --options", "under “Options”")
+        refusal = COLUMN_ADVICE.sub("Rename one, or say which it is under “Column names”.", str(error))
         return visit.page("results/import.html", 400, typed=typed, refusal=refusal)
     return visit.redirect(f"/runs/{run.id}")
-
-
-def saved(files: Sequence[UploadFile], folder: Path) -> list[Path]:
-    """Under their own names, which say how to read them and appear in any error."""
-    paths = []
-    for number, file in enumerate(files):
-        given = Path("".join(filter(str.isprintable, file.filename or "")))
-        path = folder / str(number) / f"{given.stem.strip('.')[:LONGEST_STEM] or 'file'}{given.suffix[:10]}"
-        path.parent.mkdir()
-        with path.open("wb") as copy:
-            shutil.copyfileobj(file.file, copy)
-        paths.append(path)
-    return paths
 
 
 def _records(paths: Sequence[Path], suite: Suite) -> Iterator[Record]:

@@ -7,10 +7,10 @@ from fastapi import Query
 
 from jurybox.errors import NotFoundError
 from jurybox_gateway.pages.rendering import with_query
+from jurybox_gateway.web.fetching import report_of, run_of
 from jurybox_gateway.web.visit import Visit
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.run_pb2 import Run
-from jurybox_proto.service_pb2 import GetReportRequest, GetRunRequest
 
 LARGEST_NUMBER = 2**31 - 1
 RevisionNumber = Annotated[int, Query(ge=0, le=LARGEST_NUMBER)]
@@ -29,9 +29,9 @@ class Reading:
 
 
 async def read(visit: Visit, run_id: str, revision: int) -> Reading:
-    run = (await visit.api.get_run(GetRunRequest(run_id=run_id))).run
+    run = await run_of(visit, run_id)
     try:
-        report = (await visit.api.get_report(GetReportRequest(run_id=run.id, revision=revision))).report
+        report = await report_of(visit, run.id, revision)
     except NotFoundError:
         if revision:
             raise

@@ -1,45 +1,20 @@
 """One run: its progress, its report and its judges."""
 
-from contextlib import aclosing
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
 from jurybox.errors import ConflictError, InputError
 from jurybox_gateway.pages.answer import answer
-from jurybox_gateway.pages.stages import STAGES
+from jurybox_gateway.pages.stages import GENERATOR_KINDS
+from jurybox_gateway.web.fetching import generation_of, run_of
 from jurybox_gateway.web.results.reading import RevisionNumber, read
 from jurybox_gateway.web.visit import AsEditor, AsViewer, Visit
 from jurybox_proto import run_pb2
 from jurybox_proto.browsing_pb2 import ListRevisionsRequest, ResumeRunRequest
-from jurybox_proto.generation_pb2 import Generation
-from jurybox_proto.service_pb2 import CancelRunRequest, GetRunRequest, StreamGenerationRequest
+from jurybox_proto.service_pb2 import CancelRunRequest
 
 router = APIRouter(prefix="/runs/{run_id}")
-
-_GENERATOR_KINDS = (
-    run_pb2.RUN_KIND_GENERATION,
-    run_pb2.RUN_KIND_PLANTING,
-    run_pb2.RUN_KIND_AUGMENTATION,
-    run_pb2.RUN_KIND_TUNING,
-    run_pb2.RUN_KIND_THEMES,
-)
-_STEPS = {
-    "Collect responses": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_COLLECTING),
-    "Draw the sample": (run_pb2.STAGE_SAMPLING, run_pb2.STAGE_SCREENING),
-    "Test the judges": (run_pb2.STAGE_CALIBRATING, run_pb2.STAGE_GATING, run_pb2.STAGE_PROBING),
-    "Judge": (run_pb2.STAGE_SCORING,),
-    "Report": (run_pb2.STAGE_REPORTING,),
-}
-_GENERATOR_STEPS = {
-    "Plan": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_PLANNING),
-    "Write": (run_pb2.STAGE_WRITING,),
-    "Check the drafts": (run_pb2.STAGE_SIFTING,),
-}
-_TUNING_STEPS = {
-    "Gather the labels": (run_pb2.STAGE_UNSPECIFIED, run_pb2.STAGE_SAMPLING, run_pb2.STAGE_SCREENING),
-    "Rewrite and grade": (run_pb2.STAGE_PLANNING,),
-}
 
 
 @router.get("")
@@ -50,8 +25,8 @@ async def overview(visit: AsViewer, run_id: str, revision: RevisionNumber = 0) -
 @router.get("/progress/{part}")
 async def progress(visit: AsViewer, run_id: str, part: Literal["stage", "bar"]) -> Response:
     """In two parts, so that a screen reader announces each stage and not each count."""
-    run = (await visit.api.get_run(GetRunRequest(run_id=run_id))).run
-    return visit.page("results/progress_part.html", run=run, part=part, steps=steps_of(run), stages=STAGES)
+    run = await run_of(visit, run_id)
+    return visit.page("results/progress_part.html", run=run, part=part)
 
 
 @router.get("/judges")
@@ -88,7 +63,7 @@ async def _overview(visit: Visit, run_id: str, revision: int, refusal: str = "",
         return visit.redirect(f"/releases/{run.id}")
     if run.kind == run_pb2.RUN_KIND_TUNING and not refusal:
         return visit.redirect(f"/tuning/{run.id}")
-    generates = run.kind in _GENERATOR_KINDS
+    generates = run.kind in GENERATOR_KINDS
     return visit.page(
         "results/generation.html" if generates else "results/run.html",
         400 if refusal else 200,
@@ -97,22 +72,9 @@ async def _overview(visit: Visit, run_id: str, revision: int, refusal: str = "",
         history=await visit.api.list_revisions(ListRevisionsRequest(run_id=run.id)),
         answer=reading.report and answer(reading.report),
         generation=await generation_of(visit, run.id) if generates else None,
-        steps=steps_of(run),
-        stages=STAGES,
         refusal=refusal,
         typed=typed,
     )
-
-
-async def generation_of(visit: Visit, run_id: str) -> Generation:
-    async with aclosing(visit.api.stream_generation(StreamGenerationRequest(run_id=run_id))) as parts:  # type: ignore[type-var]
-        return (await anext(parts)).generation
-
-
-def steps_of(run: run_pb2.Run) -> dict[str, tuple[int, ...]]:
-    if run.kind == run_pb2.RUN_KIND_TUNING:
-        return dict(_TUNING_STEPS)
-    return dict(_GENERATOR_STEPS if run.kind in _GENERATOR_KINDS else _STEPS)
 
 
 def _amount(typed: str) -> float | None:

@@ -7,13 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Response
-from starlette.datastructures import UploadFile
 
 from jurybox.errors import InputError
 from jurybox.records import normal_locale
 from jurybox.traffic import Tally, add_to_golden_set, read_traffic, traffic_target
 from jurybox_gateway.intake.spool import Spool
-from jurybox_gateway.web.results.importing import saved
+from jurybox_gateway.web.fetching import suite_with_id
+from jurybox_gateway.web.results.uploads import saved, typed_and_files
 from jurybox_gateway.web.setup.uploads import files_upload
 from jurybox_gateway.web.visit import AsEditor, Visit
 from jurybox_proto import suites_pb2 as api
@@ -29,14 +29,12 @@ async def traffic_form(visit: AsEditor, suite: str = "") -> Response:
 
 @router.post("/runs/traffic")
 async def import_traffic(visit: AsEditor) -> Response:
-    form = await visit.form()
-    typed = {name: value.strip() for name, value in form.items() if isinstance(value, str)}
-    files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
+    typed, files = await typed_and_files(visit)
     tally, added = Tally(keeps_system="system" in typed), None
     try:
         if not files or typed.get("suite") not in dict(await _suites(visit)):
             raise InputError("Choose a suite and a file to import.")
-        kept = (await visit.api.get_suite(api.GetSuiteRequest(id=typed["suite"]))).kept
+        kept = await suite_with_id(visit, typed["suite"])
         locales = _locales(typed.get("locale", "")) or kept.suite.application.locales
         with TemporaryDirectory() as folder, closing(Spool(Record)) as records:
             paths = await asyncio.to_thread(saved, files, Path(folder))
@@ -63,7 +61,7 @@ def _read(paths: Sequence[Path], tally: Tally, locales: Sequence[str], records: 
 
 async def _keep(visit: Visit, suite_id: str, file_name: str, records: Spool[Record]) -> str:
     """The suite is read anew, since someone may have changed it while the files were read."""
-    kept = (await visit.api.get_suite(api.GetSuiteRequest(id=suite_id))).kept
+    kept = await suite_with_id(visit, suite_id)
     target = traffic_target(kept.suite)
     kept.suite.targets[target].recorded = file_name
     await visit.api.save_suite(api.SaveSuiteRequest(id=suite_id, etag=kept.etag, suite=kept.suite))

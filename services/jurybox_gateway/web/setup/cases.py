@@ -1,7 +1,6 @@
 """Step 4: reviewing personas and cases in bulk."""
 
 import asyncio
-from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -10,7 +9,6 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from jurybox.batches import BATCH_BYTES
 from jurybox.golden_files import APPROVALS, approval_named, write_cases, write_personas
 from jurybox.phrases import counted
 from jurybox.selection import DIMENSIONS
@@ -85,19 +83,13 @@ async def decide(editor: Editing, nouns: Nouns, state: State = "", page: int = 1
 @router.get("/{nouns}/export")
 async def export(editor: Editing, nouns: Nouns, kind: Literal["xlsx", "csv", "jsonl"] = "xlsx") -> Response:
     request = StreamGoldenRequest(suite=editor.suite.name, kind=KINDS[nouns])
-    folder, name = TemporaryDirectory(), f"{nouns}.{kind}"
-    with closing(Spool(GoldenEntry)) as spool:
+    with TemporaryDirectory() as folder, closing(Spool(GoldenEntry)) as spool:
         async for part in editor.visit.api.stream_golden(request):
             for entry in part.entries:
                 spool.append(entry)
-        write = write_cases if nouns == "cases" else write_personas
-        await asyncio.to_thread(write, Path(folder.name, name), spool)
-
-    def content() -> Iterator[bytes]:
-        with folder, Path(folder.name, name).open("rb") as file:
-            yield from iter(lambda: file.read(BATCH_BYTES), b"")
-
-    return editor.visit.download(f"{editor.suite.name}-{name}", content())
+        path = Path(folder, f"{nouns}.{kind}")
+        await asyncio.to_thread(write_cases if nouns == "cases" else write_personas, path, spool)
+        return await editor.visit.download_file(f"{editor.suite.name}-{path.name}", path)
 
 
 def _narrowing(editor: Editor) -> dict[str, str]:

@@ -5,10 +5,11 @@ from fastapi import APIRouter, Response
 from jurybox.errors import InputError
 from jurybox.knowledge.reading import FORMATS
 from jurybox.phrases import counted
+from jurybox_gateway.web.fetching import suite_with_id
 from jurybox_gateway.web.setup.editor import Editing, Editor
 from jurybox_gateway.web.setup.form import Form
 from jurybox_gateway.web.setup.uploads import document_from, files_upload
-from jurybox_proto.suites_pb2 import FILE_ROLE_DOCUMENT, DeleteSuiteFileRequest, GetSuiteRequest
+from jurybox_proto.suites_pb2 import FILE_ROLE_DOCUMENT, DeleteSuiteFileRequest
 
 router = APIRouter(prefix="/suites/{suite_id}/documents")
 
@@ -38,7 +39,7 @@ async def upload_documents(editor: Editing) -> Response:
     )
     if form.status == 200:
         return editor.to("/documents", news)
-    editor.kept = (await api.get_suite(GetSuiteRequest(id=editor.kept.id))).kept
+    editor.kept = await suite_with_id(editor.visit, editor.kept.id)
     return _page(editor, form, news if added else "")
 
 
@@ -59,5 +60,4 @@ async def do_without_documents(editor: Editing) -> Response:
 
 
 def _page(editor: Editor, form: Form, stored: str = "") -> Response:
-    files = editor.files(FILE_ROLE_DOCUMENT).values()
-    return editor.page("documents", form, documents=files, accept=",".join(FORMATS), stored=stored)
+    return editor.page("documents", form, documents=editor.documents, accept=",".join(FORMATS), stored=stored)

@@ -8,6 +8,7 @@ from fastapi import Depends, Response
 
 from jurybox.errors import InputError
 from jurybox_gateway.pages.rendering import with_query
+from jurybox_gateway.web.fetching import suite_with_id
 from jurybox_gateway.web.setup.form import Form
 from jurybox_gateway.web.visit import AsEditor, Visit
 from jurybox_proto import suites_pb2 as api
@@ -56,6 +57,10 @@ class Editor:
             for key, (title, step) in STEPS.items()
         ]
 
+    @property
+    def documents(self) -> list[api.KeptFile]:
+        return list(self.files(api.FILE_ROLE_DOCUMENT).values())
+
     def files(self, role: int) -> dict[str, api.KeptFile]:
         return {file.name: file for file in self.kept.files if file.role == role}
 
@@ -82,7 +87,7 @@ class Editor:
 
 
 async def _editor(visit: AsEditor, suite_id: str) -> Editor:
-    return Editor(visit, (await visit.api.get_suite(api.GetSuiteRequest(id=suite_id))).kept)
+    return Editor(visit, await suite_with_id(visit, suite_id))
 
 
 Editing = Annotated[Editor, Depends(_editor)]

@@ -15,6 +15,7 @@ from jurybox.phrases import counted
 from jurybox.records import read_records
 from jurybox.suite.settled import rubric_named, settled
 from jurybox_gateway.intake import rows
+from jurybox_gateway.pages.rewording import COLUMN_ADVICE
 from jurybox_gateway.suites.store import check_etag
 from jurybox_gateway.web.setup import mapping
 from jurybox_gateway.web.setup.connect import new_name, new_target_name
@@ -49,17 +50,8 @@ async def import_file(editor: Editing, what: What, name: str = "") -> Response:
                 if form.status == 200:
                     return editor.to(AFTERWARDS[what], news)
         except InputError as error:
-            # The readers' own advice on this is for those who write suites by hand.
-            form.refuse(
-                InputError(str(error).replace(_BY_HAND.get(what, _BY_HAND[""]), "Say below which it is."))
-            )
+            form.refuse(InputError(COLUMN_ADVICE.sub("Say below which it is.", str(error))))
     return _page(editor, form, what, name, asked)
-
-
-_BY_HAND = {
-    what: f"Rename one, or map it with `columns: {{{column}: NAME}}` in a suite or `--column {column}=NAME`."
-    for what, column in (("personas", "name"), ("", "input"))
-}
 
 
 async def _import(

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from jurybox.errors import NotFoundError
+from jurybox_gateway.web.fetching import suite_named, suite_with_id
 from jurybox_gateway.web.setup.editor import Editing, Editor
 from jurybox_gateway.web.setup.form import Form
 from jurybox_gateway.web.visit import AsEditor, AsViewer
@@ -20,7 +21,7 @@ async def list_suites(visit: AsViewer) -> Response:
 @router.get("/find")
 async def find_suite(visit: AsViewer, name: str) -> Response:
     try:
-        kept = (await visit.api.get_suite(api.GetSuiteRequest(name=name))).kept
+        kept = await suite_named(visit, name)
     except NotFoundError:
         suites = (await visit.api.list_suites(api.ListSuitesRequest())).suites
         if all(each.suite.name != name for each in suites):
@@ -38,7 +39,7 @@ async def adopt_suite(visit: AsEditor) -> Response:
 
 @router.get("/{suite_id}")
 async def show_suite(visit: AsViewer, suite_id: str) -> Response:
-    kept = (await visit.api.get_suite(api.GetSuiteRequest(id=suite_id))).kept
+    kept = await suite_with_id(visit, suite_id)
     return Editor(visit, kept).page("suite")
 
 

@@ -1,18 +1,16 @@
 """Having a model write personas and cases."""
 
-from contextlib import aclosing
-from typing import Any
-
 from fastapi import APIRouter, Response
 
 from jurybox.errors import InputError, NotFoundError
 from jurybox.suite.case_plan import MAX_COUNT
+from jurybox_gateway.web.fetching import generation_of, run_of
 from jurybox_gateway.web.setup.editor import Editing, Editor
 from jurybox_gateway.web.setup.endpoint_forms import helping_models
 from jurybox_gateway.web.setup.form import Form
 from jurybox_proto.generation_pb2 import CaseOrder, Order
 from jurybox_proto.run_pb2 import RUN_KIND_GENERATION, RUN_STATE_RUNNING, Run
-from jurybox_proto.service_pb2 import CancelRunRequest, GetRunRequest, StreamGenerationRequest
+from jurybox_proto.service_pb2 import CancelRunRequest
 from jurybox_proto.suites_pb2 import EstimateSuiteRequest, StartSuiteRequest
 
 router = APIRouter(prefix="/suites/{suite_id}/write")
@@ -39,10 +37,7 @@ async def start_writing(editor: Editing, personas: bool = False) -> Response:
 @router.get("/{run_id}")
 async def writing(editor: Editing, run_id: str) -> Response:
     run = await _run(editor, run_id)
-    parts: Any = editor.visit.api.stream_generation(StreamGenerationRequest(run_id=run.id))
-    async with aclosing(parts):
-        generation = (await anext(parts)).generation
-    return editor.page("writing", run=run, generation=generation)
+    return editor.page("writing", run=run, generation=await generation_of(editor.visit, run.id))
 
 
 @router.get("/{run_id}/progress")
@@ -80,7 +75,7 @@ async def _page(editor: Editor, form: Form, personas: bool) -> Response:
 
 
 async def _run(editor: Editor, run_id: str) -> Run:
-    run = (await editor.visit.api.get_run(GetRunRequest(run_id=run_id))).run
+    run = await run_of(editor.visit, run_id)
     if (run.suite, run.kind) != (editor.suite.name, RUN_KIND_GENERATION):
         raise NotFoundError(f"Run {run_id} wrote no cases for {editor.suite.name}.")
     return run

@@ -3,7 +3,6 @@
 // data-refresh="URL"   The element is replaced by the fragment at URL every two seconds, until that comes
 //                      without the attribute. A redirect, or a fragment with data-reload, loads the whole page.
 // data-confirm="Text"  On a submit button: asks first.
-// data-download        On a form whose answer is a file: its button is not left busy.
 // data-copy="ID"       A button that copies that field.
 // data-back            A button that goes back.
 "use strict";
@@ -61,7 +60,7 @@
     const question = button?.dataset.confirm;
     if (form.querySelector("button[aria-busy=true]") || (question && !confirm(question))) return event.preventDefault();
     // Not `disabled`, which would drop the button's value from the form.
-    if (!form.hasAttribute("data-download")) button?.setAttribute("aria-busy", "true");
+    button?.setAttribute("aria-busy", "true");
   });
 
   addEventListener("pageshow", () => {

@@ -2,23 +2,22 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Query, Response
+from fastapi import APIRouter, Query, Response
 
 from jurybox.api import run_upload
 from jurybox.errors import InputError, NotFoundError
 from jurybox_gateway.themes.files import FILES
 from jurybox_gateway.themes.order import MOST_CASES
+from jurybox_gateway.web.fetching import run_of
 from jurybox_gateway.web.results.folding import protects_a_sample
 from jurybox_gateway.web.results.reading import LARGEST_NUMBER, RevisionNumber, read
-from jurybox_gateway.web.visit import AsEditor, AsViewer, Visit
+from jurybox_gateway.web.visit import AsEditor, AsViewer, Text, Visit
 from jurybox_proto.generation_pb2 import Order
 from jurybox_proto.run_pb2 import RunSpec
-from jurybox_proto.service_pb2 import GetRunRequest
 from jurybox_proto.themes_pb2 import GetThemesRequest, GetThemesResponse, ThemeCasesOrder, ThemesOrder
 
 router = APIRouter(prefix="/runs/{run_id}/themes")
 FAILURES_ON_A_PAGE = 25
-Text = Annotated[str, Form()]
 
 
 @router.get("")
@@ -31,7 +30,7 @@ async def themes(
     found = await _found(visit, run_id, revision)
     unfinished = None
     if found.unfinished_order_id:
-        unfinished = (await visit.api.get_run(GetRunRequest(run_id=found.unfinished_order_id))).run
+        unfinished = await run_of(visit, found.unfinished_order_id)
     context = await _context(visit, found, revision, reveal)
     return visit.page("themes/themes.html", unfinished=unfinished, **context)
 

@@ -5,14 +5,12 @@ from fastapi import APIRouter, Response
 from jurybox.errors import ConflictError, NotFoundError
 from jurybox.phrases import word_for
 from jurybox.suite.settled import settled
-from jurybox_gateway.pages.stages import STAGES
-from jurybox_gateway.web.results.run import generation_of, steps_of
+from jurybox_gateway.web.fetching import generation_of, run_of, suite_named
 from jurybox_gateway.web.visit import AsEditor, AsViewer, Visit
 from jurybox_proto.browsing_pb2 import ListRevisionsRequest
 from jurybox_proto.run_pb2 import RUN_KIND_TUNING, Run
-from jurybox_proto.service_pb2 import GetRunRequest
 from jurybox_proto.suite_pb2 import Judge, Suite
-from jurybox_proto.suites_pb2 import GetSuiteRequest, KeptSuite, SaveSuiteRequest
+from jurybox_proto.suites_pb2 import KeptSuite, SaveSuiteRequest
 from jurybox_proto.tuning_pb2 import Tuning, TuningVerdict
 
 router = APIRouter(prefix="/tuning/{run_id}")
@@ -32,8 +30,6 @@ async def outcome(visit: AsViewer, run_id: str) -> Response:
         kept=kept,
         adopted=kept is not None and _is_adopted(kept.suite, tuning),
         history=await visit.api.list_revisions(ListRevisionsRequest(run_id=run.id)),
-        steps=steps_of(run),
-        stages=STAGES,
     )
 
 
@@ -41,7 +37,7 @@ async def outcome(visit: AsViewer, run_id: str) -> Response:
 async def adopt(visit: AsEditor, run_id: str) -> Response:
     run = await _run(visit, run_id)
     tuning = (await generation_of(visit, run.id)).tuning
-    kept = (await visit.api.get_suite(GetSuiteRequest(name=run.suite))).kept
+    kept = await suite_named(visit, run.suite)
     if not _is_adopted(kept.suite, tuning):
         _seat(kept.suite, tuning)
         await visit.api.save_suite(SaveSuiteRequest(id=kept.id, etag=kept.etag, suite=kept.suite))
@@ -75,7 +71,7 @@ def _seat(suite: Suite, tuning: Tuning) -> None:
 
 
 async def _run(visit: Visit, run_id: str) -> Run:
-    run = (await visit.api.get_run(GetRunRequest(run_id=run_id))).run
+    run = await run_of(visit, run_id)
     if run.kind != RUN_KIND_TUNING:
         raise NotFoundError(f"Run {run_id} tuned no judge.")
     return run
@@ -83,6 +79,6 @@ async def _run(visit: Visit, run_id: str) -> Run:
 
 async def _kept(visit: Visit, run: Run) -> KeptSuite | None:
     try:
-        return (await visit.api.get_suite(GetSuiteRequest(name=run.suite))).kept
+        return await suite_named(visit, run.suite)
     except NotFoundError:
         return None

@@ -8,10 +8,11 @@ from jurybox.errors import InputError, NotFoundError
 from jurybox.suite.settled import judge_models, settled
 from jurybox_gateway.intake.tuning_order import DEFAULT_MAX_CALLS, DEFAULT_ROUNDS, MOST_ROUNDS
 from jurybox_gateway.pages.rendering import with_query
+from jurybox_gateway.web.fetching import suite_named
 from jurybox_gateway.web.setup.form import Form, numbers_of
 from jurybox_gateway.web.visit import AsEditor, Visit
 from jurybox_proto.generation_pb2 import Order
-from jurybox_proto.suites_pb2 import GetSuiteRequest, KeptSuite, StartSuiteRequest
+from jurybox_proto.suites_pb2 import KeptSuite, StartSuiteRequest
 from jurybox_proto.tuning_pb2 import TuningOrder
 
 router = APIRouter(prefix="/tuning/new")
@@ -20,7 +21,7 @@ router = APIRouter(prefix="/tuning/new")
 @router.get("")
 async def order_form(visit: AsEditor, suite: str, rubric: str = "", judge: str = "") -> Response:
     try:
-        kept = (await visit.api.get_suite(GetSuiteRequest(name=suite))).kept
+        kept = await suite_named(visit, suite)
     except NotFoundError:
         return visit.redirect(with_query("/suites/find", name=suite))
     usual = {"rounds": str(DEFAULT_ROUNDS), "max_calls": str(DEFAULT_MAX_CALLS)}
@@ -30,7 +31,7 @@ async def order_form(visit: AsEditor, suite: str, rubric: str = "", judge: str =
 
 @router.post("")
 async def start_tuning(visit: AsEditor, suite: str) -> Response:
-    kept, form = (await visit.api.get_suite(GetSuiteRequest(name=suite))).kept, await Form.posted(visit)
+    kept, form = await suite_named(visit, suite), await Form.posted(visit)
     try:
         request = StartSuiteRequest(id=kept.id, order=Order(tuning=_order(kept, form)))
         return visit.redirect(f"/tuning/{(await visit.api.start_suite(request)).run.id}")
