@@ -7,7 +7,8 @@ from aiohttp import web
 from multidict import CIMultiDict
 
 from jurybox_proto.suite_pb2 import Model
-from jurybox_runtime.calls.completions import Adaptation, adaptation_for, read_completion
+from jurybox_runtime.calls.adaptations import Adaptation, adaptation_for
+from jurybox_runtime.calls.completions import read_completion
 from jurybox_runtime.calls.failures import StatusError
 from jurybox_runtime.calls.prices import cost
 from tests.support.stand_in import error, fair_judge, on_cases, vote
@@ -141,13 +142,13 @@ def test_each_way_to_say_that_a_reply_is_incomplete_gives_its_cause_and_no_idle_
         (200, reply("refusal", passed), "filtered", 1),
         (400, openai("Flagged as potentially violating our usage policy."), "filtered", 1),
         (400, openai("Output blocked by content filtering policy"), "filtered", 1),
-        (200, reply("length"), "truncated", 2),
         (429, too_large(37313), "rejected", 1),
         (200, reply("stop", passed, 4096, **ollama), "prompt_cut", 1),
         (200, reply("stop", passed, 4095, **ollama), "prompt_cut", 1),
         (200, reply("stop", passed, 2050, **ollama), "prompt_cut", 1),
         (200, reply("stop", passed, 4000, **ollama), None, 1),
         (200, reply("stop", passed, 4096), None, 1),
+        (200, reply("length"), "truncated", 2),
     ]
     asked = []
 
@@ -165,13 +166,15 @@ def test_each_way_to_say_that_a_reply_is_incomplete_gives_its_cause_and_no_idle_
     assert found == {number: shape[2:] for number, shape in enumerate(shapes, 1)}
 
 
-def test_a_model_whose_thinking_fills_its_room_is_given_more(team, stand_in):
+def test_a_model_whose_thinking_fills_its_room_is_given_more_from_then_on(team, stand_in):
     stand_in.models["a"] = lambda call: (
         fair_judge(call)
         if call.body["max_tokens"] > 2000
         else error(400, "Stopped because max_tokens or model output limit was reached.")
     )
+    team.suite["models"]["a"]["concurrency"] = 1
     assert team.run().rubric["counts"]["jury"] == 20
+    assert [call.body["max_tokens"] for call in stand_in.judge_calls()].count(1024) == 1
 
 
 def test_a_spent_daily_quota_pauses_at_once_whatever_wait_it_names(team, stand_in):
@@ -179,6 +182,24 @@ def test_a_spent_daily_quota_pauses_at_once_whatever_wait_it_names(team, stand_i
     paused = team.run()
     assert (paused.status, len(stand_in.judge_calls())) == (3, 1)
     assert "The day's quota is used up." in paused.output
+
+
+def test_only_a_key_for_azures_dated_api_goes_in_a_header_of_its_own(team, stand_in):
+    dated = f"{stand_in.url}/openai/deployments/d?api-version=2024-10-21"
+    team.rubric["judges"] = ["a", "b", "c"]
+    team.environment |= {"KEY": "resource-key", "TOKEN": "eyJ.entra.token"}
+    team.suite["models"]["a"] |= {"base_url": dated, "api_key_env": "KEY"}
+    team.suite["models"]["b"] |= {"base_url": dated, "api_key_env": "TOKEN"}
+    team.suite["models"]["c"] |= {"base_url": f"{stand_in.url}/openai/v1/", "api_key_env": "KEY"}
+    team.run()
+    assert {
+        (call.path, call.query.get("api-version"), *map(call.headers.get, ("api-key", "Authorization")))
+        for call in stand_in.judge_calls()
+    } == {
+        ("/openai/deployments/d/chat/completions", "2024-10-21", "resource-key", None),
+        ("/openai/deployments/d/chat/completions", "2024-10-21", None, "Bearer eyJ.entra.token"),
+        ("/openai/v1/chat/completions", None, None, "Bearer resource-key"),
+    }
 
 
 def test_azures_whole_address_is_refused_before_any_call(team, stand_in):

@@ -13,15 +13,9 @@ from jurybox.suite.json_values import json_value
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_TRUNCATED, FAILURE_CAUSE_UNREADABLE, Failure, FailureCause
 from jurybox_proto.suite_pb2 import Model
 from jurybox_runtime.calls.access import Access
+from jurybox_runtime.calls.adaptations import ROOM_PARAMETERS, Adaptation, adaptation_for, adapted
 from jurybox_runtime.calls.budget import Budget
-from jurybox_runtime.calls.completions import (
-    Adaptation,
-    Completion,
-    Message,
-    adaptation_for,
-    adapted,
-    read_completion,
-)
+from jurybox_runtime.calls.completions import Completion, Message, read_completion
 from jurybox_runtime.calls.endpoint import Endpoint
 from jurybox_runtime.calls.failures import CallError, StatusError
 from jurybox_runtime.calls.gen_ai import chat_attributes
@@ -35,7 +29,6 @@ from jurybox_runtime.work.job import Job
 
 T = TypeVar("T")
 
-_ROOM = ("max_tokens", "max_completion_tokens")
 MORE_ROOM = 4
 _ALLOWED, _ALLOWED_OF_A_TARGET = frozenset(Adaptation), frozenset({Adaptation.MAX_COMPLETION_TOKENS})
 
@@ -77,7 +70,7 @@ def request_settings(model: Model) -> dict[str, Any]:
 
 
 def _with_more_room(body: dict[str, Any]) -> dict[str, Any]:
-    return body | {name: body[name] * MORE_ROOM for name in _ROOM if name in body}
+    return body | {name: body[name] * MORE_ROOM for name in ROOM_PARAMETERS if name in body}
 
 
 class ModelClient:
