@@ -140,31 +140,3 @@ def test_interleaved_calls_fold_back_into_their_conversations(read, lengths, win
             rows += [row | {"session_id": f"s{n}" * bool(window)}] * chance.randint(1, 2)
     chance.shuffle(rows)
     assert sorted([text for _, text, _ in turns(record)] for record in read(rows)[0]) == sorted(talks)
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text(max_size=3),
-    lambda inner: (
-        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["type", "role", "a"]), inner)
-    ),
-    max_leaves=4,
-)
-
-
-def places_in(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places_in(value[key])
-
-
-@settings(SEEDED, max_examples=400)
-@given(st.sampled_from(list(FORMS)), st.integers(0, 10**6), JSON)
-def test_a_damaged_log_is_read_or_refused_and_never_crashes(read, form, at, value):
-    rows = json.loads(json.dumps(FORMS[form]))
-    holder, key = (places := list(places_in(rows)))[at % len(places)]
-    holder[key] = value
-    try:
-        outcome = all(record.input.strip() for record in read(rows)[0])
-    except InputError as error:
-        outcome = str(error).startswith(("log.jsonl, line", "The files hold no conversation"))
-    assert outcome

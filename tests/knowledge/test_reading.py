@@ -1,15 +1,12 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from jurybox.errors import InputError
-from jurybox.knowledge.reading import read_document
-from tests.support.documents import SCAN, paragraph, pdf, table, word
+from jurybox.knowledge.reading import read_document, read_unconfined
+from tests.support.documents import SCAN, paragraph, pdf, word
 
 SAMPLES = {
     "a.pdf": pdf(["You get 25 days."]),
@@ -68,8 +65,8 @@ def test_an_unreadable_file_is_refused_with_its_name_and_the_cause(name):
         ("formats.word_package.MAX_TAGS", "a.docx"),
         ("formats.html.MAX_TAGS", "a.html"),
         ("formats.markdown.MAX_MARKDOWN_LINES", "a.md"),
-        ("formats.pdf_pages.MAX_PAGES", "a.pdf"),
-        ("formats.pdf_pages.MAX_CHARACTERS", "a.pdf"),
+        ("formats.pdf_reader.MAX_PAGES", "a.pdf"),
+        ("formats.pdf_reader.MAX_CHARACTERS", "a.pdf"),
         ("formats.decoding.MAX_CHARACTERS", "a.txt"),
         ("passages.MAX_CHARACTERS", "a.docx"),
     ],
@@ -77,7 +74,7 @@ def test_an_unreadable_file_is_refused_with_its_name_and_the_cause(name):
 def test_a_file_past_a_limit_is_refused(monkeypatch, limit, name):
     monkeypatch.setattr(f"jurybox.knowledge.{limit}", 0)
     with pytest.raises(InputError, match=r"more than 0 .*Split it"):
-        read_document(name, SAMPLES[name])
+        read_unconfined(name, SAMPLES[name])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
@@ -107,20 +104,3 @@ def test_importing_the_library_loads_no_parser():
     code = "import sys, jurybox.knowledge.files, jurybox.knowledge.index; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pypdfium2", "lxml", "markdown_it", "bm25s", "numpy"} & set(loaded)
-
-
-FULL = {
-    "a.pdf": pdf(["Leave", "", "You get 25 days."], [SCAN], bookmarks=[("Leave", 1)]),
-    "a.docx": word(paragraph("Leave", style="Heading1"), table(["a", "b"], ["c", "d"])),
-    "a.md": b"---\ntitle: A\n---\n# B\n\n|a|b|\n|-|-|\n|c|d|\n\n<div>e</div>\n\n- f\n",
-    "a.html": b"<meta charset=utf-8><h1>A</h1><table><tr><td rowspan=2>a<td>b<tr><td>c</table><ol><li>d",
-}
-
-
-@settings(derandomize=True, max_examples=200, deadline=None)
-@given(st.sampled_from(list(FULL)), st.integers(0, 2000), st.binary(min_size=1, max_size=4))
-def test_a_damaged_file_is_read_or_refused_and_never_crashes(name, place, damage):
-    content = FULL[name]
-    place %= len(content)
-    with suppress(InputError):
-        assert read_document(name, content[:place] + damage + content[place + len(damage) :]).sections

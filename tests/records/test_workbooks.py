@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 from jurybox.errors import InputError
-from jurybox.records import read_records, workbook_reader
+from jurybox.records import read_records, sheets
 
 
 @pytest.mark.parametrize(
@@ -80,6 +80,7 @@ def test_an_error_cell_or_a_vast_sheet_is_refused(tmp_path, cell, cause):
         list(read_records(tmp_path / "cases.xlsx"))
 
 
-def test_a_workbook_that_unpacks_past_the_limit_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(workbook_reader, "MAX_UNPACKED_BYTES", 30_000)
-    assert "unpacks to" in refusal("cases.xlsx", {"Data": [["input"], ["a" * 30_000]]})
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(save, monkeypatch):
+    monkeypatch.setattr(sheets, "MAX_UNPACKED_BYTES", 30_000)
+    with pytest.raises(InputError, match="unpacks to"):
+        sheets.visible_sheets("cases.xlsx", save("cases.xlsx", {"Data": [["input"], ["a" * 30_000]]}))

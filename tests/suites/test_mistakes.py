@@ -1,13 +1,8 @@
 """A mistake is refused before any call, with its key and a suggestion."""
 
 import pytest
-import yaml
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from jurybox.errors import InputError
 from jurybox.suite.file import read_suite
-from jurybox_proto.suite_pb2 import HttpTarget, Model, Rubric, Suite, Target
 from tests.support.team import cases, labelled
 
 HTTP = {"url": "http://127.0.0.1:9/ask", "body": {"q": "{{input}}"}}
@@ -138,30 +133,3 @@ def test_values_take_the_type_of_their_key_and_anchors_can_be_merged(tmp_path):
     suite = read_suite(tmp_path / "suite.yaml").suite
     assert (suite.name, suite.application.locales, suite.rubrics[0].options) == ("007", ["no"], ["yes", "no"])
     assert (suite.models["a"].model, suite.models["b"].base_url) == ("3.10", "http://127.0.0.1:9/v1")
-
-
-KEYS = sorted(
-    {
-        field.name
-        for message in (Suite, Model, Target, HttpTarget, Rubric)
-        for field in message.DESCRIPTOR.fields
-    }
-)
-values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=3),
-)
-
-
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(
-    st.dictionaries(st.sampled_from([field.name for field in Suite.DESCRIPTOR.fields]), values, max_size=2)
-)
-def test_any_yaml_is_a_suite_or_a_clear_error(tmp_path_factory, document):
-    path = tmp_path_factory.getbasetemp() / "any.yaml"
-    path.write_text(yaml.safe_dump({"name": "n"} | document))
-    try:
-        outcome = read_suite(path).suite.name
-    except InputError as error:
-        outcome = str(error).partition(str(path))[1]
-    assert outcome

@@ -6,8 +6,8 @@ import zlib
 
 import pytest
 
+from jurybox import confinement
 from jurybox.errors import InputError
-from jurybox.knowledge.formats import pdf_pages
 from jurybox.knowledge.reading import read_document
 from jurybox.suite.checks import check_mistakes
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_PASSED, CHECK_STATUS_UNSCORED, Check
@@ -33,14 +33,14 @@ def padded_pdf(megabytes):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux keeps the limit.")
 def test_a_pdf_that_unpacks_past_the_memory_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(pdf_pages, "MAX_PDF_MEMORY_BYTES", 200 * 10**6)
+    monkeypatch.setattr(confinement, "MAX_MEMORY_BYTES", 300 * 10**6)
     assert read_document("leave.pdf", padded_pdf(1)).sections[0].text == "Staff have 25 days."
-    with pytest.raises(InputError, match=r"leave\.pdf: .* more than 200 MB to unpack"):
-        read_document("leave.pdf", padded_pdf(200))
+    with pytest.raises(InputError, match=r"leave\.pdf: .* more than 300 MB to unpack"):
+        read_document("leave.pdf", padded_pdf(300))
 
 
 def test_a_pdf_that_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr(pdf_pages, "MAX_PDF_SECONDS", 0)
+    monkeypatch.setattr(confinement, "MAX_SECONDS", 0.001)
     with pytest.raises(InputError, match="seconds to read"):
         read_document("leave.pdf", padded_pdf(1))
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import PurePath
 
+from jurybox.confinement import confined
 from jurybox.errors import InputError
 from jurybox.knowledge.blocks import Parsed
 from jurybox.knowledge.limits import MAX_FILE_BYTES, UnreadableError, refuse_above
@@ -30,6 +31,10 @@ class Reading:
 
 def read_document(name: str, content: bytes) -> Reading:
     """At least one passage, or an `InputError`. Safe to call from several threads at once."""
+    return confined(read_unconfined, name, content)
+
+
+def read_unconfined(name: str, content: bytes) -> Reading:
     try:
         parsed = _parse(name, content)
         sections = list(passages(name, parsed.blocks))

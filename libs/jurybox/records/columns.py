@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from jurybox.errors import InputError, suggestion
+from jurybox.records.limits import MAX_COLUMNS
 from jurybox.records.values import as_name
 
 # Words in their own right, though one letter from a name of ours.
@@ -63,6 +64,8 @@ class Columns:
 
     def names(self, headings: Sequence[str]) -> list[str]:
         """The name that each column is read under. ValueError if they cannot be told apart or trusted."""
+        if len(headings) > MAX_COLUMNS:
+            raise ValueError(f"the row has more than {MAX_COLUMNS:,} columns or keys. Remove some.")
         recognised = [self.recognise(heading) for heading in headings]
         taken = {self._mapped.get(_folded(heading)) for heading in headings} if self._mapped else set()
         names: dict[str, str] = {}

@@ -4,17 +4,19 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from string import whitespace
 from typing import Any, TextIO
 
 from jurybox.errors import InputError
 from jurybox.records.columns import Columns
-from jurybox.records.limits import HEADER_SEARCH_ROWS, MAX_ROW_CHARACTERS, ROW_TOO_LONG
+from jurybox.records.limits import HEADER_SEARCH_ROWS, MAX_ROW_CHARACTERS, MAX_ROW_VALUES, ROW_TOO_LONG
 from jurybox.records.tables import find_header, named_rows, no_header
 from jurybox.records.text_files import open_text
 
+# The header is looked for with each separator, so long rows must not all be held for it.
+_HEAD_CHARACTERS = 1_000_000
 _SEPARATORS = ",;\t|"
 # Excel obeys this first line and does not show it, so it has no row number.
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\s]*', re.IGNORECASE)
@@ -26,12 +28,12 @@ def read_csv(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, dic
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     with open_text(path, newline="") as file:
         lines = _lines(name, file)
-        head = [next(lines, "").removeprefix("\ufeff"), *islice(lines, HEADER_SEARCH_ROWS)]
+        head = _head(lines)
         separators = "\t" + _SEPARATORS if path.suffix.lower() == ".tsv" else _SEPARATORS
         if stated := _SEPARATOR_LINE.fullmatch(head[0]):
             separators, head = stated[1], head[1:]
         tops = {separator: _top_rows(head, separator) for separator in separators}
-        if len(head) < HEADER_SEARCH_ROWS and not "".join(head).strip(separators + whitespace):
+        if not any(line.strip(separators + whitespace) for line in chain(head, lines)):
             return
         separator = max(tops, key=lambda separator: _merit(tops[separator], columns))
         header = find_header(tops[separator], columns)
@@ -40,8 +42,7 @@ def read_csv(path: Path, name: str, columns: Columns) -> Iterator[tuple[str, dic
         # Only where the header is typed as `id, input` is a space after the separator no part of the text.
         as_typed = _top_rows(head, separator, spaced=False)[header : header + 1]
         spaced = any(cell.startswith(" ") for cells in as_typed for cell in cells[1:])
-        reader = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=spaced, strict=True)
-        yield from named_rows(name, _grid(name, reader), header, columns)
+        yield from named_rows(name, _grid(name, chain(head, lines), separator, spaced), header, columns)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -58,11 +59,21 @@ def _lines(name: str, file: TextIO) -> Iterator[str]:
         yield line
 
 
+def _head(lines: Iterator[str]) -> list[str]:
+    head = [next(lines, "").removeprefix("\ufeff")]
+    while len(head) <= HEADER_SEARCH_ROWS and sum(map(len, head)) < _HEAD_CHARACTERS:
+        if not (line := next(lines, "")):
+            break
+        head.append(line)
+    return head
+
+
 def _top_rows(lines: Sequence[str], separator: str, *, spaced: bool = True) -> list[list[str]]:
     rows: list[list[str]] = []
     # A fault is reported with its row when the table is read in earnest.
     with suppress(csv.Error):
-        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=spaced))
+        starts = (line[:_HEAD_CHARACTERS] for line in lines)
+        rows.extend(csv.reader(starts, delimiter=separator, skipinitialspace=spaced))
     return rows
 
 
@@ -74,17 +85,26 @@ def _merit(top: Sequence[Sequence[str]], columns: Columns) -> tuple[int, int]:
     return 0, sum(len(cells) > 1 for cells in top)
 
 
-def _grid(name: str, reader: Iterable[list[str]]) -> Iterator[list[str]]:
-    number = 1
+def _grid(name: str, lines: Iterable[str], separator: str, spaced: bool) -> Iterator[list[str]]:
+    number, characters, separators = 1, 0, 0
+
+    def within_limits() -> Iterator[str]:
+        """Quoted line breaks let one row go on over any number of lines."""
+        nonlocal characters, separators
+        for line in lines:
+            characters, separators = characters + len(line), separators + line.count(separator)
+            if characters > MAX_ROW_CHARACTERS:
+                raise InputError(f"{name}, row {number}: {ROW_TOO_LONG}")
+            if separators > MAX_ROW_VALUES:
+                raise InputError(f"{name}, row {number}: it has more than {MAX_ROW_VALUES:,} separators.")
+            yield line
+
     try:
-        for cells in reader:
+        for cells in csv.reader(within_limits(), delimiter=separator, skipinitialspace=spaced, strict=True):
             yield cells
-            number += 1
-    except csv.Error as error:
-        cause = (
-            ROW_TOO_LONG
-            if "field limit" in str(error)
-            else "a cell opens a double quote that does not close at the cell's end. "
+            number, characters, separators = number + 1, 0, 0
+    except csv.Error:
+        raise InputError(
+            f"{name}, row {number}: a cell opens a double quote that does not close at the cell's end. "
             'Close it, and write each quote inside the cell twice ("").'
-        )
-        raise InputError(f"{name}, row {number}: {cause}") from None
+        ) from None

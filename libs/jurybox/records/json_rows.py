@@ -8,8 +8,7 @@ from typing import Any, TextIO, cast
 
 from jurybox.errors import InputError
 from jurybox.records.columns import Columns
-from jurybox.records.json_text import decode_at
-from jurybox.records.limits import MAX_ROW_CHARACTERS, ROW_TOO_LONG
+from jurybox.records.json_text import check_size, decode_at
 from jurybox.records.text_files import open_text
 
 _CHUNK = 1 << 20
@@ -76,8 +75,7 @@ class Scanner:
                 if self._text.find("\n", error.pos) >= 0 or not self._read_more():
                     raise ValueError(self._syntax_fault(error)) from None
                 continue
-            if end - self._at > MAX_ROW_CHARACTERS:
-                raise ValueError(ROW_TOO_LONG)
+            check_size(self._text, self._at, end)
             self._at = end
             return cast("dict[str, Any]", row)
 
@@ -106,11 +104,9 @@ class Scanner:
                 return ""
 
     def _read_more(self) -> bool:
-        pending = len(self._text) - self._at
-        if pending > MAX_ROW_CHARACTERS:
-            raise ValueError(ROW_TOO_LONG)
+        check_size(self._text, self._at, len(self._text))
         # Doubling the window keeps a long row from being parsed many times.
-        if more := self._file.read(max(_CHUNK, pending)):
+        if more := self._file.read(max(_CHUNK, len(self._text) - self._at)):
             self._text = self._text[self._at :] + more
             self._at = self._counted = 0
         return bool(more)

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from jurybox.records.limits import MAX_NESTING
+from jurybox.records.limits import MAX_NESTING, MAX_ROW_CHARACTERS, MAX_ROW_VALUES, ROW_TOO_LONG
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -38,6 +38,14 @@ _DECODER = json.JSONDecoder(
 )
 
 
+def check_size(text: str, start: int, end: int) -> None:
+    """Raises ValueError for JSON that would take too much memory to decode."""
+    if end - start > MAX_ROW_CHARACTERS:
+        raise ValueError(ROW_TOO_LONG)
+    if end - start > MAX_ROW_VALUES and sum(text.count(mark, start, end) for mark in ",[{") > MAX_ROW_VALUES:
+        raise ValueError(f"the JSON has more than {MAX_ROW_VALUES:,} commas and opening brackets. Split it.")
+
+
 def decode_at(text: str, start: int) -> tuple[Any, int]:
     """The value that begins at `start`, and where it ends."""
     try:
@@ -54,6 +62,7 @@ def decode_at(text: str, start: int) -> tuple[Any, int]:
 def decode(text: str) -> Any:
     """The one value that `text` holds."""
     text = text.strip()
+    check_size(text, 0, len(text))
     value, end = decode_at(text, 0)
     if end < len(text):
         raise json.JSONDecodeError("Extra data", text, end)

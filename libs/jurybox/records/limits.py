@@ -1,6 +1,9 @@
 """How much a file may hold. Past a limit it is refused, before it can exhaust the memory."""
 
 MAX_ROW_CHARACTERS = 32_000_000
+# A value that is read takes far more memory than its text.
+MAX_ROW_VALUES = 2_000_000
+MAX_COLUMNS = 16_384
 MAX_NESTING = 64
 MAX_UNPACKED_BYTES = 1_000_000_000
 # How far down a table its header is looked for.

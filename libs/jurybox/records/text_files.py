@@ -8,6 +8,7 @@ from typing import TextIO
 _log = logging.getLogger(__name__)
 
 _SAMPLE_BYTES = 4_000_000
+_UTF8_CONTINUATIONS = bytes(range(0x80, 0xC0))
 _WINDOWS_CODE_PAGES = [*(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949, 950)), "gb18030"]
 
 
@@ -46,4 +47,6 @@ def _sample(path: Path) -> bytearray:
         # A sample that ended inside a character would be valid in no encoding.
         while not sample[-1:].isascii() and (more := file.read(4)):
             sample += more
+            if len(sample) > 2 * _SAMPLE_BYTES:
+                return sample.rstrip(_UTF8_CONTINUATIONS)[:-1]
     return sample

@@ -5,11 +5,9 @@ import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlsplit
 
-import jmespath
-from jmespath.exceptions import JMESPathError
-
 from jurybox.errors import suggestion
 from jurybox.suite.json_values import json_value
+from jurybox.suite.reply_paths import CostlyPathError, compiled_path
 from jurybox.suite.templates import (
     CASE_VALUES,
     FIELD_PREFIX,
@@ -84,13 +82,20 @@ def _http_mistakes(http: HttpTarget) -> Mistakes:
         if not _HEADER_NAME.fullmatch(name) or not value.isprintable():
             yield f"headers.{name}", "is not a valid header. Names have no spaces, and values are one line."
     yield from _template_mistakes(http)
-    for key in ("answer", "context", "tool_calls", "session"):
-        try:
-            jmespath.compile(getattr(http, key) or "@")
-        except JMESPathError:
-            yield key, f"{getattr(http, key)!r} is not a JMESPath. Write it like choices[0].message.content."
+    yield from _path_mistakes(http)
     yield from _session_mistakes(http)
     yield from _pace_mistakes(http)
+
+
+def _path_mistakes(http: HttpTarget) -> Mistakes:
+    for key in ("answer", "context", "tool_calls", "session", "done"):
+        try:
+            compiled_path(path := getattr(http, key) or "@")
+        except CostlyPathError as error:
+            yield key, str(error)
+        except ValueError:
+            if key != "done":  # which may be an event's name or text instead
+                yield key, f"{path!r} is not a JMESPath. Write it like choices[0].message.content."
 
 
 def _session_mistakes(http: HttpTarget) -> Mistakes:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from jurybox.errors import InputError
@@ -50,7 +51,7 @@ def read_suite(path: Path | str) -> SuiteFile:
     path = Path(path)
     suite, reader = Suite(), YamlReader(str(path))
     reader.read(_contents(path, MAX_SUITE_BYTES, " `jurybox init` writes an example suite."), suite)
-    reader.refuse_any([*suite_mistakes(suite), *_missing_files(suite, path.parent)])
+    reader.refuse_any(chain(suite_mistakes(suite), _missing_files(suite, path.parent)))
     for rubric in suite.rubrics:
         if rubric.prompt_file:
             rubric.prompt = read_prompt(path.parent / rubric.prompt_file)

@@ -7,7 +7,8 @@ from typing import Any
 from jurybox.suite.json_values import json_value
 from jurybox_proto.suite_pb2 import HttpTarget, Target
 
-PLACEHOLDER = re.compile(r"\{\{\s*(?P<value>[^{}]*?)\s*\}\}|\$\{(?P<secret>[A-Za-z_]\w*)\}")
+# Possessive, or a long run of spaces would take hours.
+PLACEHOLDER = re.compile(r"\{\{\s*+(?P<value>(?:\s*+[^{}\s]++)*+)\s*+\}\}|\$\{(?P<secret>[A-Za-z_]\w*)\}")
 SESSION = "session"
 CASE_VALUES = ("input", "history", "messages", "context", "locale", "id", "tags", SESSION)
 FIELD_PREFIX = "fields."

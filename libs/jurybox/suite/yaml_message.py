@@ -6,6 +6,7 @@ The message's own fields say what type each value has, so `no` stays a locale an
 import math
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import yaml
@@ -16,7 +17,10 @@ from google.protobuf.message import Message
 from jurybox.errors import InputError, suggestion
 
 MAX_VALUES = 200_000
+# Of keys and text, once aliases are written out.
+MAX_CHARACTERS = 20_000_000
 MAX_DEPTH = 24
+MOST_MISTAKES = 100
 LARGEST_EXACT_NUMBER = 2**53
 _TAG = "tag:yaml.org,2002:"
 _FREE_FORM = ("google.protobuf.Struct", "google.protobuf.Value")
@@ -24,15 +28,29 @@ _JSON_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
+class _TooManyError(Exception):
+    pass
+
+
+class _Loader(yaml.SafeLoader):
+    _nodes = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._nodes += index is not None  # a key has no index
+        if self._nodes > MAX_VALUES:
+            raise _TooManyError
+        return super().compose_node(parent, index)
+
+
 class YamlReader:
     def __init__(self, file_name: str) -> None:
         self._file_name = file_name
         self._lines: dict[str, int] = {}
-        self._values = 0
+        self._values = self._characters = 0
 
     def read(self, text: bytes, message: Message) -> None:
         try:
-            root = yaml.compose(text, Loader=yaml.SafeLoader)
+            root = yaml.compose(text, Loader=_Loader)
             if root is None:
                 raise InputError(
                     f"{self._file_name} is empty. A suite begins with a line like `name: hr-bot`."
@@ -46,11 +64,16 @@ class YamlReader:
             ) from None
         except yaml.YAMLError as error:
             raise InputError(f"{self._file_name} is not YAML saved as UTF-8: {error}") from None
+        except _TooManyError:
+            raise InputError(
+                f"{self._file_name} expands to more than {MAX_VALUES:,} values or "
+                f"{MAX_CHARACTERS:,} characters. Use fewer aliases, or split it."
+            ) from None
         except RecursionError:
             raise InputError(f"{self._file_name} nests more than {MAX_DEPTH} levels deep.") from None
 
     def refuse_any(self, mistakes: Iterable[tuple[str, str]]) -> None:
-        if lines := [self._describe(key, problem) for key, problem in mistakes]:
+        if lines := [self._describe(key, problem) for key, problem in islice(mistakes, MOST_MISTAKES)]:
             raise InputError("\n".join(lines))
 
     def _describe(self, key: str, problem: str) -> str:
@@ -98,9 +121,9 @@ class YamlReader:
     def _scalar(self, node: yaml.Node, kind: int, key: str) -> Any:
         if not isinstance(node, yaml.ScalarNode):
             raise self._refuse(key, "must be a single value. Put quotes around text that starts with [ or {.")
-        text = str(node.value)
+        text = self._text(str(node.value), key)
         if kind == FieldDescriptor.TYPE_STRING:
-            return self._text(text, key)
+            return text
         if kind == FieldDescriptor.TYPE_BOOL:
             if text.lower() not in _BOOLEANS:
                 raise self._refuse(key, f"must be true or false, not {text!r}.")
@@ -116,6 +139,7 @@ class YamlReader:
         return number
 
     def _text(self, text: str, key: str) -> str:
+        self._count(text)
         try:
             # JSON, which is also YAML, writes an emoji as two escaped halves.
             return text.encode("utf-16", "surrogatepass").decode("utf-16")
@@ -169,7 +193,11 @@ class YamlReader:
 
     def _visit(self, key: str, node: yaml.Node) -> str:
         self._values += 1
-        if self._values > MAX_VALUES:
-            raise InputError(f"{self._file_name} expands to more than {MAX_VALUES:,} values.")
+        self._count(key)
         self._lines[key] = node.start_mark.line + 1
         return key
+
+    def _count(self, text: str) -> None:
+        self._characters += len(text)
+        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
+            raise _TooManyError

@@ -12,7 +12,8 @@ from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, FAILURE_CAUSE_UNAVAIL
 from jurybox_runtime.calls.access import Access
 from jurybox_runtime.calls.failures import CallError, StatusError, without_secrets
 
-MAX_REPLY_BYTES = 32_000_000
+# Once unpacked. Every call in flight may hold this much, and its JSON takes many times more to read.
+MAX_REPLY_BYTES = 8_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,19 +73,19 @@ class Http:
 
 
 async def read_text(request: Request, reply: aiohttp.ClientResponse) -> str:
-    body = b"".join([chunk async for chunk in read_chunks(request, reply)])
+    body = b"".join([chunk async for chunk in read_chunks(request, reply, MAX_REPLY_BYTES)])
     # JSON is UTF-8 whatever its header says.
     encoding = reply.get_encoding() if reply.charset and "json" not in reply.content_type else "utf-8-sig"
     return without_secrets(body.decode(encoding, "replace"), request.secrets)
 
 
-async def read_chunks(request: Request, reply: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+async def read_chunks(request: Request, reply: aiohttp.ClientResponse, limit: int) -> AsyncIterator[bytes]:
     size = 0
     try:
         while chunk := await reply.content.readany():
             size += len(chunk)
-            if size > MAX_REPLY_BYTES:
-                raise CallError(FAILURE_CAUSE_REJECTED, f"The reply is over {MAX_REPLY_BYTES:,} bytes.")
+            if size > limit:
+                raise CallError(FAILURE_CAUSE_REJECTED, f"The reply is over {limit:,} bytes.")
             yield chunk
     except (aiohttp.ClientError, TimeoutError) as error:
         raise _unavailable(request, error) from None

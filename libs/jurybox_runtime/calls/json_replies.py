@@ -7,6 +7,7 @@ from typing import Any
 
 # Each costs a pass over the text, so a reply of nothing but braces must not try them all.
 MOST_OBJECTS = 200
+MOST_CHARACTERS_TRIED = 20_000_000
 _OBJECT_START = re.compile(r'\{\s*"')
 _THINKING = re.compile(r"\s*<(think|thinking|thought|reasoning)>", re.IGNORECASE)
 _END_OF_THINKING = re.compile(r"</(think|thinking|thought|reasoning)>", re.IGNORECASE)
@@ -15,15 +16,15 @@ _LENIENT = json.JSONDecoder(strict=False)
 
 def outermost_objects(reply: str, material: str, decoder: json.JSONDecoder) -> Iterator[Any]:
     """`material` is text that the model was shown, and so may be quoting."""
-    text, position = _after_thinking(reply, material), 0
+    text, position, tried = _after_thinking(reply, material), 0, 0
     for _ in range(MOST_OBJECTS):
-        if not (start := _OBJECT_START.search(text, position)):
+        if tried > MOST_CHARACTERS_TRIED or not (start := _OBJECT_START.search(text, position)):
             return
         try:
             found, position = decoder.raw_decode(text, start.start())
             yield found
         except (ValueError, RecursionError):
-            position = start.end()
+            position, tried = start.end(), tried + len(text) - start.start()
 
 
 def last_object(reply: str) -> Any:

@@ -72,7 +72,7 @@ def values_of(pairs: Pairs, key: str) -> list[str]:
 
 def _is_quoted(pairs: Pairs, keys: Sequence[str], quotable: str) -> bool:
     """Whether the judged text says all that this object does, however it spaces and quotes it."""
-    return all(_bare(f"{key}:{value}") in quotable for key in keys for value in values_of(pairs, key))
+    return all(_bare(f"{key}:{value}") in quotable for key in keys for value in {*values_of(pairs, key)})
 
 
 def _bare(text: str) -> str:

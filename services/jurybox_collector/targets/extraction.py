@@ -5,11 +5,11 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-import jmespath
-from jmespath.exceptions import JMESPathError
 from jmespath.parser import ParsedResult
 
 from jurybox.records import passages, tool_calls
+from jurybox.records.json_text import well_formed
+from jurybox.suite.reply_paths import compiled_path
 from jurybox_collector.targets.events import Event
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNAVAILABLE, FAILURE_CAUSE_UNREADABLE
 from jurybox_proto.stored_pb2 import Response
@@ -18,7 +18,7 @@ from jurybox_runtime.calls.completions import parse_json
 from jurybox_runtime.calls.failures import CallError, without_secrets
 
 NO_END_MARK = "close"
-_END_NAMES = {"done", "end", "complete", "completed", "message_end", "message_stop", "response.completed"}
+_END_NAMES = ("done", "end", "complete", "completed", "message_end", "message_stop", "response.completed")
 _TEXT_EVENTS = {"", "message", "token", "data", "delta", "chunk", "text"}
 
 
@@ -34,13 +34,14 @@ class Paths:
         self.http = http
         self._compiled: dict[str, ParsedResult] = {}
         for key in ("answer", "context", "tool_calls", "done", "session"):
-            with suppress(JMESPathError):  # `done` need not be a path
-                self._compiled[key] = jmespath.compile(getattr(http, key))
+            with suppress(ValueError):  # `done` need not be a path
+                self._compiled[key] = compiled_path(getattr(http, key))
 
     def find(self, key: str, document: Any) -> Any:
         try:
             found = self._compiled[key].search(document) if key in self._compiled else None
-        except JMESPathError:
+        # The library lets Python's own errors out, as when it compares a text with a number.
+        except (ValueError, TypeError, OverflowError, RecursionError):
             return None
         return None if found is False else found
 
@@ -53,7 +54,11 @@ class Extraction:
         self._secrets = secrets
         self._pieces: list[str] = []
         self._context: list[Any] | None = None
+        # A stream may send the same passages with every event.
+        self._known: set[str] = set()
         self._calls: list[Any] = []
+        # The pieces of each call's arguments, by its position.
+        self._arguments: dict[int, list[str]] = {}
         self._keys: dict[str, None] = {}
         self.session_id: str | None = None
 
@@ -69,7 +74,7 @@ class Extraction:
             ) from None
         answer = self._add(document)
         if answer is not None:
-            self._pieces.append(answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False))
+            self._pieces.append(answer if isinstance(answer, str) else _as_json(answer))
 
     def add_event(self, event: Event) -> bool:
         """Whether the event marks the end of the stream."""
@@ -90,13 +95,15 @@ class Extraction:
 
     def response(self) -> Response:
         http = self._paths.http
+        for position, pieces in self._arguments.items():
+            self._calls[position]["function"]["arguments"] = "".join(pieces)
         try:
             context = passages(self._context or [])
             calls = tool_calls(self._calls)
         except ValueError as error:
             raise PathError(f"What the context or tool_calls path finds cannot be read: {error}") from None
         # A secret that was streamed in pieces shows only now.
-        text = without_secrets("".join(self._pieces), self._secrets)
+        text = well_formed(without_secrets("".join(self._pieces), self._secrets))
         if not self._pieces and not calls:
             keys = f" The reply has: {', '.join(list(self._keys)[:20])}." if self._keys else ""
             problem = (
@@ -116,13 +123,18 @@ class Extraction:
         if isinstance(session_id := self._paths.find("session", document), str | int):
             self.session_id = str(session_id)
         if (context := self._paths.find("context", document)) is not None:
-            known = self._context or []
-            self._context = known + [passage for passage in _listed(context) if passage not in known]
+            self._add_passages(_listed(context))
         for call in _listed(self._paths.find("tool_calls", document) or []):
             self._add_call(call)
         if not self._paths.http.answer:
             return document if isinstance(document, str) else None
         return self._paths.find("answer", document)
+
+    def _add_passages(self, found: list[Any]) -> None:
+        self._context = self._context or []
+        spelt = list(map(_as_json, found))
+        self._context += [each for each, text in zip(found, spelt, strict=True) if text not in self._known]
+        self._known.update(spelt)
 
     def _add_call(self, call: Any) -> None:
         """OpenAI's streams send a call's name first, and then its arguments in pieces."""
@@ -130,7 +142,8 @@ class Extraction:
             case {"function": {"arguments": str(more)} as function}, [*_, {"function": dict(earlier)}] if (
                 not function.get("name")
             ):
-                earlier["arguments"] = f"{earlier.get('arguments') or ''}{more}"
+                start = [str(earlier.get("arguments") or "")]
+                self._arguments.setdefault(len(self._calls) - 1, start).append(more)
             case _:
                 self._calls.append(call)
 
@@ -139,8 +152,16 @@ class Extraction:
             return mark in (event.name, event.data) or bool(self._paths.find("done", document))
         if event.data == "[DONE]" or event.name in _END_NAMES:
             return True
-        kinds = {str(document.get(key)) for key in ("type", "event")} if isinstance(document, dict) else set()
-        return bool(kinds) and (document.get("done") is True or not kinds.isdisjoint(_END_NAMES))
+        return isinstance(document, dict) and (
+            document.get("done") is True or any(document.get(key) in _END_NAMES for key in ("type", "event"))
+        )
+
+
+def _as_json(found: Any) -> str:
+    try:
+        return json.dumps(found, ensure_ascii=False)
+    except (RecursionError, TypeError):
+        raise PathError("What a path finds is nested too deeply, or is not JSON.") from None
 
 
 def _listed(found: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from yarl import URL
 from jurybox.errors import InputError
 from jurybox.suite.templates import PLACEHOLDER, SESSION, body_template, method_of, placeholders, url_template
 from jurybox_collector.targets.base import Exchange, Keep, Talk
-from jurybox_collector.targets.events import EventReader
+from jurybox_collector.targets.events import MAX_STREAM_BYTES, EventReader
 from jurybox_collector.targets.extraction import NO_END_MARK, Extraction, PathError, Paths
 from jurybox_collector.targets.filling import fill_text, fill_tree
 from jurybox_collector.targets.http_talk import HttpTalk
@@ -23,7 +23,7 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case, Response
 from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.calls.failures import RAW_REPLY_CHARACTERS, CallError, without_secrets
-from jurybox_runtime.calls.http import Request, read_chunks, read_text
+from jurybox_runtime.calls.http import MAX_REPLY_BYTES, Request, read_chunks, read_text
 from jurybox_runtime.calls.turn import MAX_READINGS, Turn
 from jurybox_runtime.work.job import Job
 
@@ -102,7 +102,7 @@ class HttpTarget:
 
     async def _send(self, request: Request, session: Session) -> Exchange:
         extraction = Extraction(self._paths, request.secrets)
-        raw: list[bytes] = []
+        raw = bytearray()
         start = time.perf_counter()
         async with await self._callers.http.open(request) as reply:
             session.note_cookies(reply)
@@ -112,7 +112,7 @@ class HttpTarget:
                     await self._read_stream(request, reply, extraction, raw)
                 else:
                     text = await read_text(request, reply)
-                    raw.append(text.encode())
+                    raw += text.encode()
                     extraction.add_reply(text, reply.content_type)
                 response = extraction.response()
             except CallError as error:
@@ -124,11 +124,11 @@ class HttpTarget:
         return Exchange(response, _shown(raw, request, session))
 
     async def _read_stream(
-        self, request: Request, reply: aiohttp.ClientResponse, extraction: Extraction, raw: list[bytes]
+        self, request: Request, reply: aiohttp.ClientResponse, extraction: Extraction, raw: bytearray
     ) -> None:
         reader = EventReader(one_a_line=_STREAM_TYPES[reply.content_type])
-        async for chunk in read_chunks(request, reply):
-            raw.append(chunk)
+        async for chunk in read_chunks(request, reply, MAX_STREAM_BYTES):
+            raw += chunk[: MAX_REPLY_BYTES - len(raw)]
             if any(map(extraction.add_event, reader.feed(chunk))):
                 return
         unfinished = list(reader.end())
@@ -180,5 +180,5 @@ def _one_line(value: str) -> str:
     return value if value.isprintable() else "".join(c if c.isprintable() else _in_url(c) for c in value)
 
 
-def _shown(raw: list[bytes], request: Request, session: Session) -> str:
-    return session.hidden(without_secrets(b"".join(raw).decode(errors="replace"), request.secrets))
+def _shown(raw: bytearray, request: Request, session: Session) -> str:
+    return session.hidden(without_secrets(raw.decode(errors="replace"), request.secrets))

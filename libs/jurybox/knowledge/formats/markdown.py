@@ -17,7 +17,7 @@ _FRONT_MATTER = re.compile(
 )
 _TITLE = re.compile(r"^title *[:=] *([^>|\s].*)", re.M)
 _EMBEDDED_FILE = re.compile(r"data:[\w/+.-]{1,80};base64,[\w+/=]+")
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.S)
+_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.S)
 _ANCHOR = re.compile(r"\{#[\w-]+\}$")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 

@@ -7,7 +7,8 @@ from itertools import groupby, pairwise
 
 from jurybox.knowledge.blocks import Block, Heading, Paragraph, Parsed, one_line
 from jurybox.knowledge.formats.pdf_margins import without_running_lines
-from jurybox.knowledge.formats.pdf_pages import Line, Page, read_pages
+from jurybox.knowledge.formats.pdf_pages import Line, Page
+from jurybox.knowledge.formats.pdf_reader import read_pages
 from jurybox.knowledge.formats.pdf_wraps import Unwrapper, is_wrapped
 from jurybox.knowledge.limits import UnreadableError
 from jurybox.knowledge.passages import MAX_HEADING

@@ -1,10 +1,8 @@
-"""Takes the lines of text out of a PDF, each with its place and size. It runs as a process of its own."""
+"""Takes the lines of text out of a PDF, each with its place and size."""
 
 import ctypes
-import json
 import math
 import re
-import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -12,8 +10,8 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from jurybox.knowledge.blocks import one_line
-from jurybox.knowledge.formats.pdf_pages import REFUSED, Line, Page
-from jurybox.knowledge.limits import UnreadableError, refuse_above
+from jurybox.knowledge.formats.pdf_pages import Line, Page
+from jurybox.knowledge.limits import MAX_CHARACTERS, MAX_PAGES, UnreadableError, refuse_above
 
 # PDFium marks a hyphen at the end of a line with one of these two characters, and leaves out the break.
 _LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
@@ -26,29 +24,14 @@ _SPELLED_OUT = str.maketrans(
 )
 
 
-def main(most_pages: int, most_characters: int, most_bytes: int) -> None:
-    """Reads the PDF from standard input. Writes a line of JSON for each page, or else why it is refused."""
-    if sys.platform == "linux":  # no other system keeps this limit
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_AS, (most_bytes, most_bytes))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    try:
-        pages = _pages(sys.stdin.buffer.read(), most_pages, most_characters)
-    except UnreadableError as error:
-        json.dump(str(error), sys.stdout)
-        sys.exit(REFUSED)
-    sys.stdout.writelines(f"{json.dumps(page, default=vars)}\n" for page in pages)
-
-
-def _pages(content: bytes, most_pages: int, most_characters: int) -> list[Page]:
+def read_pages(content: bytes) -> list[Page]:
     with closing(_open(content)) as document:
-        refuse_above(most_pages, len(document), "pages")
+        refuse_above(MAX_PAGES, len(document), "pages")
         pages, characters = [], 0
         for position in range(len(document)):
-            pages.append(_page(document, position, most_characters))
+            pages.append(_page(document, position))
             characters += sum(len(line.text) for line in pages[-1].lines)
-            refuse_above(most_characters, characters, "characters")
+            refuse_above(MAX_CHARACTERS, characters, "characters")
         _add_bookmarks(document, pages)
     return pages
 
@@ -62,10 +45,10 @@ def _open(content: bytes) -> pdfium.PdfDocument:
         raise UnreadableError("it is damaged, or is not a PDF. Download or export it again.") from None
 
 
-def _page(document: pdfium.PdfDocument, position: int, most_characters: int) -> Page:
+def _page(document: pdfium.PdfDocument, position: int) -> Page:
     try:
         with closing(document[position]) as page, closing(page.get_textpage()) as text:
-            refuse_above(most_characters, text.count_chars(), "characters")
+            refuse_above(MAX_CHARACTERS, text.count_chars(), "characters")
             return Page(position + 1, _lines(text, page.get_bbox()), _is_picture(page))
     except pdfium.PdfiumError:
         return Page(position + 1)
@@ -133,7 +116,3 @@ def _add_bookmarks(document: pdfium.PdfDocument, pages: list[Page]) -> None:
                 pages[position].bookmarks[one_line(bookmark.get_title())] = bookmark.level
         except UnicodeError:
             continue
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
