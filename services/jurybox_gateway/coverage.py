@@ -74,7 +74,7 @@ class CoverageMeter:
             self._coverage.stale.append(case.id)
         elif (source := case.fields.get("source", "")) in self._places:
             self._touched.add(source)
-        elif self._places and case.fields.get("scope") != "out_of_kb":
+        elif len(self._touched) < len(self._places) and case.fields.get("scope") != "out_of_kb":
             # A case that names no source touches the passage that fits it best.
             best = self._index.search(f"{case.input}\n{case.reference}", 1)
             self._touched.update(self._knowledge.passages[number].id for number in best)

@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
 
+import numpy as np
+from numpy.typing import NDArray
+
 from jurybox.knowledge.terms import terms
 
 # A longer query is searched by its start and its end, since a question may follow a pasted text.
@@ -33,10 +36,21 @@ class Index:
         known = sorted({self._numbers[term] for term in terms(query) if term in self._numbers})
         if not known or limit < 1:
             return []
-        scores = self._bm25.get_scores_from_ids(known)
+        scores = self._scores(known)
         # Only the texts that reach the last place's score are sorted.
         costs, last = -scores, min(limit, len(scores)) - 1
         costs.partition(last)
         [best] = ((scores >= -costs[last]) & (scores > 0)).nonzero()
         positions: list[int] = best[(-scores[best]).argsort(kind="stable")[:limit]].tolist()
         return positions
+
+    def _scores(self, known: list[int]) -> NDArray[np.float32]:
+        """The library's own sums, but in one step. It takes one for each term, at three times the cost."""
+        matrix = self._bm25.scores
+        spans = list(map(slice, matrix["indptr"][known].tolist(), matrix["indptr"][1:][known].tolist()))
+        texts, weights = (
+            np.concatenate([matrix[part][span] for span in spans]) for part in ("indices", "data")
+        )
+        scores = np.zeros(matrix["num_docs"], np.float32)
+        np.add.at(scores, texts, weights)
+        return scores

@@ -10,7 +10,7 @@ from jurybox_core.scripts import HAN, UNSPACED_LETTERS, marks_between, pieces
 # them. As in search engines, each pair of neighbouring characters stands in for a word.
 UNSPACED = rf"{UNSPACED_LETTERS}{HAN}\uac00-\ud7a3"
 _MARKS = marks_between(0x300, 0xE00)
-_TOKEN = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[{_MARKS}])+)")
+_TOKEN = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]++|[{_MARKS}])++)")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # Letters that Latin, Greek and Cyrillic inflections are mostly made of.
 ENDINGS = "aeiouyns" + "αεηιουωνσ" + "аеиоуыэюя"
