@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from jurybox.knowledge.words import FUNCTION_WORDS, plain, runs, stem
@@ -127,6 +128,7 @@ _RULES: Mapping[Heuristic, Callable[[Record, float], Finding | None]] = {
     Heuristic.BACKED_ACTIONS: _backed_actions,
 }
 
+_LONGEST_REMEMBERED = 64
 _WORDS_IN_A_CLAIM = 3
 _WORDS_IN_A_REASON = 6
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s|[\n。！？।؟]")
@@ -176,10 +178,18 @@ def _words(text: str) -> Iterator[tuple[str, str]]:
     for unspaced, word in runs(text):
         if unspaced:
             yield from ((pair, pair) for pair in pairs(unspaced))
-        elif not word.isalpha() and any(character.isdigit() for character in word):
-            yield word.casefold(), word
-        elif len(word) > 2 and word.lower() not in FUNCTION_WORDS:
-            yield stem(plain(word)), word
+        elif (found := _stem(word) if len(word) > _LONGEST_REMEMBERED else _remembered(word)) is not None:
+            yield found, word
+
+
+def _stem(word: str) -> str | None:
+    """None for a word that carries no content. A number or a code is only ever itself."""
+    if not word.isalpha() and any(character.isdigit() for character in word):
+        return word.casefold()
+    return stem(plain(word)) if len(word) > 2 and word.lower() not in FUNCTION_WORDS else None
+
+
+_remembered = lru_cache(maxsize=50_000)(_stem)
 
 
 def _content_words(text: str) -> dict[str, str]:
