@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -76,6 +77,7 @@ def language_of(locale: str) -> str:
     return _ALIASES.get(language, language)
 
 
+@cache
 def group_name(language: str) -> str:
     """The name of the language that stands for this one and those that it is confused with."""
     return language_name(_group(language)[0])
@@ -88,12 +90,21 @@ def is_detectable(locale: str) -> bool:
 
 def guess_language(sample: str, locale: str) -> Guess:
     """The locale must be detectable."""
+    return guesses_for(sample, [locale])[locale]
+
+
+def guesses_for(sample: str, locales: Sequence[str]) -> dict[str, Guess]:
+    """The guess for each of those locales, from one reading of the sample."""
     chances: dict[str, float] = dict(language_identifier().rank(sample))
     found = next(iter(chances))
-    found_chance, wanted_chance = (
-        sum(chances[member] for member in _group(language)) for language in (found, language_of(locale))
+    found_chance, *wanted_chances = (
+        sum(chances[member] for member in _group(language))
+        for language in (found, *map(language_of, locales))
     )
-    return Guess(None if found == _NO_LANGUAGE else group_name(found), found_chance, wanted_chance)
+    name = None if found == _NO_LANGUAGE else group_name(found)
+    return {
+        each: Guess(name, found_chance, chance) for each, chance in zip(locales, wanted_chances, strict=True)
+    }
 
 
 def prose_sample(text: str) -> str:

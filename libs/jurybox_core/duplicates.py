@@ -39,7 +39,9 @@ class NearDuplicates:
         if gist in self._texts:
             return self._texts[gist]
         allowed, terms = _changes_allowed(gist), set(gist.terms)
-        for held in self._candidates(gist, allowed) if allowed else ():
+        if not allowed or sum(term not in self._holders for term in terms) > allowed:
+            return None
+        for held in self._candidates(gist, allowed):
             changes = max(len(terms), len(held.terms)) - len(terms.intersection(held.terms))
             if changes <= min(allowed, _changes_allowed(held)):
                 return self._texts[held]

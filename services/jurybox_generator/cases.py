@@ -67,9 +67,12 @@ class CaseWork(OrderWork):
             for some in calls
         )
 
-    def sieve(self, connection: Connection) -> Callable[[Draft], str | None]:
+    def sieve(self, connection: Connection, written: list[Draft]) -> Callable[[Draft], str | None]:
+        if not written:
+            return super().sieve(connection, written)
         accepted = (draft.record for draft in read_drafts(connection, self.run, DraftState.ACCEPTED).values())
-        return CaseSieve(chain(self._held(connection), accepted), self._handbook(connection)).objection
+        held = chain(self._held(connection), accepted)
+        return CaseSieve(held, written, self._handbook(connection)).objection
 
     def deliver(self, connection: Connection, generation: Generation, written: list[Draft]) -> None:
         approval = (

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from jurybox.knowledge.index import Index
 from jurybox.knowledge.terms import terms
-from jurybox.language import CERTAIN, LIKELY, guess_language, is_detectable, prose_sample
+from jurybox.language import CERTAIN, LIKELY, Guess, guesses_for, is_detectable, prose_sample
 from jurybox.references import CurrentPassages
 from jurybox_core.planning import spread
 from jurybox_proto.record_pb2 import Passage, Record
@@ -42,8 +42,8 @@ class Handbook:
         current = CurrentPassages(self.passages)
         uses = Counter(case.fields.get("source") for case in held if not current.is_stale(case))
         cases_by_pool: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for locale in dict.fromkeys(locales):
-            cases_by_pool[self._pool(locale)] += [case for case, each in enumerate(locales) if each == locale]
+        for locale, pool in self._pools(list(dict.fromkeys(locales))).items():
+            cases_by_pool[pool] += [case for case, each in enumerate(locales) if each == locale]
         chosen = {}
         # Those with the widest choice go last, and fill the gaps that the others leave.
         for pool in sorted(cases_by_pool, key=len):
@@ -66,11 +66,14 @@ class Handbook:
             for each in best
         )
 
-    def _pool(self, locale: str) -> tuple[int, ...]:
+    def _pools(self, locales: list[str]) -> dict[str, tuple[int, ...]]:
+        known = list(filter(is_detectable, locales))
+        read = [guesses_for(prose_sample(passage.text), known) for passage in self.passages if known]
+        return {locale: self._pool([each[locale] for each in read if locale in known]) for locale in locales}
+
+    def _pool(self, guesses: list[Guess]) -> tuple[int, ...]:
+        """The passages that suit a locale, from its guess for each. With no guesses, all do."""
         everything = tuple(range(len(self.passages)))
-        if not is_detectable(locale):
-            return everything
-        guesses = [guess_language(prose_sample(passage.text), locale) for passage in self.passages]
         foreign = {
             number: guess.found
             for number, guess in enumerate(guesses)

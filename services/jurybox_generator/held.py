@@ -31,20 +31,25 @@ class HeldQuestions:
 
 
 class CaseSieve:
-    def __init__(self, cases: Iterable[Record], handbook: Handbook) -> None:
+    """For the drafts that are `written`. Of the cases' texts it keeps only those near one of them."""
+
+    def __init__(self, cases: Iterable[Record], written: Iterable[Draft], handbook: Handbook) -> None:
         self._handbook = handbook
         self._ids: set[str] = set()
         self._texts = NearDuplicates()
         self._questions = HeldQuestions()
+        new = NearDuplicates()
+        for draft in written:
+            new.add(draft.record.input)
         for case in cases:
-            self._hold(case)
+            self._hold(case, with_text=new.find(case.input) is not None)
 
     def objection(self, draft: Draft) -> str | None:
         if reason := self._fault(draft):
             draft.turned_down.append(draft.record.input[:CHARACTERS_SHOWN])
             self._questions.show_to(draft)
         else:
-            self._hold(draft.record)
+            self._hold(draft.record, with_text=True)
         return reason
 
     def _fault(self, draft: Draft) -> str | None:
@@ -58,7 +63,8 @@ class CaseSieve:
             return "covered by the documents"
         return None
 
-    def _hold(self, case: Record) -> None:
+    def _hold(self, case: Record, *, with_text: bool) -> None:
         self._ids.add(case.id)
-        self._texts.add(case.input)
         self._questions.add(case)
+        if with_text:
+            self._texts.add(case.input)

@@ -47,7 +47,7 @@ class PlantingWork(OrderWork):
             for slot, draft in drafts.items()
         )
 
-    def sieve(self, connection: Connection) -> Callable[[Draft], str | None]:
+    def sieve(self, connection: Connection, written: list[Draft]) -> Callable[[Draft], str | None]:
         return lambda draft: "unchanged" if draft.record.response.split() == draft.original.split() else None
 
     def deliver(self, connection: Connection, generation: Generation, written: list[Draft]) -> None:

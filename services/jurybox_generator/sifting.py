@@ -21,9 +21,9 @@ def sent_back(run: RunKey, slot: int, draft: Draft, reason: str) -> Entry:
     )
 
 
-def sift(connection: Connection, run: RunKey, objection: Callable[[Draft], str | None]) -> list[Entry]:
+def sift(run: RunKey, written: dict[int, Draft], objection: Callable[[Draft], str | None]) -> list[Entry]:
     entries = []
-    for slot, draft in read_drafts(connection, run, DraftState.WRITTEN).items():
+    for slot, draft in written.items():
         reason = objection(draft)
         entries.append(
             sent_back(run, slot, draft, reason)

@@ -15,7 +15,7 @@ from jurybox_proto.generation_pb2 import Draft, Generation
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED
 from jurybox_runtime.calls.callers import Callers
 from jurybox_runtime.store.database import Database
-from jurybox_runtime.store.drafts import DraftState, read_generation
+from jurybox_runtime.store.drafts import DraftState, read_drafts, read_generation
 from jurybox_runtime.store.journal import write_entries
 from jurybox_runtime.store.rows import Revision
 from jurybox_runtime.work.job import Job
@@ -60,8 +60,8 @@ class OrderWork(ABC):
     async def write(self, job: Job, drafts: dict[int, Draft]) -> None:
         return
 
-    def sieve(self, connection: Connection) -> Callable[[Draft], str | None]:
-        """What says why a written draft is turned down, if it is."""
+    def sieve(self, connection: Connection, written: list[Draft]) -> Callable[[Draft], str | None]:
+        """What says why one of those drafts is turned down, if it is."""
         return lambda _: None
 
     def deliver(self, connection: Connection, generation: Generation, written: list[Draft]) -> None:
@@ -74,7 +74,8 @@ class OrderWork(ABC):
 
     def _sift(self) -> Outcome:
         with self.database.reading() as connection:
-            entries = sifting.sift(connection, self.run, self.sieve(connection))
+            written = read_drafts(connection, self.run, DraftState.WRITTEN)
+            entries = sifting.sift(self.run, written, self.sieve(connection, list(written.values())))
         with self.database.writing() as connection:
             write_entries(connection, entries)
             if count := queries.number_open_drafts(connection, self.run):

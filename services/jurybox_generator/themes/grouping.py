@@ -53,9 +53,9 @@ class GroupingWork(OrderWork):
             for at in range(0, len(slots), PLACED_AT_ONCE)
         )
 
-    def sieve(self, connection: Connection) -> Callable[[Draft], str | None]:
+    def sieve(self, connection: Connection, written: list[Draft]) -> Callable[[Draft], str | None]:
         self._survey(connection)  # now, so that `deliver` does not read the run while it holds up writers
-        return super().sieve(connection)
+        return super().sieve(connection, written)
 
     def deliver(self, connection: Connection, generation: Generation, written: list[Draft]) -> None:
         for name in "wanted", "written", "turned_down", "shortfall":  # these count cases

@@ -104,8 +104,8 @@ class ThemeCaseWork(_FromTheme):
     async def prepare(self, job: Job, generation: Generation) -> Iterable[tuple[DraftState, Draft]]:
         return await self.database.read(self._planned_drafts, generation)
 
-    def sieve(self, connection: Connection) -> Callable[[Draft], str | None]:
-        objection = super().sieve(connection)
+    def sieve(self, connection: Connection, written: list[Draft]) -> Callable[[Draft], str | None]:
+        objection = super().sieve(connection, written)
         cases = {failure.position: case for failure, case in self._failing or []}
 
         def tagging(draft: Draft) -> str | None:
