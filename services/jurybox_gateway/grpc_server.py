@@ -14,6 +14,7 @@ from jurybox.methods import MAX_MESSAGE_BYTES, METHODS, Method
 from jurybox.statuses import TRAILER, codes_of, status_of
 from jurybox_gateway.access.gatekeeper import Gatekeeper
 from jurybox_gateway.answering import Handle, answering
+from jurybox_gateway.conventions.sizes import check_protobuf
 from jurybox_proto.calls_pb2 import SERVICES
 from jurybox_runtime.telemetry import Telemetry
 
@@ -107,8 +108,9 @@ class GrpcServer:
 
 def _read(method: Method, request: bytes) -> Any:
     try:
+        check_protobuf(request, method.request.DESCRIPTOR)
         return method.request.FromString(request)
-    except DecodeError:
+    except (DecodeError, IndexError):
         raise InputError(
             f"The message is not a {method.request.DESCRIPTOR.full_name}, or is nested too deeply.",
             reason="MALFORMED",

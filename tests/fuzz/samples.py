@@ -1,5 +1,9 @@
 """Sound input that uses as many of each reader's paths as it can."""
 
+import io
+
+import xlsxwriter
+
 from tests.support.documents import Text, cell, paragraph, pdf, table, word
 
 CALL = {"name": "book", "arguments": {"days": 2}, "result": "L-7"}
@@ -113,3 +117,16 @@ DOCUMENTS = {
     ),
     "a.txt": b"Leave\n=====\nYou get 25 days.\n\n\x1b[1mAsk\x1b[0m first.",
 }
+
+
+def workbook():
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet, date = book.add_worksheet(), book.add_format({"num_format": "yyyy-mm-dd"})
+        sheet.write_row(0, 0, ["id", "input", "response", "when", "took"])
+        sheet.write_row(1, 0, [1.5, "", True])
+        sheet.write_row(2, 0, [2, "", "=1+1"])
+        sheet.merge_range(1, 1, 2, 1, "How long?")
+        sheet.write_number(1, 3, 45_000.5, date)
+        sheet.write_number(1, 4, 1.5, book.add_format({"num_format": "[h]:mm"}))
+    return content.getvalue()

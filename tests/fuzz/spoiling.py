@@ -15,6 +15,10 @@ ODD_TEXTS = [
     *("-1", "0", "1e999", "NaN", "9" * 5000, "null", "true", "[", "{", "[1]", '["', '{"a":', "{}", ".", "*"),
     *("{{input}}", "{{", "${A}", "%s", "'", '"', "\\", "=1+1", "a.b", "../a", "x" * 300),
 ]
+ODD_PLACES = ["1", "9", "99999999999", "A0", "B9:A1", "A1:XFD1048576"]
+EDITS = [1, 1, 1, 2, 3]
+# One draw for all of an example's edits is many times quicker, and spreads them evenly over its places.
+CHANCE = st.randoms(use_true_random=True)
 ODD_NUMBERS = [0, -1, 0.5, 2**31, 2**63, 10**400, 1e308, float("inf"), float("nan")]
 
 
@@ -29,14 +33,16 @@ def seeded(examples):
     )
 
 
-def values(words):
-    """Any JSON, rich in odd values and in the `words` that the reader looks for."""
-    texts = st.sampled_from(words) | st.sampled_from(ODD_TEXTS) | st.text(max_size=8)
-    return st.recursive(
-        texts | st.sampled_from([None, True, False, *ODD_NUMBERS]),
-        lambda inner: st.lists(inner, max_size=3) | st.dictionaries(texts, inner, max_size=3),
-        max_leaves=5,
-    )
+def any_json(chance, words, depth=2):
+    """Rich in odd values, and in the `words` that the reader looks for."""
+    size = range(chance.randrange(3))
+    match chance.randrange(6 if depth else 4):
+        case 4:
+            return [any_json(chance, words, depth - 1) for _ in size]
+        case 5:
+            return {chance.choice(words): any_json(chance, words, depth - 1) for _ in size}
+        case kind:
+            return chance.choice([words, ODD_TEXTS, ODD_NUMBERS, [None, True, False]][kind])
 
 
 def places_in(value):
@@ -50,42 +56,43 @@ def spoilt(*documents, words=()):
     """One of the documents, with a few values replaced, dropped, wrapped, renamed or taken from elsewhere."""
     own = [each for holder, key in places_in(documents) for each in (key, holder[key])]
     words = sorted({"", *words, *(each for each in own if isinstance(each, str))})
-    place = st.integers(0, 10**4)
-    edits = st.lists(st.tuples(place, st.integers(0, 8), values(words), place), min_size=1, max_size=3)
 
-    def apply(document, edits):
-        root = [copy.deepcopy(document)]
-        for at, how, value, other in edits:
-            places = list(places_in(root))
-            (holder, key), (source, name) = places[at % len(places)], places[other % len(places)]
-            old = holder[key]
+    def spoil(chance):
+        root = [copy.deepcopy(chance.choice(documents))]
+        for _ in range(chance.choice(EDITS)):
+            (holder, key), (source, name) = chance.choices(list(places_in(root)), k=2)
+            old, how = holder[key], chance.randrange(9)
             if how == 0 and holder is not root:
                 del holder[key]
             elif how == 1 and isinstance(holder, dict):
-                holder[words[other % len(words)]] = copy.deepcopy(old)
+                holder[chance.choice(words)] = any_json(chance, words)
             else:
-                odd = ODD_TEXTS[other % len(ODD_TEXTS)]
-                changed = {2: source[name], 3: [old], 4: json.dumps(old), 5: f"{old}{odd}"}
-                holder[key] = copy.deepcopy(changed.get(how, value))
+                changed = {
+                    2: source[name],
+                    3: [old],
+                    4: json.dumps(old),
+                    5: f"{old}{chance.choice(ODD_TEXTS)}",
+                }
+                holder[key] = copy.deepcopy(changed.get(how, any_json(chance, words)))
         return root[0]
 
-    return st.builds(apply, st.sampled_from(documents), edits)
+    return CHANCE.map(spoil)
 
 
 def damaged(contents, pieces=()):
     """Bytes from a strategy, with a few stretches cut, repeated or overwritten, often by one of `pieces`."""
     odd = [each.encode(errors="surrogatepass") for each in (*pieces, *ODD_TEXTS)]
-    piece = st.sampled_from(odd) | st.binary(max_size=4) | st.none()
-    edit = st.tuples(st.integers(0, 10**5), st.sampled_from([0, 0, 1, 1, 2, 4, 30, 10**6]), piece)
 
-    def apply(content, edits):
-        for at, length, new in edits:
-            at %= len(content) + 1
-            old = content[at : at + length]
-            content = content[:at] + (old * 2 if new is None else new) + content[at + length :]
+    def damage(content, chance):
+        for _ in range(chance.choice(EDITS)):
+            start = chance.randint(0, len(content))
+            end = start + chance.choice([0, 0, 0, 1, 1, 2, 4, 30, len(content)])
+            same_length = chance.randbytes(min(end - start, 4))
+            new = chance.choice([*chance.sample(odd, 2), same_length, content[start:end] * 2])
+            content = content[:start] + new + content[end:]
         return content
 
-    return st.builds(apply, contents, st.lists(edit, min_size=1, max_size=3))
+    return st.builds(damage, contents, CHANCE)
 
 
 def members_of(archive):
@@ -101,24 +108,25 @@ def zipped(members):
     return content.getvalue()
 
 
-@st.composite
-def with_a_spoilt_part(draw, archive, names, numbers=("0", "-1", "99999999999", "A0", "A1:XFD1048576")):
-    """A sound zip, in which one XML part has an element or an attribute changed."""
-    members, name = members_of(archive), draw(st.sampled_from(names))
-    root = etree.fromstring(members[name])
-    elements = list(root.iter())
-    texts = st.sampled_from([*numbers, *(text for text in ODD_TEXTS if text.isprintable())])
-    for _ in range(draw(st.integers(1, 3))):
-        element, other = draw(st.sampled_from(elements)), draw(st.sampled_from(elements))
-        match draw(st.integers(0, 5)):
-            case 0 if element.getparent() is not None:
-                element.getparent().remove(element)
-            case 1:
-                element.append(copy.deepcopy(other))
-            case 2:
-                element.tag = other.tag
-            case _ if element.keys():
-                element.set(draw(st.sampled_from(element.keys())), draw(texts))
-            case _:
-                element.text = draw(texts)
-    return zipped(members | {name: etree.tostring(root)})
+def with_a_spoilt_part(archive, names):
+    """A sound zip, in which one XML part has a few elements or attributes changed."""
+    members, texts = members_of(archive), [*ODD_PLACES, *filter(str.isprintable, ODD_TEXTS)]
+
+    def spoil(chance):
+        root = etree.fromstring(members[name := chance.choice(names)])
+        for _ in range(chance.choice(EDITS)):
+            element, other = chance.choices(list(root.iter()), k=2)
+            match chance.randrange(6):
+                case 0 if element is not root:
+                    element.getparent().remove(element)
+                case 1:
+                    element.append(copy.deepcopy(other))
+                case 2:
+                    element.tag = other.tag
+                case _ if element.keys():
+                    element.set(chance.choice(element.keys()), chance.choice(texts))
+                case _:
+                    element.text = chance.choice(texts)
+        return zipped(members | {name: etree.tostring(root)})
+
+    return CHANCE.map(spoil)

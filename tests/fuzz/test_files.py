@@ -6,7 +6,6 @@ import json
 from pathlib import Path
 
 import pytest
-import xlsxwriter
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,7 +19,7 @@ from jurybox.suite.yaml_text import suite_from_yaml, suite_to_yaml
 from jurybox.traffic import Tally, read_traffic
 from jurybox_proto.suite_pb2 import Suite
 from tests.agents.logs import FORMS
-from tests.fuzz.samples import DOCUMENTS, ROWS, SUITE, WORD_PARTS
+from tests.fuzz.samples import DOCUMENTS, ROWS, SUITE, WORD_PARTS, workbook
 from tests.fuzz.spoiling import damaged, seeded, spoilt, with_a_spoilt_part
 
 ENCODINGS = st.sampled_from(["utf-8", "utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -73,19 +72,6 @@ def separated(row, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(grid(row))
     return text.getvalue()
-
-
-def workbook():
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet, date = book.add_worksheet(), book.add_format({"num_format": "yyyy-mm-dd"})
-        sheet.write_row(0, 0, ["id", "input", "response", "when", "took"])
-        sheet.write_row(1, 0, [1.5, "", True])
-        sheet.write_row(2, 0, [2, "", "=1+1"])
-        sheet.merge_range(1, 1, 2, 1, "How long?")
-        sheet.write_number(1, 3, 45_000.5, date)
-        sheet.write_number(1, 4, 1.5, book.add_format({"num_format": "[h]:mm"}))
-    return content.getvalue()
 
 
 ODD_ROWS = spoilt(*ROWS, words=KNOWN)

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from contextlib import closing
 
 import pytest
 import schemathesis
@@ -14,15 +13,11 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi import checks
 
-from jurybox.errors import InputError
-from tests.fuzz.spoiling import TIMES, seeded, spoilt
+from tests.fuzz.capped import capped_tenant
+from tests.fuzz.spoiling import CHANCE, TIMES, seeded, spoilt
 from tests.support.servers import TOKEN
-from tests.support.site import Site
-from tests.support.stand_in import StandIn, echo_bot
-from tests.support.team import cases
-from tests.support.writer import writer
 from tests.tenancy.every_call import CALLS
-from tests.tenancy.tenant import BY_NAME, Tenant
+from tests.tenancy.tenant import BY_NAME
 
 CHECKS = [
     not_a_server_error,
@@ -34,19 +29,9 @@ QUICK_CALLS = ["GetReport", "ListItems", "StreamRecord", "GiveLabel", "ListGolde
 
 
 @pytest.fixture(params=["sqlite", "postgresql"] if TIMES > 1 else ["postgresql"])
-def tenant(request, team, stand_in):
-    """On a server that may call only its stand-in, since a made-up request can name any address."""
-    stand_in.models |= {"bot2": echo_bot, "writer": writer}
+def tenant(request, tmp_path):
     database = request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else ""
-    allowed = stand_in.url.removeprefix("http://")
-    with closing(Site(team, JURYBOX_ALLOWED_HOSTS=allowed, JURYBOX_DATABASE_URL=database)) as site:
-        tenant = Tenant(site)
-        with closing(StandIn()) as other:
-            suite = tenant.settings()
-            suite["models"]["bot"]["base_url"] = other.url
-            with pytest.raises(InputError, match="may not call"):
-                tenant.call("ProbeTarget", spec={"suite": suite, "target": "current"}, record=cases(1)[0])
-            assert not other.calls
+    with capped_tenant(tmp_path, database) as tenant:
         yield tenant
 
 
@@ -71,7 +56,7 @@ def requests_for(draw, operation, real):
     mode = GenerationMode.NEGATIVE if way == "invalid" else GenerationMode.POSITIVE
     case = draw(operation.as_strategy(generation_mode=mode))
     if way == "mixed":
-        case.body = mixed(real, case.body, draw(st.randoms(use_true_random=False)))
+        case.body = mixed(real, case.body, draw(CHANCE))
         case.media_type = "application/json"
     return case
 
@@ -113,4 +98,3 @@ def test_no_request_is_a_server_error_and_every_reply_is_as_the_document_says(te
         print(name, statuses, list(failures), flush=True)
     print(f"{statuses.total():,} requests: {dict(statuses)}")
     assert not failures, "\n".join(failures.values())
-    assert "Traceback" not in tenant.site.log

@@ -4,6 +4,7 @@ import zipfile
 import pytest
 import xlsxwriter
 
+from jurybox import archives
 from jurybox.errors import InputError
 from jurybox.records import read_records, sheets
 
@@ -81,6 +82,6 @@ def test_an_error_cell_or_a_vast_sheet_is_refused(tmp_path, cell, cause):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(save, monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_UNPACKED_BYTES", 30_000)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 30_000)
     with pytest.raises(InputError, match="unpacks to"):
         sheets.visible_sheets("cases.xlsx", save("cases.xlsx", {"Data": [["input"], ["a" * 30_000]]}))

@@ -9,8 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from jurybox.archives import DAMAGE, check_size
 from jurybox.errors import InputError
-from jurybox.records.limits import HEADER_SEARCH_ROWS, MAX_UNPACKED_BYTES
+from jurybox.records.limits import HEADER_SEARCH_ROWS
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -41,7 +42,7 @@ def visible_sheets(name: str, path: Path) -> list[Sheet]:
                 if sheet.visible == calamine.SheetVisibleEnum.Visible
                 and sheet.typ == calamine.SheetTypeEnum.WorkSheet
             ]
-        except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
+        except (calamine.CalamineError, *DAMAGE) as error:
             raise InputError(
                 f"{name}: this cannot be read as a workbook ({error}). Save it again as .xlsx, "
                 "with no password and no stray cells far from the table. If it is text, call it .csv."
@@ -76,12 +77,7 @@ def _merged_down(sheet: "CalamineSheet") -> dict[int, list[int]]:
 def _refuse_if_too_large(file: BinaryIO, name: str) -> None:
     if zipfile.is_zipfile(file):
         with zipfile.ZipFile(file) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size > MAX_UNPACKED_BYTES:
-            raise InputError(
-                f"{name}: the workbook unpacks to {size:,} bytes, and the limit is "
-                f"{MAX_UNPACKED_BYTES:,}. Save it as .csv, or split it."
-            )
+            check_size(name, archive)
     file.seek(0)
 
 

@@ -21,6 +21,8 @@ MAX_NAME_LENGTH = 200
 MAX_OPTIONS = 20
 MAX_REVIEWERS = 10
 MAX_SAMPLE_SIZE = 5000
+# Each can take a tenth of a second to compile.
+MAX_SCHEMA_PATTERNS = 200
 
 
 def suite_mistakes(suite: Suite) -> Mistakes:
@@ -34,8 +36,7 @@ def suite_mistakes(suite: Suite) -> Mistakes:
         yield from _under(f"targets.{name}", _name_mistakes(name), target_mistakes(target, suite))
     for name, judge in sorted(suite.judges.items()):
         yield from _under(f"judges.{name}", _name_mistakes(name), _judge_mistakes(judge, suite))
-    for index, check in enumerate(suite.checks):
-        yield from _under(f"checks[{index}]", check_mistakes(check))
+    yield from _checks_mistakes(suite)
     for index, rubric in enumerate(suite.rubrics):
         yield from _under(f"rubrics[{index}]", _rubric_mistakes(rubric, suite))
     yield from _under("checks", _repeats(check.name for check in suite.checks if check.name))
@@ -46,6 +47,14 @@ def suite_mistakes(suite: Suite) -> Mistakes:
         if name and name not in suite.models:
             yield key, f"{name!r} is not under models. {suggestion(name, suite.models)}"
     yield from _reviewers_mistakes(suite)
+
+
+def _checks_mistakes(suite: Suite) -> Mistakes:
+    if sum(str(check).count('key: "pattern"') for check in suite.checks) > MAX_SCHEMA_PATTERNS:
+        yield "checks", f"have more than {MAX_SCHEMA_PATTERNS} patterns in their schemas. Share some by $ref."
+        return
+    for index, check in enumerate(suite.checks):
+        yield from _under(f"checks[{index}]", check_mistakes(check))
 
 
 def gate_mistakes(suite: Suite) -> Mistakes:

@@ -25,7 +25,7 @@ def schema_in(struct: Struct) -> tuple[dict[str, Any], "type[Validator]"]:
     return schema, validator_for(schema if names_draft else {}, default=Draft202012Validator)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=32)  # one pattern can take megabytes
 def linear_pattern(pattern: str) -> Callable[[str], bool]:
     """Searches in linear time, which `re` does not. Raises ValueError for a pattern that cannot."""
     from pydantic_core import SchemaError, SchemaValidator, core_schema
@@ -49,6 +49,9 @@ def schema_mistakes(struct: Struct) -> Iterator[str]:
         return
     except ValueError:
         yield "JSON has no infinity or NaN. Remove that limit."
+        return
+    except (RecursionError, OverflowError):
+        yield "A pattern in this schema is too large to check. Simplify it."
         return
     for part, resolver in _parts(schema):
         try:

@@ -8,6 +8,7 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
+from jurybox.records.json_text import well_formed
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, FAILURE_CAUSE_UNAVAILABLE
 from jurybox_runtime.calls.access import Access
 from jurybox_runtime.calls.failures import CallError, StatusError, without_secrets
@@ -76,7 +77,11 @@ async def read_text(request: Request, reply: aiohttp.ClientResponse) -> str:
     body = b"".join([chunk async for chunk in read_chunks(request, reply, MAX_REPLY_BYTES)])
     # JSON is UTF-8 whatever its header says.
     encoding = reply.get_encoding() if reply.charset and "json" not in reply.content_type else "utf-8-sig"
-    return without_secrets(body.decode(encoding, "replace"), request.secrets)
+    try:
+        text = body.decode(encoding, "replace")
+    except (LookupError, UnicodeError):  # Python also has codecs such as "hex" and "idna"
+        text = body.decode("utf-8-sig", "replace")
+    return without_secrets(well_formed(text), request.secrets)
 
 
 async def read_chunks(request: Request, reply: aiohttp.ClientResponse, limit: int) -> AsyncIterator[bytes]:

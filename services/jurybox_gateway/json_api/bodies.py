@@ -32,7 +32,7 @@ async def parts(request: Request, kind: Any) -> AsyncIterator[Any]:
             try:
                 yield await _read(kind, line)
             except InputError as error:
-                raise InputError(
+                raise type(error)(
                     f"Line {number}: {error}", reason=error.reason, violations=error.violations
                 ) from None
 

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from jurybox.errors import InputError, JuryboxError, refuse_fields
 from jurybox.statuses import codes_of, status_of
+from jurybox_gateway.conventions.sizes import check_json
 
 # Three levels of protobuf hold one of JSON, and protobuf reads no more than a hundred.
 MAX_DEPTH = 30
@@ -17,6 +18,7 @@ _UNKNOWN = re.compile(r'has no field named "(.*)" at', re.DOTALL)
 
 
 def read_message(kind: Any, text: bytes) -> Any:
+    check_json(text)
     try:
         value = orjson.loads(text.strip() or b"{}")
     except orjson.JSONDecodeError as error:

@@ -2,17 +2,16 @@
 
 import posixpath
 import zipfile
-import zlib
 from io import BytesIO
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from jurybox import archives
 from jurybox.knowledge.limits import MAX_PART_BYTES, MAX_TAGS, TOO_DEEP, UnreadableError, refuse_above
 
 DAMAGED = "it is damaged, or is not a Word file. Open it in Word and save it again as .docx."
-# RuntimeError is how zipfile reports a password or an unknown compression.
-_ARCHIVE_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
+_ARCHIVE_ERRORS = (KeyError, *archives.DAMAGE)
 
 
 class Package:

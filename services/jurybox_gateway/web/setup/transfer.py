@@ -1,5 +1,6 @@
 """A suite as YAML and as a zip: editing, downloading and uploading it."""
 
+import asyncio
 from pathlib import PurePath
 
 from fastapi import APIRouter, Response
@@ -29,9 +30,9 @@ async def upload_suite(visit: AsEditor) -> Response:
         file = form.files("file")[0]
         name = file.filename or SUITE
         if PurePath(name).suffix.lower() == ".zip":
-            kept = await import_archive(visit.api, file.file)
+            kept = await import_archive(visit.api, name, file.file)
         else:
-            suite = suite_from_yaml(await file.read(MAX_SUITE_BYTES + 1), name)
+            suite = await asyncio.to_thread(suite_from_yaml, await file.read(MAX_SUITE_BYTES + 1), name)
             kept = (await visit.api.save_suite(SaveSuiteRequest(suite=suite))).kept
     except InputError as error:
         form.refuse(error)

@@ -1,46 +1,40 @@
 """Keeping the suite in a zip that was downloaded from Jurybox. No name in the zip ever becomes a path."""
 
 import asyncio
-import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from jurybox.api import Api, golden_upload
+from jurybox.archives import check_whole
+from jurybox.confinement import confined
 from jurybox.errors import InputError
 from jurybox.golden_files import read_cases
 from jurybox.records import read_records
-from jurybox.records.limits import MAX_UNPACKED_BYTES
 from jurybox.suite.yaml_text import MAX_SUITE_BYTES, suite_from_yaml
 from jurybox_gateway.suites.archive import DOCUMENTS, SUITE
 from jurybox_gateway.web.setup.uploads import copied_to, document_from, files_upload
 from jurybox_proto import suites_pb2 as api
 
-# A password raises the first of these, and an unknown compression the second.
-_UNREADABLE = (RuntimeError, NotImplementedError, BadZipFile, zlib.error, EOFError)
+
+async def import_archive(calls: Api, name: str, file: IO[bytes]) -> api.KeptSuite:
+    with TemporaryDirectory() as own, TemporaryDirectory() as folder:
+        path = await asyncio.to_thread(copied_to, own, name, file)
+        await asyncio.to_thread(confined, check_whole, path.name, path)
+        with ZipFile(path) as archive:
+            return await _import(calls, archive, folder)
 
 
-async def import_archive(calls: Api, file: IO[bytes]) -> api.KeptSuite:
-    try:
-        with ZipFile(file) as archive:
-            return await _import(calls, archive)
-    except _UNREADABLE:
-        raise InputError("The zip is damaged or locked. Download it again.") from None
-
-
-async def _import(calls: Api, archive: ZipFile) -> api.KeptSuite:
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise InputError(f"The zip unpacks to more than {MAX_UNPACKED_BYTES:,} bytes.")
+async def _import(calls: Api, archive: ZipFile, folder: str) -> api.KeptSuite:
     if SUITE not in archive.namelist():
         raise InputError(f"The zip has no {SUITE} at its top. Upload one that was downloaded from Jurybox.")
     with archive.open(SUITE) as text:
-        suite = suite_from_yaml(text.read(MAX_SUITE_BYTES + 1), SUITE)
+        suite = await asyncio.to_thread(suite_from_yaml, text.read(MAX_SUITE_BYTES + 1), SUITE)
     kept = (await calls.save_suite(api.SaveSuiteRequest(suite=suite))).kept
     try:
-        with TemporaryDirectory() as folder:
-            await _import_files(calls, archive, kept, folder)
-    except (InputError, *_UNREADABLE):
+        await _import_files(calls, archive, kept, folder)
+    except InputError:
         await calls.delete_suite(api.DeleteSuiteRequest(id=kept.id, etag=kept.etag))
         raise
     return kept
