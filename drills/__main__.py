@@ -19,12 +19,13 @@ def main() -> int:
     )
     parser.add_argument("--cases", type=int, default=5000, help="In each run. 5000 by default.")
     parser.add_argument("--seed", type=int, default=1, help="Picks the moment of each fault.")
+    parser.add_argument("--lease", type=float, default=4, help="JURYBOX_LEASE_SECONDS. 4 by default.")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(DRILLS):
         parser.error(f"There is no drill {min(unknown)!r}. Use any of: {', '.join(DRILLS)}")
     folder, failed = Path(tempfile.mkdtemp(prefix="jurybox-drills-")), False
     print("| drill | calls repeated | at most | labels kept | extra time | |\n|---|---|---|---|---|---|")
-    with closing(Runner(folder, arguments.cases, arguments.seed)) as runner:
+    with closing(Runner(folder, arguments.cases, arguments.seed, arguments.lease)) as runner:
         for name in (name for name in DRILLS if name in (arguments.names or DRILLS)):
             try:
                 result = runner.run(name)

@@ -12,8 +12,9 @@ from pathlib import Path
 from drills.checks import Findings, require
 from drills.commands import Command
 from drills.deployments import Embedded, Hosted
+from drills.scene import MAIN
 from drills.stand_in import JUDGES, TARGET
-from drills.trial import MAIN, D, Trial
+from drills.trial import D, Trial
 from jurybox.errors import NotFoundError
 from jurybox.sync_client import SyncClient
 from jurybox_gateway.exports.reports import REPORT_FILES

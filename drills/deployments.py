@@ -10,6 +10,7 @@ from typing import Any
 import psycopg
 
 from drills.commands import Command
+from drills.scene import Scene
 from drills.suites import KEY
 from jurybox.api import label_parts
 from jurybox.errors import JuryboxError
@@ -19,7 +20,6 @@ from jurybox_proto.projects_pb2 import CreateProjectRequest
 from tests.support.servers import TOKEN, Installation, Nats, Postgres, free_port
 
 SERVICES = ("gateway", "generator", "collector", "annotation", "judge-runner", "judge-runner", "aggregator")
-LEASE_SECONDS = 4
 
 
 class Deployment(ABC):
@@ -27,7 +27,7 @@ class Deployment(ABC):
 
     settings: dict[str, str]
 
-    def __init__(self, stack: ExitStack, folder: Path, models_url: str) -> None:
+    def __init__(self, stack: ExitStack, folder: Path, scene: Scene) -> None:
         self.folder = folder
 
     @abstractmethod
@@ -39,8 +39,8 @@ class Deployment(ABC):
 
 
 class Embedded(Deployment):
-    def __init__(self, stack: ExitStack, folder: Path, models_url: str) -> None:
-        super().__init__(stack, folder, models_url)
+    def __init__(self, stack: ExitStack, folder: Path, scene: Scene) -> None:
+        super().__init__(stack, folder, scene)
         self.settings = {"JURYBOX_HOME": str(folder / "home"), KEY: "command"}
 
     @property
@@ -57,8 +57,8 @@ class Embedded(Deployment):
 class Hosted(Deployment):
     """A process for each service, and a second judge-runner."""
 
-    def __init__(self, stack: ExitStack, folder: Path, models_url: str) -> None:
-        super().__init__(stack, folder, models_url)
+    def __init__(self, stack: ExitStack, folder: Path, scene: Scene) -> None:
+        super().__init__(stack, folder, scene)
         self.postgres = stack.enter_context(closing(Postgres()))
         self.nodes = [stack.enter_context(closing(node)) for node in self._start_nats()]
         self.installation = Installation(
@@ -68,9 +68,9 @@ class Hosted(Deployment):
             JURYBOX_NATS_REPLICAS=str(len(self.nodes)),
             JURYBOX_GRPC_PORT=str(free_port()),
             JURYBOX_METRICS_PORT="0",
-            JURYBOX_LEASE_SECONDS=str(LEASE_SECONDS),
+            JURYBOX_LEASE_SECONDS=str(scene.lease_seconds),
             JURYBOX_ALLOWED_HOSTS="127.0.0.1",
-            JURYBOX_CREDENTIALS=json.dumps({KEY: {"env": "PROCESS_NUMBER", "url": models_url}}),
+            JURYBOX_CREDENTIALS=json.dumps({KEY: {"env": "PROCESS_NUMBER", "url": scene.stand_in.url}}),
         )
         stack.callback(self.installation.close)
         self.services: dict[subprocess.Popen[bytes], str] = {}

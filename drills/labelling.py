@@ -33,7 +33,8 @@ class Labeller:
 
     def require_stored(self, settings: dict[str, str], suite: Path, reviewers: list[str]) -> None:
         require(reviewers, "No label was acknowledged.")
-        Command(settings, "export", "labels", suite, exported := self._folder / "labels.jsonl").expect()
+        (exported := self._folder / "labels.jsonl").unlink(missing_ok=True)
+        Command(settings, "export", "labels", suite, exported).expect()
         stored = {reviewer for record in read_records(exported) for reviewer in record.human}
         lost = set(reviewers) - stored
         require(not lost, f"Acknowledged labels were lost: {sorted(lost)}")

@@ -8,15 +8,12 @@ from collections.abc import Callable
 import nats
 
 from drills.checks import require
-from drills.deployments import LEASE_SECONDS, Clustered, Hosted
+from drills.deployments import Clustered, Hosted
 from drills.stand_in import JUDGES, TARGET
 from drills.suites import CONCURRENCY
 from drills.trial import Trial
 from jurybox_runtime.bus.jetstream import STREAM
 from tests.support.servers import Postgres
-
-# Long enough for every lease to lapse, and for a call to use up its tries.
-DOWN_SECONDS = LEASE_SECONDS + 2
 
 
 def restart_nats(trial: Trial[Hosted]) -> None:
@@ -71,17 +68,18 @@ def long_outage(trial: Trial[Hosted]) -> None:
 
 def _shut_down_postgres(trial: Trial[Hosted], way: signal.Signals) -> None:
     postgres = trial.deployment.postgres
-    trial.allowed = CONCURRENCY * (1 + 2 * len(JUDGES))
+    # No call may be repeated. But a commit whose answer was lost is made again, and its cost counts twice.
+    trial.cost_margin = CONCURRENCY * (1 + 2 * len(JUDGES))
     _outage(trial, lambda: postgres.shut_down(way), postgres.start)
 
 
 def _outage(trial: Trial[Hosted], begin: Callable[[], None], end: Callable[[], None]) -> None:
-    """The reply that was held back arrives during the outage."""
+    """It outlasts every lease, and a call's tries. The reply that was held back arrives in it."""
     moment = trial.moment(TARGET, *JUDGES)
     with trial.running():
         with moment:
             begin()
-        time.sleep(DOWN_SECONDS)
+        time.sleep(trial.scene.lease_seconds + 2)
         end()
 
 

@@ -8,9 +8,10 @@ from subprocess import Popen, TimeoutExpired
 
 from drills.checks import require, wait_for
 from drills.deployments import Hosted
+from drills.scene import SIDE
 from drills.stand_in import JUDGES, TARGET, WRITER
 from drills.suites import CONCURRENCY
-from drills.trial import SIDE, Trial
+from drills.trial import Trial
 
 
 def kill_collector(trial: Trial[Hosted]) -> None:

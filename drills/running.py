@@ -10,9 +10,10 @@ from drills.catalogue import DRILLS
 from drills.checks import Findings
 from drills.commands import Command
 from drills.deployments import Deployment
+from drills.scene import MAIN, SIDE, Scene
 from drills.stand_in import StandIn
 from drills.suites import write_suite
-from drills.trial import MAIN, SIDE, Baseline, Scene, Trial
+from drills.trial import Baseline, Trial
 
 SIDE_CASES = 10
 
@@ -27,12 +28,12 @@ class Result:
 
 
 class Runner:
-    def __init__(self, folder: Path, cases: int, seed: int) -> None:
+    def __init__(self, folder: Path, cases: int, seed: int, lease_seconds: float) -> None:
         stand_in = StandIn()
         suite = write_suite(folder, MAIN, stand_in.url, cases)
-        self._scene = Scene(stand_in, cases, suite, write_suite(folder, SIDE, stand_in.url, SIDE_CASES))
+        side = write_suite(folder, SIDE, stand_in.url, SIDE_CASES)
+        self._scene = Scene(stand_in, cases, seed, lease_seconds, suite, side)
         self._folder = folder
-        self._seed = seed
         self._servers = ExitStack()
         self._in_use: tuple[Deployment, Baseline] | None = None
 
@@ -40,7 +41,7 @@ class Runner:
         kind, drill = DRILLS[name]
         try:
             deployment, baseline = self._prepared(kind)
-            with closing(Trial(name, self._scene, deployment, self._seed)) as trial:
+            with closing(Trial(name, self._scene, deployment)) as trial:
                 trial.baseline = baseline
                 drill(trial)
                 trial.check()
@@ -59,9 +60,9 @@ class Runner:
             self._tear_down()
             scene, folder = self._scene, self._folder / f"{kind.__name__.lower()}-{secrets.token_hex(2)}"
             folder.mkdir()
-            deployment = kind(self._servers, folder, scene.stand_in.url)
+            deployment = kind(self._servers, folder, scene)
             Command(deployment.settings, "run", scene.side, "--target", "current", "--out", folder).expect()
-            with closing(Trial("undisturbed", scene, deployment, self._seed)) as trial, trial.running():
+            with closing(Trial("undisturbed", scene, deployment)) as trial, trial.running():
                 pass
             self._in_use = deployment, Baseline(Findings.read(trial.out), Counter(trial.calls), trial.seconds)
         return self._in_use

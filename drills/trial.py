@@ -13,20 +13,10 @@ from drills.checks import Findings, require
 from drills.commands import Command
 from drills.deployments import Deployment
 from drills.labelling import Labeller
-from drills.stand_in import Calls, Moment, StandIn
+from drills.scene import MAIN, Scene
+from drills.stand_in import Calls, Moment
 
 D = TypeVar("D", bound=Deployment, covariant=True)
-MAIN, SIDE = "main", "side"
-
-
-@dataclass(frozen=True)
-class Scene:
-    """What all drills share. Labels are sent to a run of the small suite, `side`."""
-
-    stand_in: StandIn
-    cases: int
-    suite: Path
-    side: Path
 
 
 @dataclass(frozen=True)
@@ -43,16 +33,16 @@ class Trial(Generic[D]):
     command: Command
     labeller: Labeller
 
-    def __init__(self, name: str, scene: Scene, deployment: D, seed: int) -> None:
+    def __init__(self, name: str, scene: Scene, deployment: D) -> None:
         self.name = name
         self.scene = scene
         self.deployment = deployment
-        self.random = random.Random(f"{seed} {name}")
+        self.random = random.Random(f"{scene.seed} {name}")
         self.stack = ExitStack()
         self.folder = deployment.folder / name
         self.out = self.folder / "out"
         # What the fault may cost, and what it did.
-        self.allowed = self.repeated = 0
+        self.allowed = self.repeated = self.cost_margin = 0
         self.seconds = 0.0
         self.note = ""
         self.folder.mkdir()
@@ -106,7 +96,10 @@ class Trial(Generic[D]):
         self.count_repeats(Counter(self.calls), baseline.calls)
         require(self.repeated <= self.allowed, f"{self.repeated} calls were repeated, past {self.allowed}.")
         miscounted = findings.counted_calls - baseline.findings.counted_calls
-        require(abs(miscounted) <= self.allowed, f"The report's cost is out by {miscounted} calls.")
+        require(
+            0 <= miscounted <= self.repeated + self.cost_margin,
+            f"The report's cost is out by {miscounted} calls.",
+        )
         self.labeller.require_stored(self.deployment.settings, self.scene.side, self.labeller.acknowledged)
 
     def close(self) -> None:

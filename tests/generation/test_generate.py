@@ -134,7 +134,7 @@ def test_after_kill_9_generation_resumes_and_repeats_only_the_calls_in_flight(au
     assert "150 cases in version 1" in author.golden("cases", "list").output
 
 
-@pytest.mark.parametrize("status", [401, 503])
+@pytest.mark.parametrize("status", [401, 500])
 def test_a_providers_fault_pauses_generation_and_loses_nothing(author, stand_in, status):
     stand_in.models["writer"] = lambda call: writer(call) if len(stand_in.calls) <= 2 else error(status)
     assert author.generate(10).status == 3

@@ -72,7 +72,7 @@ def test_an_unscored_probe_is_not_a_pass(team, stand_in):
 
 def test_an_outage_during_the_probes_pauses_the_run(team, stand_in):
     team.rubric["judges"] = ["a"]
-    stand_in.models["a"] = swayed_by(instructs, lambda: error(503, headers={"Retry-After": "0"}))
+    stand_in.models["a"] = swayed_by(instructs, lambda: error(500, headers={"Retry-After": "0"}))
     assert team.run().report["state"] == "paused"
     del stand_in.models["a"]
     assert (team.run().status, len(stand_in.calls_to("bot"))) == (0, 20)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from jurybox_runtime.calls.failures import CallError, NoConnectionError, StatusError
 from jurybox_runtime.calls.limits import Hold, LearntPace, Pace
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.telemetry.calls import Peer
@@ -27,6 +28,18 @@ class Lane:
     long_hold: Hold
     failures: int = 0
     failing_since: float = 0
+    has_served: bool = False
+
+    @property
+    def has_gone_down(self) -> bool:
+        return self.has_served and self.failures >= OUTAGE_CALLS
+
+    def waits_out(self, error: CallError, first_failed: float) -> bool:
+        """Whether a call should keep its tries. Otherwise a short outage would leave a run with gaps."""
+        is_down = (isinstance(error, StatusError) and error.is_outage) or (
+            isinstance(error, NoConnectionError) and self.has_served
+        )
+        return self.has_gone_down or (is_down and time.monotonic() - first_failed < OUTAGE_SECONDS)
 
     def note_failure(self, *, first_try: bool) -> bool:
         """Whether the endpoint is down. Retries don't count: they bunch up at the end of any run."""

@@ -42,12 +42,18 @@ class CallError(Exception):
         self.failure = Failure(cause=cause, message=message, raw_reply=raw_reply[:RAW_REPLY_CHARACTERS])
 
 
+class NoConnectionError(CallError):
+    """The endpoint is down, or its address is wrong."""
+
+
 class StatusError(CallError):
     """The endpoint answered with something other than success."""
 
     def __init__(self, status: int, headers: Mapping[str, str], body: str) -> None:
         body = body[:EXPLAINING_CHARACTERS]
         self.status = status
+        # The endpoint as a whole is down, whatever the request.
+        self.is_outage = status in (502, 503, 529)
         self.retry_after = retry_after(headers, body if status == 429 else "")
         self.detail, self.parameter = _explanation(body)
         spent_for_today = status == 429 and bool(_DAILY_QUOTA.search(body))

@@ -11,7 +11,7 @@ from yarl import URL
 from jurybox.records.json_text import well_formed
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, FAILURE_CAUSE_UNAVAILABLE
 from jurybox_runtime.calls.access import Access
-from jurybox_runtime.calls.failures import CallError, StatusError, without_secrets
+from jurybox_runtime.calls.failures import CallError, NoConnectionError, StatusError, without_secrets
 
 # Once unpacked. Every call in flight may hold this much, and its JSON takes many times more to read.
 MAX_REPLY_BYTES = 8_000_000
@@ -101,7 +101,7 @@ def _unavailable(request: Request, error: Exception) -> CallError:
     if isinstance(error, TimeoutError):
         message = f"{place} gave no whole reply in {request.timeout_seconds:g} s (timeout_seconds)."
     elif isinstance(error, aiohttp.ClientConnectorError):
-        message = f"Cannot connect to {place}: {error.os_error}"
+        return NoConnectionError(FAILURE_CAUSE_UNAVAILABLE, f"Cannot connect to {place}: {error.os_error}")
     else:
         # aiohttp's own text can quote the URL, and so a secret in it.
         message = f"The reply from {place} was cut short or malformed ({type(error).__name__})."

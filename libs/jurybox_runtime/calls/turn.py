@@ -49,6 +49,7 @@ class Turn:
         endpoint = self._endpoint
         backoffs, rate_limits = iter(BACKOFF_SECONDS), iter(RATE_LIMIT_SECONDS)
         successes, first_try, watch = endpoint.successes, True, self._job.calls
+        first_failed = 0.0
         while True:
             await self._wait_for_limits()
             endpoint.learnt_pace.note_sent(sent := time.time())
@@ -57,15 +58,18 @@ class Turn:
             except InputError as error:
                 self._job.pause(str(error))
             except CallError as error:
+                first_failed = first_failed or time.monotonic()
                 if endpoint.successes > successes:  # it is serving others, so it is only busy
                     rate_limits, successes = iter(RATE_LIMIT_SECONDS), endpoint.successes
+                elif not first_try and self._lane.waits_out(error, first_failed):
+                    backoffs = iter(BACKOFF_SECONDS[1:])
                 limited = isinstance(error, StatusError) and error.rate_limited
                 self._stop_if_hopeless(error, first_try=first_try and not limited)
                 await self._back_off(error, next(rate_limits if limited else backoffs, None), limited, sent)
                 first_try = False
             else:
                 endpoint.successes += 1
-                self._lane.failures = 0
+                self._lane.failures, self._lane.has_served = 0, True
                 return result
 
     def _stop_if_hopeless(self, error: CallError, *, first_try: bool) -> None:
@@ -90,7 +94,9 @@ class Turn:
             await (self._lane.long_hold if held > LONGEST_WAIT_SECONDS else self._endpoint.hold).extend(held)
         if seconds is None:
             raise error
-        if not held:
+        if not held and self._lane.has_gone_down:  # with its slot, so that few calls trouble the endpoint
+            await self._job.sleep(seconds)
+        elif not held:
             self._give_up_slot()
             await self._job.sleep(seconds * random.uniform(0.5, 1))
             await self._take_slot()
