@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PEERS := benchmarks/peers
+# As pip does for a wheel. Where Python may not cache bytecode, every command would compile these anew.
+COMPILE := $(BIN)/python -m compileall -q libs services
 RELEASED_API := proto/released.binpb
 
-.PHONY: install demo test test-llm lint proto api-baseline pins bench
+.PHONY: install demo test test-llm lint proto api-baseline pins bench drills fuzz
 
 install: .venv/installed
 
@@ -10,6 +13,7 @@ install: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Jurybox needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
@@ -29,16 +33,21 @@ test: .venv/installed-dev
 test-llm: .venv/installed-dev
 	$(BIN)/pytest -m llm --capture=no tests/llm
 
-bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks.cost_per_call
-	$(BIN)/python -m benchmarks.hosted
-	$(BIN)/python -m benchmarks.knowledge
-	$(BIN)/python -m benchmarks.importing
-	$(BIN)/python -m benchmarks.score
-	$(BIN)/python -m benchmarks.pages
-	$(BIN)/python -m benchmarks.labelling
+$(PEERS)/.venv/installed: $(PEERS)/requirements.txt | .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(PEERS)/.venv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(PEERS)/.venv --requirement $<
+	@touch $@
+
+bench: .venv/installed-dev $(PEERS)/.venv/installed
+	$(COMPILE)
+	$(BIN)/python -m benchmarks.targets
+	$(BIN)/python -m benchmarks.features
+	$(BIN)/python -m benchmarks.retrieval
 	$(BIN)/python -m benchmarks.fairness
 	$(BIN)/python -m benchmarks.traced
+
+drills: .venv/installed-dev
+	$(BIN)/python -m drills
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -60,5 +69,6 @@ api-baseline: .venv/installed-dev
 pins: .venv/installed-dev
 	$(BIN)/uv pip compile $(PINNING) pyproject.toml --output-file requirements.txt
 	$(BIN)/uv pip compile $(PINNING) --group dev --constraints requirements.txt --output-file requirements-dev.txt
+	$(BIN)/uv pip compile $(PINNING) $(PEERS)/requirements.in --output-file $(PEERS)/requirements.txt
 
 PINNING := --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make pins"

@@ -17,7 +17,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 
-from benchmarks.cost_per_call import stand_in
+from benchmarks.stand_in import stand_in
 from jurybox.phrases import word_for
 from jurybox.sync_client import SyncClient
 from jurybox_proto import service_pb2 as api

@@ -5,7 +5,6 @@ Usage: python -m benchmarks.traced [CASES]
 
 import re
 import sys
-import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack, closing
@@ -13,11 +12,13 @@ from pathlib import Path
 
 import psycopg
 
-from benchmarks.cost_per_call import calls_so_far, stand_in, write_suite
-from benchmarks.hosted import SERVICES, cpu_seconds
 from benchmarks.measuring import measure
+from benchmarks.stand_in import counts_at, stand_in
+from benchmarks.targets.tools import hosted, services
+from benchmarks.targets.workload import RUN, workload
 from tests.observability.observers import Receiver, get, operations_urls, unconnected
-from tests.support.servers import Installation, Nats, Postgres
+
+JUDGE_RUNNERS = 2
 
 
 def peak_mb(pid: int) -> int:
@@ -25,31 +26,27 @@ def peak_mb(pid: int) -> int:
 
 
 def main(cases: int = 100_000) -> None:
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        url, receiver = stack.enter_context(stand_in()), stack.enter_context(closing(Receiver()))
-        postgres = stack.enter_context(closing(Postgres()))
-        settings = receiver.settings | {
-            "JURYBOX_NATS_URL": stack.enter_context(closing(Nats(folder / "nats"))).url,
-            "JURYBOX_DATABASE_URL": postgres.new_database(),
-            "JURYBOX_ALLOWED_HOSTS": "127.0.0.1",
-        }
-        with closing(Installation(folder, **settings)) as installation:
-            installation.serve(*SERVICES)
-            write_suite(folder, url, cases)
-            before = cpu_seconds(installation)
-            measured = measure(folder, "run", "suite.yaml", "--out", "out", **installation.client_settings)
-            calls, spent = calls_so_far(url), cpu_seconds(installation) - before
+    with (
+        stand_in() as url,
+        closing(Receiver()) as receiver,
+        workload(url, cases) as folder,
+        ExitStack() as stack,
+    ):
+        site = stack.enter_context(hosted(folder, JUDGE_RUNNERS, **receiver.settings))
+        with closing(site.installation) as installation:
+            before = site.cpu_seconds()[0]
+            measured = measure(folder, *RUN, **installation.client_settings)
+            calls, spent = counts_at(url).calls, site.cpu_seconds()[0] - before
             print(f"{cases:,} cases and {calls:,} calls in {measured.seconds:.0f} s")
             print(f"CPU of the services per call: {1000 * spent / calls:.2f} ms")
-            for service, process in zip(SERVICES, installation.processes, strict=True):
+            for service, process in zip(services(JUDGE_RUNNERS), installation.processes, strict=True):
                 print(f"{service}: {peak_mb(process.pid)} MB at the peak")
             for scrape in "first", "next":
                 time.sleep(3)
                 start = time.perf_counter()
                 get(f"{operations_urls(installation.log)[-1]}/metrics")
                 print(f"The aggregator's {scrape} scrape: {1000 * (time.perf_counter() - start):.0f} ms")
-        with psycopg.connect(settings["JURYBOX_DATABASE_URL"]) as connection:
+        with psycopg.connect(installation.settings["JURYBOX_DATABASE_URL"]) as connection:
             (size,) = connection.execute("SELECT pg_database_size(current_database())").fetchall()[0]
         trace = receiver.trace_of(*receiver.named("SubmitRun"))
         print(f"The database: {size / 1e6:.0f} MB")

@@ -429,10 +429,14 @@ class Plan(_message.Message):
     ITEMS_TO_CALIBRATE_FIELD_NUMBER: _builtins.int
     STOPPED_SLOTS_FIELD_NUMBER: _builtins.int
     PROBES_FIELD_NUMBER: _builtins.int
+    EARLY_FIELD_NUMBER: _builtins.int
+    SCORED_FIELD_NUMBER: _builtins.int
     retests: _builtins.int
     """How often the judges were tested again because a provider changed its model."""
     items_to_calibrate: _builtins.int
     """How many items every candidate judge is asked about."""
+    early: _builtins.bool
+    """Whether responses are still being collected, so that only labels from outside the run test the judges."""
     @_builtins.property
     def epochs(self) -> _containers.MessageMap[_builtins.str, Global___Epoch]:
         """The epoch of each judge's model, by a hash of its endpoint and name."""
@@ -453,6 +457,10 @@ class Plan(_message.Message):
     def probes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Probe]:
         """What to try on the judges that agree with the labels, before they are seated."""
 
+    @_builtins.property
+    def scored(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seating]:
+        """The seatings that have scored every case already, in the early pass."""
+
     def __init__(
         self,
         *,
@@ -463,10 +471,12 @@ class Plan(_message.Message):
         items_to_calibrate: _builtins.int = ...,
         stopped_slots: _abc.Iterable[_builtins.int] | None = ...,
         probes: _abc.Iterable[Global___Probe] | None = ...,
+        early: _builtins.bool = ...,
+        scored: _abc.Iterable[Global___Seating] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "epochs", b"epochs", "items_to_calibrate", b"items_to_calibrate", "probes", b"probes", "retests", b"retests", "seatings", b"seatings", "stopped_slots", b"stopped_slots"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed_models", b"changed_models", "early", b"early", "epochs", b"epochs", "items_to_calibrate", b"items_to_calibrate", "probes", b"probes", "retests", b"retests", "scored", b"scored", "seatings", b"seatings", "stopped_slots", b"stopped_slots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

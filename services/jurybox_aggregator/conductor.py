@@ -1,50 +1,23 @@
 """Steering a run through its stages, with only a window of its work on the bus at a time."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-from google.protobuf.empty_pb2 import Empty
 from sqlalchemy import Connection, func, select, update
 
-from jurybox_aggregator import epochs, shares
+from jurybox_aggregator import shares, stages
+from jurybox_aggregator.progress import Progress, read_progress, write_progress
 from jurybox_proto import run_pb2 as run_
-from jurybox_proto.bus_pb2 import Ending, Outcome, Plan, Span, Task
+from jurybox_proto.bus_pb2 import Ending, Span, Task
 from jurybox_runtime.store.rows import read_revision
-from jurybox_runtime.store.statements import (
-    RevisionKey,
-    RunKey,
-    columns_of,
-    insert_or_replace,
-    lock,
-    same_key,
-)
+from jurybox_runtime.store.statements import RevisionKey, RunKey, lock, same_key
 from jurybox_runtime.store.tables.aggregator import progress
 from jurybox_runtime.store.tables.gateway import revisions, runs
 from jurybox_runtime.work import ledger
 
-BATCH = 50
 _STOPPED_SHORT = (run_.RUN_STATE_PAUSED, run_.RUN_STATE_CANCELLED, run_.RUN_STATE_FAILED)
-_GENERATOR_STAGES = (run_.STAGE_PLANNING, run_.STAGE_WRITING, run_.STAGE_SIFTING)
-
-
-@dataclass
-class _Progress:
-    state: run_.RunState.ValueType = run_.RUN_STATE_RUNNING
-    reason: str = ""
-    stage: run_.Stage.ValueType = run_.STAGE_UNSPECIFIED
-    issued: int = 0
-    done: int = 0
-    total: int = 0
-    ending: Ending | None = None
-    plan: Plan = field(default_factory=Plan)
-
-    def enter(self, stage: run_.Stage.ValueType, total: int = 1) -> None:
-        self.stage, self.issued, self.done, self.total = stage, 0, 0, total
-
-    @property
-    def interrupted(self) -> bool:
-        return self.stage != run_.STAGE_REPORTING and bool(self.ending or self.plan.changed_models)
 
 
 def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> list[ledger.Notice]:
@@ -54,15 +27,15 @@ def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> l
     waiting, ending = False, None
     # A release's runs go one after another, so that the later find the earlier's votes in the cache.
     for key in members:
-        stored = _read(connection, key)
+        stored = read_progress(connection, key)
         state = stored or _begin(connection, key, row.cases)
-        working = state.state == run_.RUN_STATE_RUNNING and not waiting
+        working = state.running and not waiting
         if working:
             state.ending = state.ending or ending
             notices += _step(connection, key, state, row, lease)
         if working or stored is None:
-            _write(connection, key, state)
-        waiting |= state.state == run_.RUN_STATE_RUNNING
+            write_progress(connection, key, state)
+        waiting |= state.running
         if state.state in _STOPPED_SHORT:
             ending = ending or Ending(state=state.state, reason=state.reason)
     return notices
@@ -71,10 +44,10 @@ def advance(connection: Connection, run: RunKey, driver: str, lease: float) -> l
 def give_up(connection: Connection, run: RunKey, driver: str, reason: str) -> None:
     """For a run that cannot be steered. It does as little as it can, since anything more may fail too."""
     for key in _locked_whole(connection, run, driver)[1]:
-        if (_read(connection, key) or _Progress()).state == run_.RUN_STATE_RUNNING:
+        if (read_progress(connection, key) or Progress()).running:
             tasks = ledger.open_work(connection, key.of_run)
             ledger.remove(connection, key.project, [task.id for task in tasks])
-            _write(connection, key, _Progress(run_.RUN_STATE_FAILED, reason))
+            write_progress(connection, key, Progress(run_.RUN_STATE_FAILED, reason))
 
 
 def _locked_whole(connection: Connection, run: RunKey, driver: str) -> tuple[Any, list[RevisionKey]]:
@@ -88,37 +61,70 @@ def _locked_whole(connection: Connection, run: RunKey, driver: str) -> tuple[Any
 
 
 def _step(
-    connection: Connection, key: RevisionKey, state: _Progress, row: Any, lease: float
+    connection: Connection, key: RevisionKey, state: Progress, row: Any, lease: float
 ) -> list[ledger.Notice]:
-    run, driver = key.of_run, row.driver
+    run = key.of_run
     tasks = ledger.open_work(connection, run)
-    finished = [task for task in tasks if task.outcome is not None]
-    ledger.remove(connection, run.project, [task.id for task in finished])
-    for task in finished:
-        state.done += task.size
-        _absorb(connection, key, state, task.outcome or Outcome(), row.cases)
+    in_hand = [each.task for each in tasks if each.outcome is None]
+    _take_in(connection, key, state, tasks, row.cases)
     if row.cancelled and state.ending is None:
         state.ending = Ending(state=run_.RUN_STATE_CANCELLED, reason="The run was cancelled.")
-    in_hand = len(tasks) - len(finished)
     if state.interrupted:
         ledger.stop(connection, run)
-        in_hand = len(ledger.open_work(connection, run))
-    while (
-        state.state == run_.RUN_STATE_RUNNING
-        and not in_hand
-        and (state.interrupted or state.issued >= state.total)
+        in_hand = [each.task for each in ledger.open_work(connection, run)]
+    collecting = [task.collect.start for task in in_hand if task.HasField("collect")]
+    while state.running and (
+        not in_hand if state.interrupted else len(in_hand) == len(collecting) and state.stage_is_issued
     ):
-        _next_stage(connection, key, state)
-    notices: list[ledger.Notice] = []
-    going_on = state.state == run_.RUN_STATE_RUNNING and not state.interrupted
-    room = shares.room(connection, run, driver) if going_on and state.issued < state.total else 0
-    while state.issued < state.total and len(notices) < room:
-        span = Span(start=state.issued, end=min(state.issued + BATCH, state.total))
-        notices.append(ledger.add(connection, key, _task(state, span), span.end - span.start, driver, lease))
-        state.issued = span.end
-    if len(notices) < len(finished) and (waiting := shares.next_in_line(connection, run.project, driver)):
+        stages.next_stage(connection, key, state)
+    notices = []
+    if state.running and not state.interrupted:
+        issue = partial(_issue, connection, key, row.driver, lease)
+        collected_up_to = min(collecting, default=state.collect_issued)
+        ready = collected_up_to if state.plan.early and state.stage == run_.STAGE_SCORING else state.total
+        for notice, end in issue(state.issued, ready, partial(stages.task_for, state)):
+            notices.append(notice)
+            state.issued = end
+        for notice, end in issue(state.collect_issued, state.to_collect, lambda span: Task(collect=span)):
+            notices.append(notice)
+            state.collect_issued = end
+    freed_room = len(notices) < len(tasks) - len(in_hand)
+    if freed_room and (waiting := shares.next_in_line(connection, run.project, row.driver)):
         notices.append(ledger.advance_notice(waiting))
     return notices
+
+
+def _take_in(
+    connection: Connection, key: RevisionKey, state: Progress, tasks: list[ledger.OpenWork], cases: int
+) -> None:
+    ledger.remove(connection, key.project, [each.id for each in tasks if each.outcome is not None])
+    cut_short = state.interrupted
+    for each in tasks:
+        if each.outcome is not None:
+            if not each.task.HasField("collect"):
+                state.done += each.size
+            elif not cut_short:
+                state.collected += each.size
+            stages.absorb(connection, key, state, each.outcome, cases)
+
+
+def _issue(
+    connection: Connection,
+    key: RevisionKey,
+    driver: str,
+    lease: float,
+    start: int,
+    end: int,
+    task_for: Callable[[Span], Task],
+) -> Iterator[tuple[ledger.Notice, int]]:
+    """As many batches from `start` as there is room for, each with where it ends."""
+    if start >= end:
+        return
+    room = shares.room(connection, key.of_run, driver, ledger.topic_of(task_for(Span())))
+    for first in range(start, end, stages.BATCH)[:room]:
+        last = min(first + stages.BATCH, end)
+        task = task_for(Span(start=first, end=last))
+        yield ledger.add(connection, key, task, last - first, driver, lease), last
 
 
 def sweep(connection: Connection, driver: str, lease: float) -> list[ledger.Notice]:
@@ -137,97 +143,9 @@ def sweep(connection: Connection, driver: str, lease: float) -> list[ledger.Noti
     return notices + ledger.overdue(connection, driver, lease)
 
 
-def _begin(connection: Connection, key: RevisionKey, cases: int) -> _Progress:
+def _begin(connection: Connection, key: RevisionKey, cases: int) -> Progress:
     """A new revision takes over from any that is still running, and works out anew what is missing."""
     ledger.remove(connection, key.project, [task.id for task in ledger.open_work(connection, key.of_run)])
     earlier = update(progress).where(key.of_run.owns(progress), progress.c.state == run_.RUN_STATE_RUNNING)
     connection.execute(earlier.values(state=run_.RUN_STATE_CANCELLED, reason="A later revision took over."))
-    state, revision = _Progress(), read_revision(connection, key)
-    if revision.spec.HasField("order"):
-        # A tuning pins and screens its labels first, as a test of the judges does.
-        state.enter(run_.STAGE_SAMPLING if revision.spec.calibrate_only else run_.STAGE_PLANNING)
-    elif revision.spec.HasField("release"):
-        state.enter(run_.STAGE_REPORTING)
-    else:
-        state.enter(run_.STAGE_COLLECTING, cases if revision.collects else 0)
-    return state
-
-
-def _absorb(connection: Connection, key: RevisionKey, state: _Progress, outcome: Outcome, cases: int) -> None:
-    if state.stage == run_.STAGE_REPORTING or outcome.ending.state == run_.RUN_STATE_FINISHED:
-        state.state, state.reason = outcome.ending.state, outcome.ending.reason
-    elif outcome.HasField("ending"):
-        state.ending = state.ending or outcome.ending
-    elif outcome.changed_models:
-        state.plan.changed_models[:] = sorted({*state.plan.changed_models, *outcome.changed_models})
-    elif outcome.HasField("items_to_calibrate"):
-        revision = read_revision(connection, key)
-        state.plan = epochs.first_plan(connection, revision, outcome.items_to_calibrate)
-        screened = revision.spec.suite.checks and not revision.spec.audit
-        state.enter(run_.STAGE_SCREENING, outcome.items_to_calibrate if screened else 0)
-    elif outcome.stopped_slots:
-        state.plan.stopped_slots.extend(outcome.stopped_slots)
-    elif outcome.drafts_to_write:
-        state.enter(run_.STAGE_WRITING, outcome.drafts_to_write)
-    elif outcome.HasField("plan"):
-        state.plan = outcome.plan
-        if outcome.plan.probes:
-            state.enter(run_.STAGE_PROBING, len(outcome.plan.probes))
-        else:
-            state.enter(run_.STAGE_SCORING, cases if outcome.plan.seatings else 0)
-
-
-def _next_stage(connection: Connection, key: RevisionKey, state: _Progress) -> None:
-    """After a stage of batches. A stage of one task is ended by that task's outcome."""
-    planned = state.stage in _GENERATOR_STAGES
-    if planned or read_revision(connection, key).spec.HasField("order"):
-        if state.ending:  # the generator's runs have no report to write first
-            state.state, state.reason = state.ending.state, state.ending.reason
-        else:
-            state.enter(run_.STAGE_SIFTING if planned else run_.STAGE_PLANNING)
-    elif state.ending is None and state.plan.changed_models:
-        epochs.begin_anew(connection, key.project, state.plan)
-        state.enter(run_.STAGE_CALIBRATING, state.plan.items_to_calibrate)
-    elif state.ending is None and state.stage == run_.STAGE_SCREENING:
-        state.enter(run_.STAGE_CALIBRATING, state.plan.items_to_calibrate)
-    elif state.ending is None and state.stage != run_.STAGE_SCORING:
-        before_sample = state.stage in (run_.STAGE_COLLECTING, run_.STAGE_SAMPLING)
-        state.enter(run_.STAGE_SAMPLING if before_sample else run_.STAGE_GATING)
-    else:
-        state.enter(run_.STAGE_REPORTING)
-
-
-def _task(state: _Progress, span: Span) -> Task:
-    if state.stage == run_.STAGE_REPORTING:
-        return Task(report=state.ending or Ending(), plan=state.plan)
-    kinds: dict[int, dict[str, Any]] = {
-        run_.STAGE_COLLECTING: {"collect": span},
-        run_.STAGE_SAMPLING: {"sample": Empty()},
-        run_.STAGE_SCREENING: {"screen": span},
-        run_.STAGE_CALIBRATING: {"calibrate": span},
-        run_.STAGE_PROBING: {"probe_judges": span},
-        run_.STAGE_GATING: {"gate": Empty()},
-        run_.STAGE_SCORING: {"score": span},
-        run_.STAGE_PLANNING: {"prepare": Empty()},
-        run_.STAGE_WRITING: {"write": span},
-        run_.STAGE_SIFTING: {"sift": Empty()},
-    }
-    return Task(**kinds[state.stage], plan=state.plan)
-
-
-def _read(connection: Connection, key: RevisionKey) -> _Progress | None:
-    row = connection.execute(select(progress).where(key.owns(progress))).first()
-    if row is None:
-        return None
-    ending = None if row.ending is None else Ending.FromString(row.ending)
-    return _Progress(
-        row.state, row.reason, row.stage, row.issued, row.done, row.total, ending, Plan.FromString(row.plan)
-    )
-
-
-def _write(connection: Connection, key: RevisionKey, state: _Progress) -> None:
-    blobs = {
-        "ending": state.ending and state.ending.SerializeToString(),
-        "plan": state.plan.SerializeToString(),
-    }
-    connection.execute(insert_or_replace(connection, progress), columns_of(key) | vars(state) | blobs)
+    return stages.first_stage(read_revision(connection, key), cases)

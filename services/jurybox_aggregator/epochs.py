@@ -30,8 +30,8 @@ def model_keys(suite: Suite) -> dict[str, str]:
     }
 
 
-def first_plan(connection: Connection, revision: Revision, items_to_calibrate: int) -> Plan:
-    project, plan = revision.key.project, Plan(items_to_calibrate=items_to_calibrate)
+def add_current(connection: Connection, revision: Revision, plan: Plan) -> None:
+    project = revision.key.project
     lock(connection, project, "epochs")
     for model in sorted(set(model_keys(revision.spec.suite).values())):
         row = connection.execute(
@@ -43,7 +43,6 @@ def first_plan(connection: Connection, revision: Revision, items_to_calibrate: i
         )
         if row and not current:
             forget_replies(connection, project, before=time.time() - 2 * LIFETIME_SECONDS)
-    return plan
 
 
 def begin_anew(connection: Connection, project: str, plan: Plan) -> None:
@@ -51,9 +50,8 @@ def begin_anew(connection: Connection, project: str, plan: Plan) -> None:
         plan.epochs[model].CopyFrom(_begin(connection, project, model))
         plan.epochs[model].retested = True
     plan.retests += 1
-    plan.ClearField("changed_models")
-    plan.ClearField("seatings")
-    plan.ClearField("probes")
+    for name in ("changed_models", "seatings", "scored", "probes"):
+        plan.ClearField(name)
 
 
 def has_changed(epoch: Epoch, served: Collection[str]) -> bool:

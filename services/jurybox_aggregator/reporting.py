@@ -109,7 +109,7 @@ def _report(connection: Connection, revision: Revision, trials: Trials, census: 
             _judges_digest(suite),
             *sorted({card.version for rubric in report.rubrics for card in rubric.judges}),
         ),
-        labels=digest(*labels),
+        labels=digest(*sorted(labels)),
         settings=_settings_digest(suite),
     )
     if not report.calibrate_only:

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, func, select
 
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
+from jurybox_runtime.bus.base import Topic
 from jurybox_runtime.store.statements import RunKey, lock, same_key
 from jurybox_runtime.store.tables.aggregator import progress
 from jurybox_runtime.store.tables.gateway import runs
@@ -28,9 +29,12 @@ def room_for(run: str, open_tasks: dict[str, int], projects: int) -> int:
     return max(min(window - own, bulk - taken), int(own == 0 and taken < share))
 
 
-def room(connection: Connection, run: RunKey, driver: str) -> int:
+def room(connection: Connection, run: RunKey, driver: str, topic: Topic) -> int:
+    """Each topic has workers of its own, and so shares of its own."""
     lock(connection, run.project, "share")
-    counts = select(work.c.project, work.c.run, func.count()).where(work.c.driver == driver, work.c.run != "")
+    counts = select(work.c.project, work.c.run, func.count()).where(
+        work.c.driver == driver, work.c.topic == topic, work.c.run != ""
+    )
     rows = connection.execute(counts.group_by(work.c.project, work.c.run)).all()
     open_tasks = {other: count for project, other, count in rows if project == run.project}
     return room_for(run.run, open_tasks, len({run.project, *(row.project for row in rows)}))

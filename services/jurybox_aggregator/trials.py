@@ -224,8 +224,8 @@ class Trials:
                     self.of(vote.rubric, tested.locale).hear(tested, vote)
         query = select(*probes.c["slot", "rubric", "judge", "kind", "use", "label", "cause", "served_model"])
         for vote in connection.execute(query.where(key.owns(probes))):
-            trial = self.of(vote.rubric, self.marks[vote.slot, vote.rubric].locale)
-            trial.probed[vote.judge][vote.slot, vote.use, vote.kind] = vote
+            if tested := self.marks.get((vote.slot, vote.rubric)):
+                self.of(vote.rubric, tested.locale).probed[vote.judge][vote.slot, vote.use, vote.kind] = vote
 
     def of(self, rubric: str, locale: str) -> Trial:
         group = rubric, gate_locale(self._suite, locale)

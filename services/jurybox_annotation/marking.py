@@ -1,8 +1,10 @@
 """Pinning a revision's sample and labels, so that later labels cannot change its report."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, count
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, func, select
 
 from jurybox.suite.settled import gate_locale
 from jurybox_annotation.drawing import Drawn, skipped_items, steps_drawn, store_order
@@ -19,10 +21,15 @@ from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.rows import PAGE, outline_pages, read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, insert_missing
 from jurybox_runtime.store.tables.annotation import draws, marks
+from jurybox_runtime.store.tables.gateway import cases
+from jurybox_runtime.store.tables.judge_runner import votes
 
 
-def mark_revision(database: Database, key: RevisionKey) -> int:
-    """Returns how many items every candidate judge is to be asked about."""
+def mark_revision(database: Database, key: RevisionKey, *, early: bool) -> int:
+    """Returns how many items every candidate judge is to be asked about.
+
+    `early` is before the responses are in: no sample is drawn, and every labelled item is from outside.
+    """
     with database.writing() as connection:
         revision = read_revision(connection, key)
         spec = revision.spec
@@ -30,21 +37,22 @@ def mark_revision(database: Database, key: RevisionKey) -> int:
             follow_calibration_file(connection, revision)
         stored = {} if spec.audit else stored_labels(connection, key.project, spec.suite.name)
     with database.reading() as connection:
-        seed = _seed(connection, key.of_run)
+        seed, order = "" if early else _seed(connection, key.of_run), list[Drawn]()
         if spec.audit:
-            found, order = list(_recorded_marks(connection, key.of_run, spec)), list[Drawn]()
+            found = list(_recorded_marks(connection, key.of_run, spec))
         else:
-            found, order = _drawn_marks(connection, key.of_run, spec, seed, stored)
-    count = _number(found, spec)
+            found, order = _matched_marks(connection, key, spec, seed, stored)
+    numbered = _number(found, spec)
     with database.writing() as connection:
-        connection.execute(insert_missing(connection, draws), columns_of(key.of_run) | {"seed": seed})
+        if not early:
+            connection.execute(insert_missing(connection, draws), columns_of(key.of_run) | {"seed": seed})
+            store_order(connection, key.of_run, order)
         connection.execute(delete(marks).where(key.owns(marks)))
-        store_order(connection, key.of_run, order)
         owner = columns_of(key)
         execute_all(
             connection, insert_missing(connection, marks), ({**owner, **mark.values()} for mark in found)
         )
-    return count
+    return numbered
 
 
 def _seed(connection: Connection, run: RunKey) -> str:
@@ -60,19 +68,29 @@ def _seed(connection: Connection, run: RunKey) -> str:
     return responses.hex()
 
 
-def _drawn_marks(
-    connection: Connection, run: RunKey, spec: RunSpec, seed: str, stored: dict[str, dict[str, list[Label]]]
+def _matched_marks(
+    connection: Connection,
+    key: RevisionKey,
+    spec: RunSpec,
+    seed: str,
+    stored: dict[str, dict[str, list[Label]]],
 ) -> tuple[list[Mark], list[Drawn]]:
-    suite, steps = spec.suite, steps_drawn(connection, run)
+    """With no seed there are no responses yet, and only the cases' locales are known."""
+    run, suite = key.of_run, spec.suite
+    steps = steps_drawn(connection, run)
     matchings = [
         RubricMatching(suite, rubric, run.run, stored.get(rubric.name, {}), steps) for rubric in suite.rubrics
     ]
-    for page in outline_pages(connection, run):
-        for outline in page:
+    if seed:
+        for outline in chain.from_iterable(outline_pages(connection, run)):
             place = priority(seed, outline.position)
             for matching in matchings:
                 matching.add(outline, place)
-    slots: dict[str, int] = {}
+    else:
+        locales = connection.scalars(select(cases.c.locale).where(run.owns(cases)).distinct()).all()
+        for matching in matchings:
+            matching.expect(locales)
+    slots = _outside_slots(connection, key)
     kept, skipped = judges_by_item(connection, run.project, suite), skipped_items(connection, run)
     found = [
         mark
@@ -80,6 +98,14 @@ def _drawn_marks(
         for mark in matching.marks(slots, kept[rubric.name], skipped, spec)
     ]
     return found, [row for matching in matchings for row in matching.order()]
+
+
+def _outside_slots(connection: Connection, key: RevisionKey) -> dict[str, int]:
+    """A slot below zero for each item that is looked up. Votes are kept by slot, so none changes hands."""
+    given = connection.execute(select(marks.c.item, marks.c.slot).where(key.owns(marks), marks.c.slot < 0))
+    slots = {row.item: row.slot for row in given}
+    voted_on = connection.scalar(select(func.min(votes.c.slot)).where(key.owns(votes)))
+    return defaultdict(count(min(0, voted_on or 0, *slots.values()) - 1, -1).__next__, slots)
 
 
 def _recorded_marks(connection: Connection, run: RunKey, spec: RunSpec) -> Iterator[Mark]:
@@ -104,9 +130,9 @@ def _recorded_marks(connection: Connection, run: RunKey, spec: RunSpec) -> Itera
 def _number(found: list[Mark], spec: RunSpec) -> int:
     """Number what tests the judges and, where nothing does yet, the sample that soon will."""
     tested = {(mark.rubric, gate_locale(spec.suite, mark.locale)) for mark in found if mark.truth}
-    count = 0
+    numbered = 0
     for mark in sorted(found, key=lambda mark: (mark.slot, mark.rubric)):
         awaited = mark.sampled and (mark.rubric, gate_locale(spec.suite, mark.locale)) not in tested
         if mark.truth or awaited or mark.regression_for or spec.audit:
-            mark.number, count = count, count + 1
-    return count
+            mark.number, numbered = numbered, numbered + 1
+    return numbered

@@ -2,10 +2,10 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
-from jurybox.suite.settled import gate_locale
+from jurybox.suite.settled import PAIRWISE, gate_locale
 from jurybox_annotation.drawing import MOST_STEPS, Drawn, Group
 from jurybox_annotation.labels import Label
 from jurybox_annotation.looks import Skipped, number_looks
@@ -62,6 +62,11 @@ class RubricMatching:
             self._marks[outline.position] = mark
             self._matched.update(keys)
 
+    def expect(self, locales: Iterable[str]) -> None:
+        """In place of `add`, for a target that has yet to answer. It will give no pairs."""
+        if self._rubric.mode != PAIRWISE:
+            self._samples.update({gate_locale(self._suite, locale): [] for locale in locales})
+
     def order(self) -> Iterator[Drawn]:
         return (row for locale in self._samples for row in self._order(locale) if row.step <= MOST_STEPS)
 
@@ -73,7 +78,7 @@ class RubricMatching:
         Those in a locale that the run has no case in are left out, unless it only tests judges.
         """
         orders = {locale: self._order(locale) for locale in self._samples}
-        for order in orders.values():
+        for order in filter(None, orders.values()):
             self._mark_sample(order)
         found = [*self._marks.values(), *self._from_outside(slots, regressions, spec)]
         for item, mark in {mark.item: mark for mark in reversed(found) if mark.label}.items():
@@ -96,9 +101,7 @@ class RubricMatching:
             alone = item not in self._stored or item in self._matched
             labels = labels_for(item, self._stored) if alone else self._stored[item]
             if labels and (every_locale or gate_locale(self._suite, labels[-1].locale) in self._samples):
-                mark = self._marker.mark(
-                    slots.setdefault(item, -1 - len(slots)), item, labels[-1].locale, labels
-                )
+                mark = self._marker.mark(slots[item], item, labels[-1].locale, labels)
                 if alone:  # a regression item, whose labels test the judges elsewhere if they do at all
                     yield Mark(mark.slot, mark.rubric, item, mark.locale, label=mark.label)
                 elif mark.seen or mark.set_aside or item in regressions or tunes:

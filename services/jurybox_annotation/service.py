@@ -36,7 +36,9 @@ def annotation(runtime: Runtime) -> Service:
             job.outcome.kept.CopyFrom(await database.write(importing.keep, project, task.keep_labels))
         else:
             async with sampling:
-                job.outcome.items_to_calibrate = await asyncio.to_thread(mark_revision, database, job.key)
+                job.outcome.items_to_calibrate = await asyncio.to_thread(
+                    mark_revision, database, job.key, early=task.plan.early
+                )
 
     return Worker(runtime, Topic.ANNOTATE, do, TASKS_AT_ONCE)
 

@@ -16,9 +16,11 @@ from jurybox_proto.run_pb2 import (
     RUN_STATE_FINISHED,
     RUN_STATE_PAUSED,
     RUN_STATE_RUNNING,
+    STAGE_COLLECTING,
     Run,
 )
 from jurybox_proto.service_pb2 import ListRunsRequest, ListRunsResponse
+from jurybox_runtime.bus.base import Topic
 from jurybox_runtime.runtime import SERVER
 from jurybox_runtime.store.statements import RevisionKey, same_key
 from jurybox_runtime.store.tables.aggregator import progress
@@ -34,7 +36,9 @@ _FINISHED = select(_EARLIER.c.revision).where(
     _EARLIER.c.project == runs.c.project, _EARLIER.c.run == runs.c.run, _EARLIER.c.state == RUN_STATE_FINISHED
 )
 RUNS = select(
-    runs, *progress.c["state", "reason", "stage", "done", "total"], _FINISHED.exists().label("has_finished")
+    runs,
+    *progress.c["state", "reason", "stage", "done", "total", "collected", "to_collect"],
+    _FINISHED.exists().label("has_finished"),
 ).select_from(runs.outerjoin(progress, same_key(progress, runs)))
 
 
@@ -92,7 +96,8 @@ def _live(connection: Connection, driver: str, row: Any) -> Run:
         if run.children:
             part = _message(row)
             run.role, run.stage, run.done, run.total = part.role, part.stage, part.done, part.total
-    tasks = select(func.sum(work.c.done), func.max(work.c.notice), func.max(work.c.due_time))
+    of_stage = (work.c.topic == Topic.COLLECT) == (run.stage == STAGE_COLLECTING)
+    tasks = select(func.sum(work.c.done).filter(of_stage), func.max(work.c.notice), func.max(work.c.due_time))
     done, notice, due_time = connection.execute(
         tasks.where(RevisionKey(row.project, row.run, row.revision).owns(work))
     ).one()
@@ -124,4 +129,6 @@ def _message(row: Any) -> Run:
     run.create_time.FromMicroseconds(int(row.create_time * 1e6))
     if row.state == RUN_STATE_RUNNING:
         run.stage, run.done, run.total = row.stage, row.done, row.total
+        if row.collected < row.to_collect:  # judges may be at work too, but they cannot finish first
+            run.stage, run.done, run.total = STAGE_COLLECTING, row.collected, row.to_collect
     return run

@@ -54,6 +54,8 @@ class Judging:
             await self._database.write(
                 queries.drop_votes_outside, self._key, [epoch.id for epoch in plan.epochs.values()]
             )
+        if span.start == 0:
+            await self._database.write(queries.drop_votes_on_unmarked, self._key)
         numbers, stopped = range(span.start, span.end), set(plan.stopped_slots)
         outside = await outside_items(self._database, self._key, self._spec.knowledge, numbers)
         items = await self._database.read(

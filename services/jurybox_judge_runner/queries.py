@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, select, tuple_
 
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
@@ -79,3 +79,11 @@ def add_previews(connection: Connection, rows: list[Values]) -> None:
 def drop_votes_outside(connection: Connection, key: RevisionKey, epochs: list[str]) -> None:
     for table in votes, probes:
         connection.execute(delete(table).where(key.owns(table), table.c.epoch.not_in(["", *epochs])))
+
+
+def drop_votes_on_unmarked(connection: Connection, key: RevisionKey) -> None:
+    """A labelled item that the early pass took to be from outside may have turned up among the responses."""
+    outside = select(marks.c.slot, marks.c.rubric).where(key.owns(marks), marks.c.slot < 0)
+    for table in votes, probes:
+        unmarked = tuple_(table.c.slot, table.c.rubric).not_in(outside)
+        connection.execute(delete(table).where(key.owns(table), table.c.slot < 0, unmarked))

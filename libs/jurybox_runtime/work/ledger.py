@@ -45,6 +45,7 @@ class OpenWork:
     id: str
     revision: int
     size: int
+    task: Task
     outcome: Outcome | None
 
 
@@ -52,9 +53,13 @@ def advance_notice(run: RunKey, trace: Mapping[str, str] | None = None) -> Notic
     return Topic.ADVANCE, Ready(project=run.project, run_id=run.run, trace_context=trace or trace_context())
 
 
+def topic_of(task: Task) -> Topic:
+    return _TOPICS[task.WhichOneof("kind") or ""]
+
+
 def add(connection: Connection, key: RevisionKey, task: Task, size: int, driver: str, lease: float) -> Notice:
     """Store a task, and return the message to publish once the transaction commits."""
-    topic = _TOPICS[task.WhichOneof("kind") or ""]
+    topic = topic_of(task)
     ready = Ready(
         project=key.project, run_id=key.run, work_id=secrets.token_hex(8), trace_context=trace_context()
     )
@@ -87,11 +92,7 @@ def claim(connection: Connection, ready: Ready, owner: str, lease: float) -> Cla
     ).first()
     if row is None:
         return None
-    try:
-        task = Task.FromString(row.task)
-    except DecodeError:  # raising would undo the claim, and the attempt would never count
-        task = Task()
-    return Claim(RevisionKey(ready.project, ready.run_id, row.revision), task, row.attempts)
+    return Claim(RevisionKey(ready.project, ready.run_id, row.revision), _task(row.task), row.attempts)
 
 
 def renew(
@@ -119,8 +120,10 @@ def release(connection: Connection, ready: Ready, owner: str, *, failed: bool) -
 
 
 def open_work(connection: Connection, run: RunKey) -> list[OpenWork]:
-    rows = connection.execute(select(*work.c["id", "revision", "size", "outcome"]).where(run.owns(work)))
-    return [OpenWork(row.id, row.revision, row.size, _outcome(row.outcome)) for row in rows]
+    rows = connection.execute(
+        select(*work.c["id", "revision", "size", "task", "outcome"]).where(run.owns(work))
+    )
+    return [OpenWork(row.id, row.revision, row.size, _task(row.task), _outcome(row.outcome)) for row in rows]
 
 
 def outcome_of(connection: Connection, ready: Ready) -> Outcome | None:
@@ -156,6 +159,13 @@ def overdue(connection: Connection, driver: str, lease: float) -> list[Notice]:
 
 def _is(ready: Ready) -> ColumnElement[bool]:
     return and_(work.c.project == ready.project, work.c.id == ready.work_id)
+
+
+def _task(stored: bytes) -> Task:
+    try:
+        return Task.FromString(stored)
+    except DecodeError:  # raising would undo a claim, and the attempt would never count
+        return Task()
 
 
 def _outcome(stored: Any) -> Outcome | None:

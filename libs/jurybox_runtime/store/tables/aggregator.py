@@ -12,6 +12,9 @@ progress = revision_table(
     value("issued", Integer),
     value("done", Integer),
     value("total", Integer),
+    value("to_collect", Integer),
+    value("collect_issued", Integer),
+    value("collected", Integer),
     optional("ending", LargeBinary),
     value("plan", LargeBinary),
 )

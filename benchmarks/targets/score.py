@@ -8,9 +8,12 @@ import asyncio
 import statistics
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks.targets.rows import Row
+from benchmarks.targets.tools import hosted
 from jurybox.api import suite_upload
 from jurybox.client import Client
 from jurybox_cli.wiring import embedded
@@ -18,7 +21,7 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.score_pb2 import ScoreRequest
 from jurybox_proto.service_pb2 import WatchRunRequest
 from jurybox_runtime.settings import Settings
-from tests.support.servers import TOKEN, Installation, Nats, Postgres
+from tests.support.servers import TOKEN
 from tests.support.stand_in import StandIn, fair_judge
 from tests.support.team import Team
 
@@ -27,7 +30,8 @@ WARM_UP = 5
 JUDGE_SECONDS = {"a": 0.02, "b": 0.035, "c": 0.05}
 
 
-async def measure(name, api, team):
+async def _beyond_slowest(api, team) -> float:
+    """The 95th percentile, in milliseconds."""
     taken = []
 
     async def judge(call):
@@ -48,29 +52,25 @@ async def measure(name, api, team):
         scored = await api.score(ScoreRequest(suite=run.suite, record=record))
         beyond.append((time.perf_counter() - start - max(taken)) * 1000)
         assert scored.passed
-    cuts = statistics.quantiles(beyond[WARM_UP:], n=20)
-    print(
-        f"{name}: median {cuts[9]:.1f} ms, 95th percentile {cuts[18]:.1f} ms, first call {beyond[0]:.0f} ms"
-    )
+    return statistics.quantiles(beyond[WARM_UP:], n=20)[-1]
 
 
-async def main():
+async def _embedded_and_hosted() -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as name, closing(StandIn()) as stand_in:
-        folder = Path(name)
-        team = Team(folder, stand_in)
+        team = Team(Path(name), stand_in)
         team.suite["checks"] = [
             {"kind": "forbidden_text", "patterns": ["[TODO]"]},
             {"kind": "length", "max": 500},
         ]
         async with embedded(Settings.from_environment(team.environment)) as api:
-            await measure("Embedded", api, team)
-        with closing(Nats(folder / "nats")) as nats, closing(Postgres()) as postgres:
-            settings = {"JURYBOX_NATS_URL": nats.url, "JURYBOX_DATABASE_URL": postgres.new_database()}
-            with closing(Installation(folder, JURYBOX_ALLOWED_HOSTS="127.0.0.1", **settings)) as hosted:
-                hosted.serve("collector annotation judge-runner aggregator", "gateway")
-                async with Client(hosted.address, TOKEN) as client:
-                    await measure("Hosted, over gRPC", client, team)
+            in_process = await _beyond_slowest(api, team)
+        with hosted(team.folder, judge_runners=1) as site:
+            async with Client(site.installation.address, TOKEN) as client:
+                return in_process, await _beyond_slowest(client, team)
 
 
-if __name__ == "__main__":
-    asyncio.run(main())
+def score() -> Iterator[Row]:
+    in_process, over_grpc = asyncio.run(_embedded_and_hosted())
+    result = f"{in_process:.1f} ms embedded, and {over_grpc:.1f} ms hosted over gRPC"
+    measure = "`Score`, beyond the slowest judge, at the 95th percentile"
+    yield Row(measure, "20 ms", result, max(in_process, over_grpc) < 20)

@@ -1,0 +1,60 @@
+"""Where a revision stands. Its responses are collected beside its stages, and not as one of them."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection, select
+
+from jurybox_proto import run_pb2 as run_
+from jurybox_proto.bus_pb2 import Ending, Plan
+from jurybox_runtime.store.statements import RevisionKey, columns_of, insert_or_replace
+from jurybox_runtime.store.tables.aggregator import progress
+
+
+@dataclass
+class Progress:
+    state: run_.RunState.ValueType = run_.RUN_STATE_RUNNING
+    reason: str = ""
+    # STAGE_COLLECTING has no tasks of its own: it waits until every response is in.
+    stage: run_.Stage.ValueType = run_.STAGE_UNSPECIFIED
+    issued: int = 0
+    done: int = 0
+    total: int = 0
+    to_collect: int = 0
+    collect_issued: int = 0
+    collected: int = 0
+    ending: Ending | None = None
+    plan: Plan = field(default_factory=Plan)
+
+    def enter(self, stage: run_.Stage.ValueType, total: int = 1) -> None:
+        self.stage, self.issued, self.done, self.total = stage, 0, 0, total
+
+    @property
+    def running(self) -> bool:
+        return self.state == run_.RUN_STATE_RUNNING
+
+    @property
+    def interrupted(self) -> bool:
+        return self.stage != run_.STAGE_REPORTING and bool(self.ending or self.plan.changed_models)
+
+    @property
+    def stage_is_issued(self) -> bool:
+        waiting = self.stage == run_.STAGE_COLLECTING and self.collected < self.to_collect
+        return self.issued >= self.total and not waiting
+
+
+def read_progress(connection: Connection, key: RevisionKey) -> Progress | None:
+    query = select(*progress.c[tuple(Progress.__dataclass_fields__)]).where(key.owns(progress))
+    if (row := connection.execute(query).first()) is None:
+        return None
+    state = Progress(*row)
+    state.ending = None if row.ending is None else Ending.FromString(row.ending)
+    state.plan = Plan.FromString(row.plan)
+    return state
+
+
+def write_progress(connection: Connection, key: RevisionKey, state: Progress) -> None:
+    blobs = {
+        "ending": state.ending and state.ending.SerializeToString(),
+        "plan": state.plan.SerializeToString(),
+    }
+    connection.execute(insert_or_replace(connection, progress), columns_of(key) | vars(state) | blobs)
