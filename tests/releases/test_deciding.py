@@ -325,3 +325,10 @@ def test_a_drop_over_all_locales_is_in_every_file(team, stand_in):
     assert (result.status, team.jurybox("verify", result.out).status) == (1, 0)
     for name in "report.html", "summary.md", "junit.xml":
         assert "quality over all locales" in (result.out / name).read_text()
+
+
+def test_a_release_may_spend_its_whole_cap_on_one_of_its_runs(team):
+    for name, model in team.suite["models"].items():
+        model.update(price={"input": 100 * (name == "bot2"), "output": 0}, concurrency=1)
+    result = release(team, "--max-spend", 0.45)
+    assert (result.report["decision"], result.report["cost"]["usd"]) == ("ship", pytest.approx(0.4))

@@ -13,6 +13,7 @@ from jurybox_runtime.calls.prices import has_price
 from jurybox_runtime.store.budgets import budget_of, spent_in, this_month
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.statements import RunKey
+from jurybox_runtime.store.tables.gateway import runs
 from jurybox_runtime.store.tables.runtime import spend
 from jurybox_runtime.work.job import Job
 
@@ -124,4 +125,8 @@ def _standing(connection: Connection, project: str, month: str) -> tuple[float |
 
 
 def _spent(connection: Connection, run: RunKey) -> float:
-    return float(connection.scalar(select(func.sum(spend.c.usd)).where(run.owns(spend))) or 0)
+    """The runs of a release share one cap."""
+    release = RunKey(run.project, connection.scalar(select(runs.c.parent).where(run.owns(runs))) or run.run)
+    sharing = (connection.scalar(select(runs.c.children).where(release.owns(runs))) or run.run).split()
+    query = select(func.sum(spend.c.usd)).where(spend.c.project == run.project, spend.c.run.in_(sharing))
+    return float(connection.scalar(query) or 0)

@@ -62,9 +62,7 @@ def revise_parts(connection: Connection, project: str, driver: str, release: Run
 def resume_others(
     connection: Connection, resumed: RunKey, driver: str, release: Run, max_spend: float, submission: str
 ) -> None:
-    """Each takes up its last revision again. `max_spend` is the cap of the one that is `resumed`."""
-    parts = len(release.children)
-    share = max_spend / parts if resumed.run == release.id else max_spend
+    """Each takes up its last revision again. They share the cap of the one that is `resumed`."""
     for member in (*release.children, release.id):
         last = read_revision(connection, RunKey(resumed.project, member).at(release.revision))
         if last.collects and last.spec.suite.targets.get(last.spec.target, Target()).start:
@@ -73,8 +71,8 @@ def resume_others(
                 "Whoever ran that command can resume it by repeating it."
             )
         if member != resumed.run:
-            if share:
-                last.spec.suite.max_spend = share * (parts if member == release.id else 1)
+            if max_spend:
+                last.spec.suite.max_spend = max_spend
             rows = calibration_records(connection, last.key)
             add_revision(connection, last.key.of_run, driver, last.spec, submission, rows)
 

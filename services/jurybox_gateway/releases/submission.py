@@ -62,9 +62,6 @@ class ReleaseSubmission(Submission):
         suite, order = spec.suite, self.spec.release
         suite.ClearField("release")  # the release applies the policy
         keep_rubrics(suite, pairwise=role == PAIRS)
-        if suite.HasField("max_spend"):
-            suite.max_spend /= len(self.roles)
-            spec.notes.append(f"Each of the release's {len(self.roles)} runs has an equal part of max_spend.")
         if role == PAIRS:
             suite.ClearField("checks")
         elif role == BASELINE:
