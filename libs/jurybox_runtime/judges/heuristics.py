@@ -35,7 +35,7 @@ def apply_heuristic(heuristic: Heuristic, record: Record, threshold: float | Non
 
 
 def _context_overlap(record: Record, needed: float) -> Finding | None:
-    context = _content_words(_context(record))
+    context = _context_words(_context(record))
     if not context:
         return None
     words = _content_words(_response(record))
@@ -43,7 +43,7 @@ def _context_overlap(record: Record, needed: float) -> Finding | None:
 
 
 def _sentence_support(record: Record, needed: float) -> Finding | None:
-    context = _content_words(_context(record))
+    context = _context_words(_context(record))
     sentences = ((text, _content_words(text)) for text in _SENTENCE_END.split(_response(record)))
     # "Happy to help!" is too short to be a claim, so it counts only when nothing longer was said.
     weakest = min(
@@ -59,7 +59,7 @@ def _sentence_support(record: Record, needed: float) -> Finding | None:
 
 
 def _phrase_overlap(record: Record, needed: float) -> Finding | None:
-    context = _phrases(_context(record))
+    context = _context_phrases(_context(record))
     if not context:
         return None
     phrases = _phrases(_response(record))
@@ -206,6 +206,10 @@ def _phrases(text: str) -> dict[str, str]:
         for sentence in _SENTENCE_END.split(text)
         for (first_stem, first), (second_stem, second) in pairwise(_words(sentence))
     }
+
+
+# A case's judges vote one after another, on the same context.
+_context_words, _context_phrases = lru_cache(maxsize=2)(_content_words), lru_cache(maxsize=2)(_phrases)
 
 
 def _overlapping(first: str, second: str) -> bool:
