@@ -1,16 +1,12 @@
 """How often matching by text errs, when a target cuts the same documents at other sizes.
 
-Usage: python benchmarks/source_matching.py MTRAG_RECORDS.jsonl
-
 Each question's passages are joined into one document, which is cut again every so many words. A piece's
 place in that document says how much of each original passage it truly holds.
 """
 
-import json
-import sys
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
 from jurybox_aggregator.sources import Search, search
 from jurybox_proto.record_pb2 import Passage
@@ -41,15 +37,10 @@ def trials(passages: list[str], size: int) -> Iterator[tuple[str, bool]]:
                 yield name, search(Passage(text=text), some) is Search.FOUND
 
 
-def main(path: Path) -> None:
-    with path.open(encoding="utf-8") as file:
-        documents = {tuple(dict.fromkeys(json.loads(line)["context"])) for line in file}
+def findings(rows: list[dict[str, Any]]) -> Iterator[str]:
+    documents = {tuple(dict.fromkeys(row["context"])) for row in rows}
     for size in SIZES:
         counts = Counter(trial for document in documents if document for trial in trials([*document], size))
         for name in sorted({name for name, _ in counts}):
             total = counts[name, True] + counts[name, False]
-            print(f"{size:4} words, {name}: found {counts[name, True]} of {total}")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+            yield f"{size:4} words, {name}: found {counts[name, True]} of {total}"
