@@ -47,6 +47,7 @@ class Player:
 
     async def play(self, job: Job, case: Record, keep: Keep) -> Response:
         async with self._open:
+            job.check()
             with job.in_one_piece():
                 for _ in range(MOST_SESSIONS):
                     response, lost = await self._play_once(job, case)

@@ -2,9 +2,11 @@
 
 import asyncio
 
+from nats import connect
+
 from jurybox_proto.bus_pb2 import Ready
 from jurybox_runtime.bus import jetstream
-from jurybox_runtime.bus.base import Topic
+from jurybox_runtime.bus.base import MAX_DELIVERIES, Topic
 
 
 class Inbox:
@@ -76,3 +78,32 @@ async def test_one_message_after_idle_fetches_is_handled_without_waiting_for_a_t
     await bus.publish(Topic.JUDGE, Ready(work_id="1"))
     assert (await inbox.take())[0].work_id == "1"
     await subscription.close()
+
+
+async def test_a_subscriber_that_has_closed_takes_no_message_with_it(nats):
+    bus, inbox = await jetstream.JetStreamBus.connect(nats.url, "test", ack_seconds=3000), Inbox()
+    leaving = await bus.subscribe(Topic.JUDGE, inbox, limit=1)
+    await asyncio.sleep(0.1)
+    await leaving.close()
+    await bus.publish(Topic.JUDGE, Ready(work_id="1"))
+    staying = await bus.subscribe(Topic.JUDGE, inbox, limit=1)
+    assert await inbox.take()
+    await staying.close()
+    await bus.close()
+
+
+async def test_a_consumer_follows_a_new_lease_and_the_stream_keeps_no_spent_message(nats, monkeypatch):
+    monkeypatch.setattr(jetstream, "REDELIVERY_SECONDS", 0.01)
+    for seconds in 30, 70:
+        bus = await jetstream.JetStreamBus.connect(nats.url, "test", seconds)
+        inbox = Inbox(lambda _: asyncio.sleep(0, False))
+        subscription = await bus.subscribe(Topic.JUDGE, inbox, limit=1)
+        await bus.publish(Topic.JUDGE, Ready(work_id="1"))
+        await inbox.take(MAX_DELIVERIES)
+        await subscription.close()
+        await bus.close()
+    async with await connect(nats.url) as client, asyncio.timeout(30):
+        stream = client.jetstream()
+        assert (await stream.consumer_info(jetstream.STREAM, "test-judge")).config.ack_wait == 70
+        while (await stream.stream_info(jetstream.STREAM)).state.messages:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)

@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, select, text
 
-from jurybox.errors import InputError
+from jurybox.errors import InputError, UnavailableError
 from jurybox_proto.bus_pb2 import Outcome, Span, Task
 from jurybox_proto.run_pb2 import RUN_STATE_FAILED
 from jurybox_proto.suite_pb2 import Model
@@ -77,7 +77,7 @@ async def test_a_lapsed_lease_is_announced_again_to_its_own_driver_and_its_old_o
     assert (await database.write(ledger.claim, ready, "alive", 60)).attempt == 2
     await database.write(ledger.finish, ready, "dead", Outcome())
     assert await database.read(ledger.outcome_of, ready) is None
-    assert await database.write(ledger.renew, "dead", 60, {ready.work_id: (0, "")}) == set()
+    assert await database.write(ledger.renew, "dead", 60, {ready.work_id: (0, "")}) == {}
 
 
 async def test_group_commits_from_two_journals_lose_nothing(database):
@@ -93,6 +93,28 @@ async def test_group_commits_from_two_journals_lose_nothing(database):
         lambda connection: connection.execute(select(*spend.c["calls", "input_tokens", "usd"])).all()
     )
     assert totals == [(100, 300, 50)] * 2
+
+
+async def test_a_row_that_cannot_be_written_fails_nothing_else_in_its_group(database):
+    journal, paid = Journal(database), Spender(KEY.of_run, "judge", "a").paid(None, 1)
+    saves = journal.save([paid]), journal.save([(lambda *_: 1 / 0, {})]), journal.save([paid])
+    ends = await asyncio.gather(*saves, return_exceptions=True)
+    assert [bool(end) for end in ends] == [False, True, False]
+    assert await database.read(lambda connection: connection.scalar(select(spend.c.calls))) == 2
+
+
+def test_a_thread_that_outlasts_the_drain_ends_at_its_next_transaction(database):
+    database.close()
+    with pytest.raises(UnavailableError, match="stopping"), database.writing():
+        pass
+
+
+async def test_an_outcome_that_no_gateway_came_back_for_is_removed(database):
+    _, ready = await database.write(ledger.add, RevisionKey("default", "", 0), TASK, 1, "driver", 60)
+    await database.write(ledger.claim, ready, "owner", -ledger.UNREAD_SECONDS - 1)
+    await database.write(ledger.finish, ready, "owner", Outcome())
+    await database.write(ledger.overdue, "driver", 60)
+    assert await database.read(ledger.outcome_of, ready) is None
 
 
 async def test_replicas_lease_a_rate_in_blocks_that_do_not_overlap(database):

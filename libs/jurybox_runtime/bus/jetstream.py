@@ -42,7 +42,7 @@ class _JetStreamDelivery(Delivery):
             handled = await handling
         finally:
             keeper.cancel()
-        # A work queue lets go of a message only when it is acknowledged, even one past its last delivery.
+        # A message that is handed back on its last delivery would stay in the stream.
         again = not handled and self.count < MAX_DELIVERIES
         with suppress(NatsError):  # without its answer, the server delivers it again
             await (self._received.nak(REDELIVERY_SECONDS) if again else self._received.ack())

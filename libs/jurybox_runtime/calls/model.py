@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -100,7 +101,8 @@ class ModelClient:
 
             async def send(body: Mapping[str, Any]) -> Completion:
                 await account.budget.check(job, self._endpoint.name, self._model)
-                completion = await self._complete(turn, body, question.exact, answer)
+                with job.in_one_piece() if paid else nullcontext():
+                    completion = await self._complete(turn, body, question.exact, answer)
                 usd = cost(self._model, completion.usage) if completion.usage else None
                 account.budget.add(self._endpoint.name, usd)
                 entries.append(account.spender.paid(completion.usage, usd))

@@ -32,6 +32,10 @@ class Job:
         self._halted = asyncio.Event()
         self._winding_down = asyncio.Event()
 
+    @property
+    def is_halted(self) -> bool:
+        return self._halted.is_set()
+
     def halt(self) -> None:
         self._halted.set()
         self._winding_down.set()
@@ -43,8 +47,7 @@ class Job:
 
     @contextmanager
     def in_one_piece(self) -> Iterator[None]:
-        """For calls that are saved only together. Once begun, they go on though the task is handed back."""
-        self.check()
+        """For calls that finish what is already paid for. They go on though the task is handed back."""
         token = _in_one_piece.set(True)
         try:
             yield

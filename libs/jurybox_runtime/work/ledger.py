@@ -18,6 +18,8 @@ from jurybox_runtime.telemetry import trace_context
 
 Notice = tuple[Topic, Ready]
 
+UNREAD_SECONDS = 3600
+
 _TOPICS = {
     **dict.fromkeys(("prepare", "write", "sift", "import_golden", "approve_golden"), Topic.GENERATE),
     "collect": Topic.COLLECT,
@@ -97,15 +99,15 @@ def claim(connection: Connection, ready: Ready, owner: str, lease: float) -> Cla
 
 def renew(
     connection: Connection, owner: str, lease: float, states: Mapping[str, tuple[int, str]]
-) -> set[str]:
-    """Extend the owner's leases, note how far each task is, and return the tasks that should go on."""
-    going_on = set()
+) -> dict[str, bool]:
+    """Extend the owner's leases, and note how far each task is. Returns whether each held one is stopped."""
+    held = {}
     for work_id, (done, notice) in sorted(states.items()):
         renewal = update(work).where(work.c.id == work_id, work.c.owner == owner, work.c.outcome.is_(None))
         renewal = renewal.values(due_time=time.time() + lease, done=done, notice=notice)
-        if connection.scalar(renewal.returning(work.c.stopped)) is False:
-            going_on.add(work_id)
-    return going_on
+        if (stopped := connection.scalar(renewal.returning(work.c.stopped))) is not None:
+            held[work_id] = stopped
+    return held
 
 
 def finish(connection: Connection, ready: Ready, owner: str, outcome: Outcome) -> None:
@@ -145,6 +147,9 @@ def stop(connection: Connection, run: RunKey) -> None:
 def overdue(connection: Connection, driver: str, lease: float) -> list[Notice]:
     """New messages for tasks whose worker died or whose message was lost."""
     now = time.time()
+    # A gateway that died while it waited for an outcome has left it behind.
+    unread = work.c.run == "", work.c.outcome.is_not(None), work.c.due_time < now - UNREAD_SECONDS
+    connection.execute(delete(work).where(*unread))
     rows = connection.execute(
         update(work)
         .where(work.c.driver == driver, work.c.outcome.is_(None), ~work.c.stopped, work.c.due_time < now)

@@ -82,6 +82,7 @@ class Worker:
         job.calls = record.calls
         try:
             outcome = await self._attempt(job, claim.attempt)
+            job.halt()  # so that a renewal which finds it finished does not take it for lost
             if outcome is not job.outcome:
                 record.outcome = "handed_back" if self._draining else "failed"
             if outcome is None:
@@ -155,7 +156,7 @@ class Worker:
             if jobs := list(self._held.values()):
                 states = {job.id: (job.done, job.notice) for job in jobs}
                 try:
-                    going_on = await self._runtime.database.write(ledger.renew, self._owner, lease, states)
+                    held = await self._runtime.database.write(ledger.renew, self._owner, lease, states)
                 except UnavailableError as error:
                     self._runtime.on_outage(error)
                     continue
@@ -163,7 +164,9 @@ class Worker:
                     logger.exception("Leases could not be renewed")
                     continue
                 for job in jobs:
-                    if job.id not in going_on:
+                    if job.id not in held and not job.is_halted:
+                        logger.warning("Task %s is no longer this process's, and stops here", job.id)
+                    if held.get(job.id, True):
                         job.halt()
 
 
