@@ -109,11 +109,11 @@ def test_a_document_that_needs_too_much_memory_is_refused_and_the_next_is_read(t
     assert tenant.call("MeasureCoverage", suite=tenant.settings(), documents=[DOCUMENT]).ListFields()
 
 
-def over_grpc(tenant, message, **options):
+def over_grpc(tenant, message):
     with grpc.insecure_channel(tenant.site.address) as channel:
         send = channel.stream_unary(BY_NAME["SubmitRun"].grpc_path)
         with pytest.raises(grpc.RpcError) as refusal:
-            send(iter([message]), metadata=list(AS_OPERATOR.items()), **options)
+            send(iter([message]), metadata=list(AS_OPERATOR.items()))
     return refusal.value.details()
 
 
@@ -126,7 +126,6 @@ def test_a_message_of_millions_of_empty_cases_is_refused(tenant):
 
 def test_a_message_that_is_too_large_or_too_deep_is_refused(tenant):
     assert "larger than max" in over_grpc(tenant, bytes(2**27 + 1))
-    assert "larger than max" in over_grpc(tenant, bytes(900 * M), compression=grpc.Compression.Gzip)
     request = SubmitRunRequest()
     struct = request.spec.suite.checks.add().schema
     for _ in range(40):

@@ -24,7 +24,7 @@ from jurybox_runtime.calls.json_replies import last_object
 from jurybox_runtime.judges.forms import form_of
 from jurybox_runtime.judges.replies import UnreadableError
 from jurybox_runtime.judges.subject import Subject
-from tests.fuzz.spoiling import damaged, seeded, spoilt
+from tests.fuzz.spoiling import CHANCE, damaged, seeded, spoilt
 
 WRAPPINGS = ["{}", "{}", "```json\n{}\n```", "<think>{0}</think>{0}", "Well. {0}\n{0}"]
 PIECES = ["<think>", "</think>", "```", '"label"', "\\ud83d", "\\u0000", "[" * 3000, '{"a":' * 3000]
@@ -56,18 +56,21 @@ def completion_of(content):
     return read_completion(json.dumps({"choices": [{"message": {"content": content}}]}))
 
 
+WORDS = ["fail", "tie", "unsupported", "not checkable", "LABEL"]
+
+
 @pytest.mark.parametrize(
-    ("mode", "reply", "labels"),
+    ("mode", "replies", "labels"),
     [
-        ("response", {"reason": "Fine.", "label": "pass"}, {"pass", "fail"}),
-        ("pairwise", {"reason": "Fine.", "label": "A"}, {"A", "B", "tie"}),
-        ("claims", {"claims": CLAIMS}, {"pass", "fail", "not_applicable"}),
+        ("response", texts({"reason": "Fine.", "label": "pass"}, words=WORDS), {"pass", "fail"}),
+        ("pairwise", texts({"reason": "Fine.", "label": "A"}, words=WORDS), {"A", "B", "tie"}),
+        ("claims", texts({"claims": CLAIMS}, words=WORDS), {"pass", "fail", "not_applicable"}),
     ],
 )
 @seeded(30)
 @given(data=st.data())
-def test_a_judges_reply_is_one_of_the_options_or_unreadable(mode, reply, labels, data):
-    text = data.draw(texts(reply, words=["fail", "tie", "unsupported", "not checkable", "LABEL"]))
+def test_a_judges_reply_is_one_of_the_options_or_unreadable(mode, replies, labels, data):
+    text = data.draw(replies)
     with suppress(UnreadableError):
         assert form_of(Rubric(mode=mode)).read(text, SUBJECT).label in labels
 
@@ -159,15 +162,22 @@ def test_an_applications_reply_is_a_response_or_a_failure(http, text):
         assert response.text.strip() or response.tool_calls
 
 
+def streams(frame):
+    framed = st.lists(bodies(EVENT, MORE).map(frame.format), min_size=1, max_size=3)
+    whole = framed.map("".join).map(str.encode)
+    return whole | damaged(whole, ["data:", "event: error", "[DONE]", "\r\n", ":"])
+
+
 @seeded(50)
-@given(PATHS, st.booleans(), st.data())
-def test_a_stream_is_a_response_or_a_failure_wherever_it_is_cut(http, one_a_line, data):
-    frame = "{}\n" if one_a_line else "event: message\ndata: {}\n\n"
-    stream = st.lists(bodies(EVENT, MORE), max_size=3).map(
-        lambda each: "".join(map(frame.format, each)).encode()
-    )
-    raw = data.draw(stream | damaged(stream, ["data:", "event: error", "[DONE]", "\r\n", ":"]))
-    cut = data.draw(st.integers(0, len(raw)))
+@given(
+    PATHS,
+    st.tuples(st.just(True), streams("{}\n"))
+    | st.tuples(st.just(False), streams("event: data\ndata: {}\n\n")),
+    CHANCE,
+)
+def test_a_stream_is_a_response_or_a_failure_wherever_it_is_cut(http, stream, chance):
+    one_a_line, raw = stream
+    cut = chance.randint(0, len(raw))
 
     def events(*chunks):
         reader = EventReader(one_a_line=one_a_line)

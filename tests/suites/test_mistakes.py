@@ -3,6 +3,7 @@
 import pytest
 
 from jurybox.suite.file import read_suite
+from jurybox.suite.yaml_text import suite_from_yaml
 from tests.support.team import cases, labelled
 
 HTTP = {"url": "http://127.0.0.1:9/ask", "body": {"q": "{{input}}"}}
@@ -133,3 +134,12 @@ def test_values_take_the_type_of_their_key_and_anchors_can_be_merged(tmp_path):
     suite = read_suite(tmp_path / "suite.yaml").suite
     assert (suite.name, suite.application.locales, suite.rubrics[0].options) == ("007", ["no"], ["yes", "no"])
     assert (suite.models["a"].model, suite.models["b"].base_url) == ("3.10", "http://127.0.0.1:9/v1")
+
+
+def test_a_pasted_no_break_space_is_named_as_a_cause():
+    with pytest.raises(InputError, match="no-break spaces"):
+        suite_from_yaml("name:\xa0a\ncases: b".encode(), "suite.yaml")
+
+
+def test_a_name_may_hold_the_joiners_that_its_script_needs():
+    assert suite_from_yaml("name: پرسش\u200cها".encode(), "suite.yaml").name == "پرسش\u200cها"

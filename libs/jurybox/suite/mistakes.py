@@ -23,6 +23,8 @@ MAX_REVIEWERS = 10
 MAX_SAMPLE_SIZE = 5000
 # Each can take a tenth of a second to compile.
 MAX_SCHEMA_PATTERNS = 200
+# Persian words and some emoji are spelt with these.
+_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
 
 
 def suite_mistakes(suite: Suite) -> Mistakes:
@@ -183,7 +185,7 @@ def _judge_mistakes(judge: Judge, suite: Suite) -> Mistakes:
 def _name_mistakes(name: str) -> Mistakes:
     if not name.strip():
         yield "", "is missing."
-    elif not name.isprintable() or len(name) > MAX_NAME_LENGTH:
+    elif not name.translate(_JOINERS).isprintable() or len(name) > MAX_NAME_LENGTH:
         yield "", f"must be one line of at most {MAX_NAME_LENGTH} characters."
 
 

@@ -58,9 +58,10 @@ class YamlReader:
             ParseDict(self._message(root, message.DESCRIPTOR, ""), message)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
+            pasted = " Retype its no-break spaces too, which YAML takes for letters." * (b"\xc2\xa0" in text)
             raise InputError(
                 f"{self._file_name}, line {line}: this is not valid YAML: {error.problem}. "
-                "Check the indentation, and put quotes around text that holds a colon or a bracket."
+                f"Check the indentation, and put quotes around text that holds a colon or a bracket.{pasted}"
             ) from None
         except yaml.YAMLError as error:
             raise InputError(f"{self._file_name} is not YAML saved as UTF-8: {error}") from None

@@ -66,7 +66,7 @@ class Exchange:
             raise ValueError(f"{shown(message)} is not a message. Give an object with 'role' and 'content'.")
         if message.get("type") in (*_CALLS, *_RESULTS, *_THOUGHTS):  # as the Responses API lists them
             message = {"role": ASSISTANT, "content": [message]}
-        named = any_as_text(message.get("role")).lower() or role
+        named = any_as_text(message.get("role")).strip().lower() or role
         if named not in _ROLES:
             raise ValueError(f"the message {shown(message)} needs the role system, user, assistant or tool.")
         parts = list(_parts(message))
