@@ -19,7 +19,7 @@ def main() -> int:
     )
     parser.add_argument("--cases", type=int, default=5000, help="In each run. 5000 by default.")
     parser.add_argument("--seed", type=int, default=1, help="Picks the moment of each fault.")
-    parser.add_argument("--lease", type=float, default=4, help="JURYBOX_LEASE_SECONDS. 4 by default.")
+    parser.add_argument("--lease", type=float, default=5, help="JURYBOX_LEASE_SECONDS. 5 by default.")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(DRILLS):
         parser.error(f"There is no drill {min(unknown)!r}. Use any of: {', '.join(DRILLS)}")

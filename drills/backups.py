@@ -35,7 +35,7 @@ def backup_postgres(trial: Trial[Hosted]) -> None:
     release = _release(trial)
     earlier = _every_run(original)
     with trial.running(), moment:
-        labels = trial.labeller.wait_for_some()
+        labels = trial.labeller.wait_for_another()
         _follow(backup, trial.folder, original.settings)
     calls = Counter(trial.calls)
     servers = {

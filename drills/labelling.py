@@ -24,8 +24,13 @@ class Labeller:
         self._stopping = threading.Event()
         self._sending = ThreadPoolExecutor(1).submit(self._send_all)
 
-    def wait_for_some(self) -> list[str]:
-        return wait_for("a label to be acknowledged", self.acknowledged.copy)
+    def wait_for_another(self) -> list[str]:
+        """Returns all that are acknowledged by then."""
+        before = len(self.acknowledged)
+        wait_for(
+            "a label to be acknowledged", lambda: len(self.acknowledged) > before or self._sending.done()
+        )
+        return self.acknowledged.copy()
 
     def stop(self) -> None:
         self._stopping.set()

@@ -76,7 +76,7 @@ class Trial(Generic[D]):
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Starts the run and the labels. On the way out it waits for the run to finish."""
+        """Starts the run and the labels. On the way out it waits for the run, and for labels to be taken again."""
         began = time.monotonic()
         self.command = self.start_run(self.scene.suite, self.out)
         self.labeller = Labeller(self.deployment, self.name, self.folder)
@@ -84,6 +84,7 @@ class Trial(Generic[D]):
         yield
         self.command.expect()
         self.seconds = time.monotonic() - began
+        self.labeller.wait_for_another()
         self.labeller.stop()
 
     def count_repeats(self, calls: Calls, undisturbed: Calls) -> None:
