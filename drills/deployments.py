@@ -96,7 +96,8 @@ class Hosted(Deployment):
         return next(process for process, name in self.services.items() if name == service)
 
     def caller(self, key: str) -> "subprocess.Popen[bytes]":
-        return self.installation.processes[int(key)]
+        process: subprocess.Popen[bytes] = self.installation.processes[int(key)]
+        return process
 
     def replace(self, process: "subprocess.Popen[bytes]") -> int:
         """Once it has ended, start another. Returns its exit status."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import nats
 
-from drills.checks import require
+from drills.checks import DrillError, require
 from drills.deployments import Clustered, Hosted
 from drills.stand_in import JUDGES, TARGET
 from drills.suites import CONCURRENCY
@@ -86,5 +86,6 @@ def _outage(trial: Trial[Hosted], begin: Callable[[], None], end: Callable[[], N
 async def _leader(url: str) -> int:
     async with await nats.connect(url) as client:
         cluster = (await client.jetstream().stream_info(STREAM)).cluster
-    require(cluster and len(cluster.replicas or ()) == 2, "The stream is not on three nodes.")
+    if not (cluster and cluster.leader and len(cluster.replicas or ()) == 2):
+        raise DrillError("The stream has no leader among three nodes.")
     return int(cluster.leader)

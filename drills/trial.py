@@ -76,7 +76,7 @@ class Trial(Generic[D]):
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Starts the run and the labels. On the way out it waits for the run, and for labels to be taken again."""
+        """Starts the run and the labels. On the way out it waits for the run, and then for another label."""
         began = time.monotonic()
         self.command = self.start_run(self.scene.suite, self.out)
         self.labeller = Labeller(self.deployment, self.name, self.folder)
