@@ -4,6 +4,7 @@ import argparse
 import shutil
 import sys
 import tempfile
+import traceback
 from contextlib import closing
 from pathlib import Path
 
@@ -29,7 +30,9 @@ def main() -> int:
         for name in (name for name in DRILLS if name in (arguments.names or DRILLS)):
             try:
                 result = runner.run(name)
-            except DrillError as error:
+            except Exception as error:
+                if not isinstance(error, DrillError):
+                    traceback.print_exc()
                 failed = True
                 print(f"| `{name}` | FAILED. {error}", flush=True)
             else:

@@ -9,6 +9,7 @@ from typing import Any
 
 import psycopg
 
+from drills.checks import HANG_SECONDS
 from drills.commands import Command
 from drills.scene import Scene
 from drills.suites import KEY
@@ -101,7 +102,7 @@ class Hosted(Deployment):
 
     def replace(self, process: "subprocess.Popen[bytes]") -> int:
         """Once it has ended, start another. Returns its exit status."""
-        status = process.wait(60)
+        status = process.wait(HANG_SECONDS)
         self.serve(self.services.pop(process))
         return status
 

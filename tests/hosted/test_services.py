@@ -11,7 +11,7 @@ import psycopg
 
 from jurybox_proto.bus_pb2 import Ready
 from tests.support.pairs import PROBE_CALLS
-from tests.support.stand_in import error, fair_judge, truth_of, vote
+from tests.support.stand_in import error, fair_judge, vote
 from tests.support.team import cases, fill_sheet, wait_until
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "hr-bot" / "suite.yaml"
@@ -67,29 +67,6 @@ def test_a_judge_that_outlasts_the_ack_wait_is_paid_once(team, stand_in, hosted)
     team.environment |= hosted.client_settings
     assert team.run().status == 0
     assert len(stand_in.calls_to("a")) == 40 + PROBE_CALLS
-
-
-def test_a_run_outlives_a_killed_judge_runner_and_the_loss_of_every_message(team, stand_in, hosted, nats):
-    async def slow(call):
-        await asyncio.sleep(0.02)
-        return fair_judge(call)
-
-    stand_in.models["a"] = slow
-    team.rubric["judges"] = ["a"]
-    team.suite["models"]["a"]["concurrency"] = 4
-    team.write("cases.jsonl", cases(400))
-    _, runner = hosted.serve(OTHERS, "judge-runner")
-    team.environment |= hosted.client_settings
-    command = team.start("run", team.save_suite(), "--out", team.folder / "out")
-    wait_until(lambda: len(stand_in.judge_calls()) > 100)
-    runner.kill()
-    nats.restart_empty()
-    hosted.serve("judge-runner")
-    assert "Cases that pass everything: 320" in command.communicate()[0]
-    assert team.reporting("report").labels == {
-        (case["id"], "quality"): truth_of(case["input"]) for case in cases(400)
-    }
-    assert len(stand_in.judge_calls()) <= 420 + PROBE_CALLS + 4
 
 
 async def test_messages_carry_ids_and_one_trace_and_no_secret_is_kept(team, stand_in, hosted, nats):

@@ -196,6 +196,12 @@ def test_a_passing_server_error_is_retried(one_judge, stand_in):
     assert one_judge.run().rubric["counts"]["jury"] == 20
 
 
+def test_a_short_outage_uses_up_no_calls_tries(one_judge, stand_in, monkeypatch):
+    monkeypatch.setattr("jurybox_runtime.calls.turn.BACKOFF_SECONDS", (0.01,) * 3)
+    stand_in.models["bot"] = lambda call: error(503) if 18 < len(stand_in.calls) < 60 else call.last_message
+    assert one_judge.run().rubric["counts"]["jury"] == 20
+
+
 def test_an_outage_that_outlasts_the_retries_pauses_the_run_and_keeps_its_responses(one_judge, stand_in):
     stand_in.models["a"] = on_cases(lambda call: error(500))
     paused = one_judge.run()

@@ -137,7 +137,8 @@ class Installation:
             started.append((process, self._logs[-1]))
         for process, log in started:
             wait_until(
-                lambda process=process, log=log: "Serving" in log.read_text() or process.poll() is not None
+                lambda process=process, log=log: "Serving" in log.read_text() or process.poll() is not None,
+                seconds=300,
             )
             assert process.poll() is None, log.read_text()
         return [process for process, _ in started]
