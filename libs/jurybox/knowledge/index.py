@@ -4,9 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from jurybox.knowledge.terms import terms
 
@@ -44,8 +42,10 @@ class Index:
         positions: list[int] = best[(-scores[best]).argsort(kind="stable")[:limit]].tolist()
         return positions
 
-    def _scores(self, known: list[int]) -> NDArray[np.float32]:
+    def _scores(self, known: list[int]) -> Any:
         """The library's own sums, but in one step. It takes one for each term, at three times the cost."""
+        import numpy as np
+
         matrix = self._bm25.scores
         spans = list(map(slice, matrix["indptr"][known].tolist(), matrix["indptr"][1:][known].tolist()))
         texts, weights = (
