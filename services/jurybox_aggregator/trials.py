@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from jurybox.batches import in_pages
 from jurybox.suite.settled import gate_locale, judge_models, scale_of
 from jurybox_aggregator.run_orders import RunOrders
 from jurybox_core.agreement import PassFailTable
@@ -216,9 +217,9 @@ class Trials:
                 "ba",
             ]
         )
-        for start in range(0, len(slots), PAGE):
-            page = query.where(key.owns(votes), among(votes.c.slot, slots[start : start + PAGE]))
-            self._conversations.update(_conversations(connection, key, slots[start : start + PAGE]))
+        for some in in_pages(slots, PAGE):
+            page = query.where(key.owns(votes), among(votes.c.slot, some))
+            self._conversations.update(_conversations(connection, key, some))
             for vote in connection.execute(page):
                 if tested := self.marks.get((vote.slot, vote.rubric)):
                     self.of(vote.rubric, tested.locale).hear(tested, vote)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import closing
 from functools import partial
 
-from jurybox.batches import in_batches
+from jurybox.batches import in_batches, in_pages
 from jurybox.errors import InputError
 from jurybox.suite.settled import rubric_named
 from jurybox_gateway import items, runs, starting, stored_labels
@@ -142,10 +142,8 @@ class Handlers(
     ) -> AsyncIterator[api.StreamLabelsResponse]:
         suite, size = checked_suite(request.suite), stored_labels.ITEMS_AT_ONCE
         keys = await self._database.read(stored_labels.labelled_keys, self._project, suite.name)
-        for start in range(0, len(keys), size):
-            records = await self._database.read(
-                stored_labels.labelled_records, self._project, suite, keys[start : start + size]
-            )
+        for some in in_pages(keys, size):
+            records = await self._database.read(stored_labels.labelled_records, self._project, suite, some)
             for batch in in_batches(records):
                 yield api.StreamLabelsResponse(records=batch)
 

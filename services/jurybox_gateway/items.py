@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from jurybox.batches import in_pages
 from jurybox.errors import NotFoundError
 from jurybox.suite.settled import scale_of
 from jurybox_core.retrieval import MISSED, RETRIEVED
@@ -71,7 +72,7 @@ def list_items(connection: Connection, project: str, request: StreamItemsRequest
         sample = request.selection == SELECTION_SAMPLE
         chosen = (unlabelled_sample if sample else for_review)(connection, key)
         wanted, positions = set(chosen), list(dict.fromkeys(position for position, _ in chosen))
-    pages = [positions[start : start + CASES_AT_ONCE] for start in range(0, len(positions), CASES_AT_ONCE)]
+    pages = list(in_pages(positions, CASES_AT_ONCE))
     return Listing(key, suite, pages, wanted)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from jurybox.batches import in_pages
 from jurybox.language import language_name
 from jurybox.suite.case_plan import case_plan
 from jurybox.suite.generator_mistakes import DEFAULT_CASES_PER_CALL
@@ -61,7 +62,7 @@ class CaseWork(OrderWork):
         self._background = self._background or await self.database.read(self._read_background)
         size = self.suite.generator.cases_per_call or DEFAULT_CASES_PER_CALL
         in_locales = [list(group) for _, group in groupby(drafts.items(), lambda entry: entry[1].plan.locale)]
-        calls = (group[start : start + size] for group in in_locales for start in range(0, len(group), size))
+        calls = (some for group in in_locales for some in in_pages(group, size))
         await finish_all(
             self.probation.attempt(job, partial(self._write_some, job, self._background, some))
             for some in calls

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, func, select
 
+from jurybox.batches import in_pages
 from jurybox_core.digest import digest
 from jurybox_proto import golden_pb2
 from jurybox_proto.golden_pb2 import Approval, EntryKind, GoldenEntry
@@ -62,10 +63,8 @@ class GoldenSet:
         query = select(golden_names.c.place).where(self.owns(golden_names), golden_names.c.kind == kind)
         hashes = sorted(map(digest, names))
         found: dict[str, tuple[int, GoldenEntry]] = {}
-        for start in range(0, len(hashes), PAGE):
-            places = connection.scalars(
-                query.where(golden_names.c.name.in_(hashes[start : start + PAGE]))
-            ).all()
+        for some in in_pages(hashes, PAGE):
+            places = connection.scalars(query.where(golden_names.c.name.in_(some))).all()
             found |= {
                 name_of(entry): (place, entry) for place, entry in self._at(connection, kind, places).items()
             }

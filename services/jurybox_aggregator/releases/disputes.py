@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, update
 
+from jurybox.batches import in_pages
 from jurybox_aggregator.releases.parts import Part
 from jurybox_core.comparisons import Comparison, Trend
 from jurybox_core.policy import Subject
@@ -25,10 +26,10 @@ def queue_disputed(
     queue = update(results).where(*by_jury).values(reason=REVIEW_REASON_CHANGED)
     for subject in {subject for each in disputed for subject in each.members or [each.measure.subject]}:
         positions = unsettled.get(subject, ())
-        for start in range(0, len(positions), PAGE):
+        for some in in_pages(positions, PAGE):
             rows = (
                 results.c.rubric == subject.name,
-                among(results.c.position, positions[start : start + PAGE]),
+                among(results.c.position, some),
             )
             for part in parts:
                 connection.execute(queue.where(part.key.owns(results), *rows))

@@ -14,6 +14,7 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select
 
+from jurybox.batches import in_pages
 from jurybox_aggregator.releases.parts import part_keys
 from jurybox_proto.bus_pb2 import Ending, Plan
 from jurybox_proto.item_pb2 import Vote
@@ -97,8 +98,8 @@ def _entries(connection: Connection, release: RevisionKey, report: Report) -> It
     yield from _rows(connection, labels, labels.c.project == release.project, labels.c.suite == report.suite)
     from_outside = select(marks.c.item).where(marks.c.slot < 0)
     items = sorted({item for key in keys for item in connection.scalars(from_outside.where(key.owns(marks)))})
-    for start in range(0, len(items), PAGE):
-        page = labelled_items.c.item.in_(items[start : start + PAGE])
+    for some in in_pages(items, PAGE):
+        page = labelled_items.c.item.in_(some)
         yield from _rows(connection, labelled_items, labelled_items.c.project == release.project, page)
 
 

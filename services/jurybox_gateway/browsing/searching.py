@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
+from jurybox.batches import in_pages
 from jurybox_gateway.browsing.cases import Place
 from jurybox_proto.stored_pb2 import Case, Response
 from jurybox_runtime.store.rows import among
@@ -22,8 +23,7 @@ def with_text(
 ) -> list[Place]:
     positions = list(dict.fromkeys(position for position, _ in places))
     matching: set[int] = set()
-    for start in range(0, len(positions), CASES_AT_ONCE):
-        some = positions[start : start + CASES_AT_ONCE]
+    for some in in_pages(positions, CASES_AT_ONCE):
         asked, answered = (
             select(table.c.position, table.c.body).where(run.owns(table), among(table.c.position, some))
             for table in (cases, responses)

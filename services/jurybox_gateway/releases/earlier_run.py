@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from sqlalchemy import Connection
 
+from jurybox.batches import in_pages
 from jurybox.errors import InputError
 from jurybox.suite.policy import PAIRS
 from jurybox_core.digest import digest
@@ -45,8 +46,8 @@ def copy_responses(connection: Connection, project: str, run: Run, cases: Spool[
         if sources[position] is None and (left := offered[question]):
             sources[position] = left.pop(next(iter(left)))
     found = [(position, source) for position, source in enumerate(sources) if source is not None]
-    for start in range(0, len(found), PAGE):
-        wanted = {source: position for position, source in found[start : start + PAGE]}
+    for some in in_pages(found, PAGE):
+        wanted = {source: position for position, source in some}
         for row in read_rows(connection, key, wanted):
             case = cases[position := wanted[row.outline.position]]
             case.MergeFrom(Case(recorded=row.response))

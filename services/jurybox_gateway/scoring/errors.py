@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, select
 
+from jurybox.batches import in_pages
 from jurybox.suite.settled import gate_locale, judge_models, scale_of
 from jurybox_core.agreement import PassFailTable
 from jurybox_core.gate import jury_verdicts, origins_of
@@ -45,7 +46,7 @@ def _labels(
     connection: Connection, key: RevisionKey, rubric: str, slots: list[int]
 ) -> dict[tuple[int, str], str | None]:
     query = select(*votes.c["slot", "judge", "label"]).where(key.owns(votes), votes.c.rubric == rubric)
-    pages = (query.where(among(votes.c.slot, slots[at : at + PAGE])) for at in range(0, len(slots), PAGE))
+    pages = (query.where(among(votes.c.slot, some)) for some in in_pages(slots, PAGE))
     return {(slot, judge): label for page in pages for slot, judge, label in connection.execute(page)}
 
 

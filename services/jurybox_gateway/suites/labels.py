@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from jurybox.batches import in_pages
 from jurybox.errors import InputError
 from jurybox.suite.settled import rubric_named, rubric_version, scale_of, settled
 from jurybox_gateway.stored_labels import ITEMS_AT_ONCE, labelled_keys, labelled_records
@@ -45,8 +46,8 @@ def standing_labels(connection: Connection, upload: KeptUpload) -> Iterator[Reco
             given.update((row.rubric, exchange, reviewer) for reviewer in row.human)
             yield row
     keys = labelled_keys(connection, upload.project, suite.name)
-    for start in range(0, len(keys), ITEMS_AT_ONCE):
-        for row in labelled_records(connection, upload.project, suite, keys[start : start + ITEMS_AT_ONCE]):
+    for some in in_pages(keys, ITEMS_AT_ONCE):
+        for row in labelled_records(connection, upload.project, suite, some):
             exchange = _exchange(item_key(row))
             for reviewer in [name for name in row.human if (row.rubric, exchange, name) in given]:
                 del row.human[reviewer]

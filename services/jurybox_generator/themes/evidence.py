@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
+from jurybox.batches import in_pages
 from jurybox.records.conversations import USER, turns_of
 from jurybox.suite.settled import scale_of
 from jurybox_generator.themes.survey import CASES_AT_ONCE
@@ -24,8 +25,7 @@ MOST_TURNS = 5
 
 
 def add_evidence(connection: Connection, revision: Revision, failures: Sequence[ThemeFailure]) -> None:
-    for start in range(0, len(failures), CASES_AT_ONCE):
-        some = failures[start : start + CASES_AT_ONCE]
+    for some in in_pages(failures, CASES_AT_ONCE):
         positions = {failure.position for failure in some}
         rows = {row.outline.position: row for row in read_rows(connection, revision.key.of_run, positions)}
         reasons = _judges_reasons(connection, revision, positions)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from jurybox.batches import in_pages
 from jurybox.records.conversations import USER, turns_of
 from jurybox.suite.settled import judge_models, rubric_named, scale_of
 from jurybox_core.digest import digest
@@ -102,8 +103,8 @@ def _examples(connection: Connection, revision: Revision, stopped: set[int]) -> 
         if mark.label and tests_judges(mark.item, rubric, mark.slot in stopped)
     ]
     bodies = select(*labelled_items.c["item", "body"]).filter_by(project=key.project)
-    for start in range(0, len(found), PAGE):
-        page = {mark.item: mark for mark in found[start : start + PAGE]}
+    for some in in_pages(found, PAGE):
+        page = {mark.item: mark for mark in some}
         for item, body in connection.execute(bodies.where(labelled_items.c.item.in_(page))):
             mark = page[item]
             truth = None if model in mark.suggested_by.splitlines() else mark.truth
