@@ -52,11 +52,14 @@ def lean() -> Iterator[Row]:
     if not (file := reference_file("mtrag")):
         return
     rows = read_lines(file)
-    shares, in_all, alike = zip(*(_lean_trial(rows, seed) for seed in range(SAMPLES)), strict=True)
+    trials = [_lean_trial(rows, seed) for seed in range(SAMPLES)]
+    # A sample that seats nobody costs nothing, which would flatter the average.
+    shares, in_all, alike = zip(*(trial for trial in trials if trial[0]), strict=True)
     yield Row(
         f"`--lean` on MTRAG's recorded votes, with {LABELS} labels",
         "the same labels outside the sample, for half the calls of asking all three judges",
-        f"The same labels in {sum(alike)} of {SAMPLES} samples. {mean(shares):.0%} of the calls on average "
+        f"The same labels in {sum(alike)} of the {len(alike)} samples that seat a jury. "
+        f"{mean(shares):.0%} of the calls on average "
         f"({min(shares):.0%} to {max(shares):.0%}), or {mean(in_all):.0%} with the judges' tests",
         all(alike) and mean(shares) <= 0.5,
     )

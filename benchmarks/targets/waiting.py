@@ -51,7 +51,7 @@ def runners() -> Iterator[Row]:
             TemporaryDirectory() as folder,
             hosted(Path(folder), count) as site,
         ):
-            made = effort(JURYBOX, url, CASES, {"bot": 64}, **site.installation.client_settings)
+            made = effort(JURYBOX, url, 2 * CASES, {"bot": 64}, **site.installation.client_settings)
         seconds[count] = made.measured.seconds
     gain = seconds[1] / seconds[4]
     result = f"{gain:.2f}x: {seconds[1]:.1f} s and {seconds[4]:.1f} s"

@@ -29,7 +29,7 @@ from jurybox_proto import run_pb2 as jurybox_dot_v1_dot_run__pb2
 from jurybox_proto import service_pb2 as jurybox_dot_v1_dot_service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14jurybox/v1/bus.proto\x12\njurybox.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17jurybox/v1/golden.proto\x1a\x17jurybox/v1/record.proto\x1a\x14jurybox/v1/run.proto\x1a\x18jurybox/v1/service.proto\"\xaa\x01\n\x05Ready\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0e\n\x06run_id\x18\x02 \x01(\t\x12\x0f\n\x07work_id\x18\x03 \x01(\t\x12:\n\rtrace_context\x18\x04 \x03(\x0b\x32#.jurybox.v1.Ready.TraceContextEntry\x1a\x33\n\x11TraceContextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xec\x06\n\x04Task\x12#\n\x07\x63ollect\x18\x01 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12(\n\x06sample\x18\x02 \x01(\x0b\x32\x16.google.protobuf.EmptyH\x00\x12%\n\tcalibrate\x18\x03 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12&\n\x04gate\x18\x04 \x01(\x0b\x32\x16.google.protobuf.EmptyH\x00\x12!\n\x05score\x18\x05 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12$\n\x06report\x18\x06 \x01(\x0b\x32\x12.jurybox.v1.EndingH\x00\x12/\n\x05probe\x18\x07 \x01(\x0b\x32\x1e.jurybox.v1.ProbeTargetRequestH\x00\x12\x30\n\rimport_labels\x18\x08 \x01(\x0b\x32\x17.jurybox.v1.LabelImportH\x00\x12\x34\n\x0bkeep_labels\x18\t \x01(\x0b\x32\x1d.jurybox.v1.KeepLabelsRequestH\x00\x12)\n\x07prepare\x18\x0b \x01(\x0b\x32\x16.google.protobuf.EmptyH\x00\x12!\n\x05write\x18\x0c \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12&\n\x04sift\x18\r \x01(\x0b\x32\x16.google.protobuf.EmptyH\x00\x12\x31\n\rimport_golden\x18\x0e \x01(\x0b\x32\x18.jurybox.v1.GoldenImportH\x00\x12:\n\x0e\x61pprove_golden\x18\x0f \x01(\x0b\x32 .jurybox.v1.ApproveGoldenRequestH\x00\x12\"\n\x06screen\x18\x10 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12(\n\x06review\x18\x11 \x01(\x0b\x32\x16.jurybox.v1.ReviewCallH\x00\x12%\n\x06\x61ssist\x18\x12 \x01(\x0b\x32\x13.jurybox.v1.SittingH\x00\x12&\n\x07preview\x18\x13 \x01(\x0b\x32\x13.jurybox.v1.SittingH\x00\x12(\n\x0cprobe_judges\x18\x14 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12\x1e\n\x04plan\x18\n \x01(\x0b\x32\x10.jurybox.v1.Plan\x12\x10\n\x08\x64\x65tached\x18\x15 \x01(\x08\x42\x06\n\x04kind\"+\n\nReviewCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07request\x18\x02 \x01(\x0c\"P\n\x07Sitting\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12#\n\x07records\x18\x03 \x03(\x0b\x32\x12.jurybox.v1.Record\")\n\x07Refusal\x12\r\n\x05\x65rror\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"D\n\x05Probe\x12\x0c\n\x04slot\x18\x01 \x01(\x11\x12\x0e\n\x06rubric\x18\x02 \x01(\t\x12\r\n\x05truth\x18\x03 \x01(\t\x12\x0e\n\x06judges\x18\x04 \x03(\t\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\"=\n\x06\x45nding\x12#\n\x05state\x18\x01 \x01(\x0e\x32\x14.jurybox.v1.RunState\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\xd0\x02\n\x04Plan\x12\x0f\n\x07retests\x18\x01 \x01(\x05\x12,\n\x06\x65pochs\x18\x02 \x03(\x0b\x32\x1c.jurybox.v1.Plan.EpochsEntry\x12%\n\x08seatings\x18\x03 \x03(\x0b\x32\x13.jurybox.v1.Seating\x12\x16\n\x0e\x63hanged_models\x18\x04 \x03(\t\x12\x1a\n\x12items_to_calibrate\x18\x05 \x01(\x05\x12\x15\n\rstopped_slots\x18\x06 \x03(\x11\x12!\n\x06probes\x18\x07 \x03(\x0b\x32\x11.jurybox.v1.Probe\x12\r\n\x05\x65\x61rly\x18\x08 \x01(\x08\x12#\n\x06scored\x18\t \x03(\x0b\x32\x13.jurybox.v1.Seating\x1a@\n\x0b\x45pochsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.jurybox.v1.Epoch:\x02\x38\x01\"<\n\x05\x45poch\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\rserved_models\x18\x02 \x03(\t\x12\x10\n\x08retested\x18\x03 \x01(\x08\"J\n\x07Seating\x12\x0e\n\x06rubric\x18\x01 \x01(\t\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x10\n\x08\x65ligible\x18\x03 \x03(\t\x12\r\n\x05panel\x18\x04 \x03(\t\"8\n\x0bLabelImport\x12)\n\x06labels\x18\x01 \x03(\x0b\x32\x19.jurybox.v1.ImportedLabel\"O\n\x0cGoldenImport\x12\r\n\x05suite\x18\x01 \x01(\t\x12\x0e\n\x06upload\x18\x02 \x01(\t\x12\x14\n\x07version\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\n\n\x08_version\"\xe1\x01\n\rImportedLabel\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\r\n\x05suite\x18\x03 \x01(\t\x12\x0e\n\x06rubric\x18\x04 \x01(\t\x12\x16\n\x0erubric_version\x18\x05 \x01(\t\x12\x10\n\x08reviewer\x18\x06 \x01(\t\x12\r\n\x05label\x18\x07 \x01(\t\x12\"\n\x06\x63hosen\x18\x08 \x01(\x0e\x32\x12.jurybox.v1.Chosen\x12#\n\x07planted\x18\t \x01(\x0b\x32\x12.jurybox.v1.Record\x12\r\n\x05sheet\x18\n \x01(\t\"\xde\x03\n\x07Outcome\x12\"\n\x06\x65nding\x18\x01 \x01(\x0b\x32\x12.jurybox.v1.Ending\x12\x16\n\x0e\x63hanged_models\x18\x02 \x03(\t\x12\x15\n\rstopped_slots\x18\n \x03(\x11\x12\x1c\n\x12items_to_calibrate\x18\x03 \x01(\x05H\x00\x12 \n\x04plan\x18\x04 \x01(\x0b\x32\x10.jurybox.v1.PlanH\x00\x12\x30\n\x05probe\x18\x05 \x01(\x0b\x32\x1f.jurybox.v1.ProbeTargetResponseH\x00\x12\x34\n\x08imported\x18\x06 \x01(\x0b\x32 .jurybox.v1.ImportLabelsResponseH\x00\x12.\n\x04kept\x18\x07 \x01(\x0b\x32\x1e.jurybox.v1.KeepLabelsResponseH\x00\x12\x19\n\x0f\x64rafts_to_write\x18\x08 \x01(\x05H\x00\x12\x31\n\rgolden_change\x18\t \x01(\x0b\x32\x18.jurybox.v1.GoldenChangeH\x00\x12(\n\x05reply\x18\x0b \x01(\x0b\x32\x17.jurybox.v1.ReviewReplyH\x00\x12&\n\x07refusal\x18\x0c \x01(\x0b\x32\x13.jurybox.v1.RefusalH\x00\x42\x08\n\x06result\"/\n\x0bReviewReply\x12\x10\n\x08response\x18\x01 \x01(\x0c\x12\x0e\n\x06revise\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14jurybox/v1/bus.proto\x12\njurybox.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17jurybox/v1/golden.proto\x1a\x17jurybox/v1/record.proto\x1a\x14jurybox/v1/run.proto\x1a\x18jurybox/v1/service.proto\"\xba\x01\n\x05Ready\x12\x0f\n\x07project\x18\x01 \x01(\t\x12\x0e\n\x06run_id\x18\x02 \x01(\t\x12\x0f\n\x07work_id\x18\x03 \x01(\t\x12:\n\rtrace_context\x18\x04 \x03(\x0b\x32#.jurybox.v1.Ready.TraceContextEntry\x12\x0e\n\x06passes\x18\x05 \x01(\x05\x1a\x33\n\x11TraceContextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xec\x06\n\x04Task\x12#\n\x07\x63ollect\x18\x01 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12(\n\x06sample\x18\x02 \x01(\x0b\x32\x16.google.protobuf.EmptyH\x00\x12%\n\tcalibrate\x18\x03 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12&\n\x04gate\x18\x04 \x01(\x0b\x32\x16.google.protobuf.EmptyH\x00\x12!\n\x05score\x18\x05 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12$\n\x06report\x18\x06 \x01(\x0b\x32\x12.jurybox.v1.EndingH\x00\x12/\n\x05probe\x18\x07 \x01(\x0b\x32\x1e.jurybox.v1.ProbeTargetRequestH\x00\x12\x30\n\rimport_labels\x18\x08 \x01(\x0b\x32\x17.jurybox.v1.LabelImportH\x00\x12\x34\n\x0bkeep_labels\x18\t \x01(\x0b\x32\x1d.jurybox.v1.KeepLabelsRequestH\x00\x12)\n\x07prepare\x18\x0b \x01(\x0b\x32\x16.google.protobuf.EmptyH\x00\x12!\n\x05write\x18\x0c \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12&\n\x04sift\x18\r \x01(\x0b\x32\x16.google.protobuf.EmptyH\x00\x12\x31\n\rimport_golden\x18\x0e \x01(\x0b\x32\x18.jurybox.v1.GoldenImportH\x00\x12:\n\x0e\x61pprove_golden\x18\x0f \x01(\x0b\x32 .jurybox.v1.ApproveGoldenRequestH\x00\x12\"\n\x06screen\x18\x10 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12(\n\x06review\x18\x11 \x01(\x0b\x32\x16.jurybox.v1.ReviewCallH\x00\x12%\n\x06\x61ssist\x18\x12 \x01(\x0b\x32\x13.jurybox.v1.SittingH\x00\x12&\n\x07preview\x18\x13 \x01(\x0b\x32\x13.jurybox.v1.SittingH\x00\x12(\n\x0cprobe_judges\x18\x14 \x01(\x0b\x32\x10.jurybox.v1.SpanH\x00\x12\x1e\n\x04plan\x18\n \x01(\x0b\x32\x10.jurybox.v1.Plan\x12\x10\n\x08\x64\x65tached\x18\x15 \x01(\x08\x42\x06\n\x04kind\"+\n\nReviewCall\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07request\x18\x02 \x01(\x0c\"P\n\x07Sitting\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12#\n\x07records\x18\x03 \x03(\x0b\x32\x12.jurybox.v1.Record\")\n\x07Refusal\x12\r\n\x05\x65rror\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"D\n\x05Probe\x12\x0c\n\x04slot\x18\x01 \x01(\x11\x12\x0e\n\x06rubric\x18\x02 \x01(\t\x12\r\n\x05truth\x18\x03 \x01(\t\x12\x0e\n\x06judges\x18\x04 \x03(\t\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\"=\n\x06\x45nding\x12#\n\x05state\x18\x01 \x01(\x0e\x32\x14.jurybox.v1.RunState\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\xd0\x02\n\x04Plan\x12\x0f\n\x07retests\x18\x01 \x01(\x05\x12,\n\x06\x65pochs\x18\x02 \x03(\x0b\x32\x1c.jurybox.v1.Plan.EpochsEntry\x12%\n\x08seatings\x18\x03 \x03(\x0b\x32\x13.jurybox.v1.Seating\x12\x16\n\x0e\x63hanged_models\x18\x04 \x03(\t\x12\x1a\n\x12items_to_calibrate\x18\x05 \x01(\x05\x12\x15\n\rstopped_slots\x18\x06 \x03(\x11\x12!\n\x06probes\x18\x07 \x03(\x0b\x32\x11.jurybox.v1.Probe\x12\r\n\x05\x65\x61rly\x18\x08 \x01(\x08\x12#\n\x06scored\x18\t \x03(\x0b\x32\x13.jurybox.v1.Seating\x1a@\n\x0b\x45pochsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.jurybox.v1.Epoch:\x02\x38\x01\"<\n\x05\x45poch\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\rserved_models\x18\x02 \x03(\t\x12\x10\n\x08retested\x18\x03 \x01(\x08\"J\n\x07Seating\x12\x0e\n\x06rubric\x18\x01 \x01(\t\x12\x0e\n\x06locale\x18\x02 \x01(\t\x12\x10\n\x08\x65ligible\x18\x03 \x03(\t\x12\r\n\x05panel\x18\x04 \x03(\t\"8\n\x0bLabelImport\x12)\n\x06labels\x18\x01 \x03(\x0b\x32\x19.jurybox.v1.ImportedLabel\"O\n\x0cGoldenImport\x12\r\n\x05suite\x18\x01 \x01(\t\x12\x0e\n\x06upload\x18\x02 \x01(\t\x12\x14\n\x07version\x18\x03 \x01(\x05H\x00\x88\x01\x01\x42\n\n\x08_version\"\xe1\x01\n\rImportedLabel\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12\x10\n\x08position\x18\x02 \x01(\x05\x12\r\n\x05suite\x18\x03 \x01(\t\x12\x0e\n\x06rubric\x18\x04 \x01(\t\x12\x16\n\x0erubric_version\x18\x05 \x01(\t\x12\x10\n\x08reviewer\x18\x06 \x01(\t\x12\r\n\x05label\x18\x07 \x01(\t\x12\"\n\x06\x63hosen\x18\x08 \x01(\x0e\x32\x12.jurybox.v1.Chosen\x12#\n\x07planted\x18\t \x01(\x0b\x32\x12.jurybox.v1.Record\x12\r\n\x05sheet\x18\n \x01(\t\"\xde\x03\n\x07Outcome\x12\"\n\x06\x65nding\x18\x01 \x01(\x0b\x32\x12.jurybox.v1.Ending\x12\x16\n\x0e\x63hanged_models\x18\x02 \x03(\t\x12\x15\n\rstopped_slots\x18\n \x03(\x11\x12\x1c\n\x12items_to_calibrate\x18\x03 \x01(\x05H\x00\x12 \n\x04plan\x18\x04 \x01(\x0b\x32\x10.jurybox.v1.PlanH\x00\x12\x30\n\x05probe\x18\x05 \x01(\x0b\x32\x1f.jurybox.v1.ProbeTargetResponseH\x00\x12\x34\n\x08imported\x18\x06 \x01(\x0b\x32 .jurybox.v1.ImportLabelsResponseH\x00\x12.\n\x04kept\x18\x07 \x01(\x0b\x32\x1e.jurybox.v1.KeepLabelsResponseH\x00\x12\x19\n\x0f\x64rafts_to_write\x18\x08 \x01(\x05H\x00\x12\x31\n\rgolden_change\x18\t \x01(\x0b\x32\x18.jurybox.v1.GoldenChangeH\x00\x12(\n\x05reply\x18\x0b \x01(\x0b\x32\x17.jurybox.v1.ReviewReplyH\x00\x12&\n\x07refusal\x18\x0c \x01(\x0b\x32\x13.jurybox.v1.RefusalH\x00\x42\x08\n\x06result\"/\n\x0bReviewReply\x12\x10\n\x08response\x18\x01 \x01(\x0c\x12\x0e\n\x06revise\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,39 +41,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAN_EPOCHSENTRY']._loaded_options = None
   _globals['_PLAN_EPOCHSENTRY']._serialized_options = b'8\001'
   _globals['_READY']._serialized_start=164
-  _globals['_READY']._serialized_end=334
-  _globals['_READY_TRACECONTEXTENTRY']._serialized_start=283
-  _globals['_READY_TRACECONTEXTENTRY']._serialized_end=334
-  _globals['_TASK']._serialized_start=337
-  _globals['_TASK']._serialized_end=1213
-  _globals['_REVIEWCALL']._serialized_start=1215
-  _globals['_REVIEWCALL']._serialized_end=1258
-  _globals['_SITTING']._serialized_start=1260
-  _globals['_SITTING']._serialized_end=1340
-  _globals['_REFUSAL']._serialized_start=1342
-  _globals['_REFUSAL']._serialized_end=1383
-  _globals['_PROBE']._serialized_start=1385
-  _globals['_PROBE']._serialized_end=1453
-  _globals['_SPAN']._serialized_start=1455
-  _globals['_SPAN']._serialized_end=1489
-  _globals['_ENDING']._serialized_start=1491
-  _globals['_ENDING']._serialized_end=1552
-  _globals['_PLAN']._serialized_start=1555
-  _globals['_PLAN']._serialized_end=1891
-  _globals['_PLAN_EPOCHSENTRY']._serialized_start=1827
-  _globals['_PLAN_EPOCHSENTRY']._serialized_end=1891
-  _globals['_EPOCH']._serialized_start=1893
-  _globals['_EPOCH']._serialized_end=1953
-  _globals['_SEATING']._serialized_start=1955
-  _globals['_SEATING']._serialized_end=2029
-  _globals['_LABELIMPORT']._serialized_start=2031
-  _globals['_LABELIMPORT']._serialized_end=2087
-  _globals['_GOLDENIMPORT']._serialized_start=2089
-  _globals['_GOLDENIMPORT']._serialized_end=2168
-  _globals['_IMPORTEDLABEL']._serialized_start=2171
-  _globals['_IMPORTEDLABEL']._serialized_end=2396
-  _globals['_OUTCOME']._serialized_start=2399
-  _globals['_OUTCOME']._serialized_end=2877
-  _globals['_REVIEWREPLY']._serialized_start=2879
-  _globals['_REVIEWREPLY']._serialized_end=2926
+  _globals['_READY']._serialized_end=350
+  _globals['_READY_TRACECONTEXTENTRY']._serialized_start=299
+  _globals['_READY_TRACECONTEXTENTRY']._serialized_end=350
+  _globals['_TASK']._serialized_start=353
+  _globals['_TASK']._serialized_end=1229
+  _globals['_REVIEWCALL']._serialized_start=1231
+  _globals['_REVIEWCALL']._serialized_end=1274
+  _globals['_SITTING']._serialized_start=1276
+  _globals['_SITTING']._serialized_end=1356
+  _globals['_REFUSAL']._serialized_start=1358
+  _globals['_REFUSAL']._serialized_end=1399
+  _globals['_PROBE']._serialized_start=1401
+  _globals['_PROBE']._serialized_end=1469
+  _globals['_SPAN']._serialized_start=1471
+  _globals['_SPAN']._serialized_end=1505
+  _globals['_ENDING']._serialized_start=1507
+  _globals['_ENDING']._serialized_end=1568
+  _globals['_PLAN']._serialized_start=1571
+  _globals['_PLAN']._serialized_end=1907
+  _globals['_PLAN_EPOCHSENTRY']._serialized_start=1843
+  _globals['_PLAN_EPOCHSENTRY']._serialized_end=1907
+  _globals['_EPOCH']._serialized_start=1909
+  _globals['_EPOCH']._serialized_end=1969
+  _globals['_SEATING']._serialized_start=1971
+  _globals['_SEATING']._serialized_end=2045
+  _globals['_LABELIMPORT']._serialized_start=2047
+  _globals['_LABELIMPORT']._serialized_end=2103
+  _globals['_GOLDENIMPORT']._serialized_start=2105
+  _globals['_GOLDENIMPORT']._serialized_end=2184
+  _globals['_IMPORTEDLABEL']._serialized_start=2187
+  _globals['_IMPORTEDLABEL']._serialized_end=2412
+  _globals['_OUTCOME']._serialized_start=2415
+  _globals['_OUTCOME']._serialized_end=2893
+  _globals['_REVIEWREPLY']._serialized_start=2895
+  _globals['_REVIEWREPLY']._serialized_end=2942
 # @@protoc_insertion_point(module_scope)

@@ -53,12 +53,15 @@ class Ready(_message.Message):
     RUN_ID_FIELD_NUMBER: _builtins.int
     WORK_ID_FIELD_NUMBER: _builtins.int
     TRACE_CONTEXT_FIELD_NUMBER: _builtins.int
+    PASSES_FIELD_NUMBER: _builtins.int
     project: _builtins.str
     """The project."""
     run_id: _builtins.str
     """The run, if the work belongs to one."""
     work_id: _builtins.str
     """The task to do. Empty when the run itself is ready for its next step."""
+    passes: _builtins.int
+    """How many workers have passed the task on, because another had less of its run in hand."""
     @_builtins.property
     def trace_context(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """W3C trace context."""
@@ -70,10 +73,11 @@ class Ready(_message.Message):
         run_id: _builtins.str = ...,
         work_id: _builtins.str = ...,
         trace_context: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        passes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["project", b"project", "run_id", b"run_id", "trace_context", b"trace_context", "work_id", b"work_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["passes", b"passes", "project", b"project", "run_id", b"run_id", "trace_context", b"trace_context", "work_id", b"work_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1011,6 +1011,7 @@ COMMENTS = {
     "jurybox.v1.Rate.low": "The interval's lower end.",
     "jurybox.v1.Rate.value": "The estimate.",
     "jurybox.v1.Ready": "The one message on the bus. It says what is ready, and the database holds the rest.",
+    "jurybox.v1.Ready.passes": "How many workers have passed the task on, because another had less of its run in hand.",
     "jurybox.v1.Ready.project": "The project.",
     "jurybox.v1.Ready.run_id": "The run, if the work belongs to one.",
     "jurybox.v1.Ready.trace_context": "W3C trace context.",

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
+from importlib import import_module
 
 from jurybox.errors import UnavailableError
 from jurybox_aggregator import conductor
@@ -27,6 +28,7 @@ class Aggregator:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._worker = Worker(runtime, Topic.AGGREGATE, self._do, TASKS_AT_ONCE)
+        self._loading: asyncio.Task[object] | None = None
         self._failed_advances: Counter[RunKey] = Counter()
         self._running: tuple[Subscription, asyncio.Task[None]] | None = None
 
@@ -93,10 +95,13 @@ class Aggregator:
 
     async def _publish(self, notices: list[Notice]) -> None:
         await asyncio.gather(*(self._runtime.bus.publish(*notice) for notice in notices))
+        if not self._loading and any(topic == Topic.JUDGE for topic, _ in notices):
+            # The gate comes next. Its library loads while the judges answer.
+            self._loading = asyncio.create_task(asyncio.to_thread(import_module, "sklearn.metrics"))
 
 
 def _measure(database: Database, key: RevisionKey, task: Task) -> Outcome:
-    # scikit-learn takes a second to load, so it loads here, off the event loop and only when needed.
+    # SciPy takes half a second to load, so it loads here, off the event loop and only when needed.
     from jurybox_aggregator.gating import seat_judges
     from jurybox_aggregator.releases.deciding import write_release
     from jurybox_aggregator.reporting import write_report

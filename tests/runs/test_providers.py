@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from email.utils import formatdate
 
+import openai
 import pytest
 from aiohttp import web
 
@@ -99,6 +100,36 @@ def test_retry_after_is_a_minimum_for_every_caller_of_the_endpoint(team, stand_i
     assert team.run().status == 0
     later = [call for model in "abc" for call in stand_in.calls_to(model)[1:]]
     assert min(call.time for call in later) >= not_before[0]
+
+
+def test_after_a_429_calls_are_spaced_out_and_not_sent_in_bursts(one_judge, stand_in):
+    refused = []
+
+    def bot(call):
+        if len(stand_in.calls) != 31:
+            return call.last_message
+        refused.append(call.time)
+        return error(429, headers={"Retry-After": "1"})
+
+    stand_in.models["bot"] = bot
+    one_judge.write("cases.jsonl", cases(50))
+    one_judge.suite["models"]["bot"]["concurrency"] = 2
+    assert one_judge.run().status == 0
+    later = [call.time for call in stand_in.calls_to("bot")[32:]]
+    assert all(moment > refused[0] + 1 + number / 40 for number, moment in enumerate(later, -1))
+
+
+def test_a_request_is_what_the_openai_package_would_send(one_judge, stand_in):
+    one_judge.suite["models"]["a"]["api_key_env"], one_judge.environment["KEY"] = "KEY", "a-paid-key"
+    one_judge.run()
+    ours = stand_in.judge_calls()[-1]
+    with openai.OpenAI(base_url=f"{stand_in.url}/v1", api_key="a-paid-key") as client:
+        client.chat.completions.create(**ours.body)
+    theirs = stand_in.calls[-1]
+    assert theirs is not ours
+    assert (ours.path, ours.query, ours.body) == (theirs.path, theirs.query, theirs.body)
+    for name in "Authorization", "Content-Type":
+        assert ours.headers[name] == theirs.headers[name]
 
 
 def test_a_wait_of_seconds_is_shown_while_the_run_goes_on(one_judge, stand_in):

@@ -2,6 +2,8 @@
 
 import asyncio
 import threading
+from collections import Counter
+from functools import partial
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -148,6 +150,25 @@ async def test_a_task_sent_twice_is_done_once_and_one_that_keeps_failing_ends_as
     outcome = await outcome_of(database, ready)
     await asyncio.gather(*(worker.stop() for worker in workers))
     assert (len(jobs), outcome.ending.state == RUN_STATE_FAILED) == (attempts, fails)
+
+
+async def test_a_replica_that_joins_gets_a_runs_tasks_until_the_shares_are_even(database, bus):
+    runtime = Runtime(database, bus, UserAccess({}), Telemetry(), "driver", 60, print)
+    takers, over, workers, shares = asyncio.Queue(), asyncio.Event(), [], Counter()
+
+    async def hold(name, job):
+        takers.put_nowait(name)
+        await over.wait()
+
+    for name in "first", "second":
+        workers.append(Worker(runtime, Topic.COLLECT, partial(hold, name), limit=100))
+        await workers[-1].start()
+        for _ in range(8):
+            await bus.publish(Topic.COLLECT, await add(database))
+            shares[await takers.get()] += 1
+    over.set()
+    await asyncio.gather(*(worker.stop() for worker in workers))
+    assert shares["second"] >= 6  # turn and turn about would give it 4
 
 
 @pytest.mark.parametrize("usage", [Usage(1200, 0, 80), Usage(5000, 4096, 300), Usage(100_000, 0, 10)])

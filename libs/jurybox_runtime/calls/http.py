@@ -45,9 +45,12 @@ class Http:
     async def _permitted(
         self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
     ) -> aiohttp.ClientResponse:
-        """Every request passes here, whoever stored its run and whatever named its address."""
-        self._access.permit_host(request.url.host or "", request.url.port)
+        self._permit(request.url)
         return await send(request)
+
+    def _permit(self, url: URL) -> None:
+        """Every request passes here, whoever stored its run and whatever named its address."""
+        self._access.permit_host(url.host or "", url.port)
 
     async def close(self) -> None:
         if self._session:
@@ -55,6 +58,7 @@ class Http:
 
     async def open(self, request: Request) -> aiohttp.ClientResponse:
         """A successful reply, whose body is still to be read. The caller releases it."""
+        self._permit(request.url)
         try:
             reply = await self.session().request(
                 request.method,
@@ -62,6 +66,7 @@ class Http:
                 headers=request.headers,
                 data=request.body,
                 allow_redirects=False,
+                middlewares=(),  # checked above, at less cost
                 timeout=aiohttp.ClientTimeout(total=request.timeout_seconds),
                 proxy=_proxy(request.url.scheme, request.url.host),
             )

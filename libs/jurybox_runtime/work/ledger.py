@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from google.protobuf.message import DecodeError
-from sqlalchemy import ColumnElement, Connection, and_, delete, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, or_, select, update
 
 from jurybox_proto.bus_pb2 import Outcome, Ready, Task
 from jurybox_runtime.bus.base import Topic
@@ -95,6 +95,18 @@ def claim(connection: Connection, ready: Ready, owner: str, lease: float) -> Cla
     if row is None:
         return None
     return Claim(RevisionKey(ready.project, ready.run_id, row.revision), _task(row.task), row.attempts)
+
+
+def fewest_in_other_hands(connection: Connection, ready: Ready, topic: Topic, owner: str) -> int | None:
+    """Of the other workers that hold some of the run's tasks, how many the least busy holds."""
+    held = select(func.count()).where(
+        RunKey(ready.project, ready.run_id).owns(work),
+        work.c.topic == topic,
+        work.c.owner != owner,
+        work.c.outcome.is_(None),
+        work.c.due_time > time.time(),
+    )
+    return min(connection.scalars(held.group_by(work.c.owner)), default=None)
 
 
 def renew(

@@ -20,6 +20,7 @@ HEARTBEAT_SECONDS = 1
 RETRY_SECONDS = 0.5
 # Several times a run's window, so that large runs leave room for a small one.
 BATCHES_AT_ONCE = 100
+MOST_PASSES = 8
 
 logger = logging.getLogger(__name__)
 
@@ -63,10 +64,26 @@ class Worker:
         if ready.work_id in self._held:
             return True
         try:
-            return await self._take(ready)
+            return await self._passed_on(ready) or await self._take(ready)
         except UnavailableError as error:
             self._runtime.on_outage(error)
             return False
+
+    async def _passed_on(self, ready: Ready) -> bool:
+        """The bus deals tasks to whoever asks first, which would leave replicas with uneven shares."""
+        own = sum(job.key.run == ready.run_id for job in self._held.values())
+        if not (own and ready.run_id) or ready.passes >= MOST_PASSES:
+            return False
+        fewest = await self._runtime.database.read(
+            ledger.fewest_in_other_hands, ready, self._topic, self._owner
+        )
+        if fewest is None or fewest >= own:
+            return False
+        passed = Ready()
+        passed.CopyFrom(ready)
+        passed.passes += 1
+        await self._runtime.bus.publish(self._topic, passed)
+        return True
 
     async def _take(self, ready: Ready) -> bool:
         runtime = self._runtime
