@@ -18,6 +18,7 @@ from typing import IO, Any, TypeVar, cast
 from jurybox.errors import InputError
 
 MAX_MEMORY_BYTES = 10**9
+# Of CPU, so that a busy machine refuses no more files than an idle one.
 MAX_SECONDS = 120
 # A process keeps memory that it has once used, so one that has worked this long is replaced.
 _KEPT_SECONDS = 3
@@ -44,7 +45,7 @@ class _Reader:
                 _send(request, cast("IO[bytes]", process.stdin))
                 outcome, is_spent = pickle.load(cast("IO[bytes]", process.stdout))
             except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-                return TimeoutError() if process.wait() == -signal.SIGALRM else MemoryError()
+                return TimeoutError() if process.wait() == -signal.SIGPROF else MemoryError()
             finally:
                 if is_spent:
                     self.close()
@@ -86,12 +87,12 @@ def _answer(most_bytes: int, seconds: float, read: Callable[..., object], argume
         resource.setrlimit(
             resource.RLIMIT_AS, (most_bytes if ceiling < 0 else min(most_bytes, ceiling), ceiling)
         )
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         outcome = read(*arguments)
     except InputError as refusal:
         outcome = refusal
-    signal.setitimer(signal.ITIMER_REAL, 0)
+    signal.setitimer(signal.ITIMER_PROF, 0)
     _send((outcome, time.process_time() > _KEPT_SECONDS), sys.stdout.buffer)
 
 

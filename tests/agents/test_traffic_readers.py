@@ -140,3 +140,8 @@ def test_interleaved_calls_fold_back_into_their_conversations(read, lengths, win
             rows += [row | {"session_id": f"s{n}" * bool(window)}] * chance.randint(1, 2)
     chance.shuffle(rows)
     assert sorted([text for _, text, _ in turns(record)] for record in read(rows)[0]) == sorted(talks)
+
+
+def test_a_call_of_too_many_messages_is_refused(read):
+    with pytest.raises(InputError, match="line 1: the call has more than 10,000 messages"):
+        read([{"messages": said(*"a" * 10_001)}])

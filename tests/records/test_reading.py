@@ -54,7 +54,7 @@ def test_values_are_tidied_and_never_retyped(read, given, kept):
         ({"tags": ["a\x1b"]}, "control character"),
         ({"human": {"a\nb": "pass"}}, "control character"),
         ({"locale": "d\0e"}, "control character"),
-        ({"locale": "German"}, "Did you mean 'de'?"),
+        ({"locale": "Germn"}, "Use a language code"),
         ({"chosen": "randomly"}, "Did you mean 'random'?"),
         ({"latency_ms": "1,250"}, "Write milliseconds"),
         ({"latency_ms": -1}, "Write milliseconds"),

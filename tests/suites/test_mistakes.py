@@ -2,6 +2,7 @@
 
 import pytest
 
+from jurybox.errors import InputError
 from jurybox.suite.file import read_suite
 from jurybox.suite.yaml_text import suite_from_yaml
 from tests.support.team import cases, labelled

@@ -42,7 +42,7 @@ def test_a_pdf_that_unpacks_past_the_memory_limit_is_refused(monkeypatch):
 def test_a_pdf_that_takes_too_long_is_refused(monkeypatch):
     monkeypatch.setattr(confinement, "MAX_SECONDS", 0.001)
     with pytest.raises(InputError, match="seconds to read"):
-        read_document("leave.pdf", padded_pdf(1))
+        read_document("leave.pdf", padded_pdf(30))
 
 
 DOUBLING = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(40)} | {"d40": {}}

@@ -9,7 +9,7 @@ from typing import Any
 
 from jurybox.errors import suggestion
 from jurybox.records.json_text import decode
-from jurybox.records.locales import normal_locale
+from jurybox.records.locales import locale_in_cell
 from jurybox.records.pairs import ORDERS
 from jurybox.records.values import any_as_text, as_name, as_text, passages, scenario, shown, tool_calls, turns
 from jurybox_proto.record_pb2 import Chosen, Passage, Record, Scenario
@@ -101,7 +101,7 @@ def _json(value: Any, column: str) -> Any:
 
 def _locale(value: Any, column: str) -> str:
     tag = as_name(value, column)
-    return tag and normal_locale(tag)
+    return tag and locale_in_cell(tag)
 
 
 def _chosen(value: Any, column: str) -> int | None:

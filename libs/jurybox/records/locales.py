@@ -1,6 +1,7 @@
 """Locale tags in one spelling, so that `de_DE` and `de-de` are measured together."""
 
 from functools import lru_cache
+from itertools import chain
 
 
 @lru_cache(maxsize=1024)
@@ -22,3 +23,27 @@ def normal_locale(text: str) -> str:
     meant = next((code for code, name in languages.items() if name.casefold() == tag.casefold()), None)
     advice = f"Did you mean {meant!r}?" if meant else "Use a language code, such as 'de' or 'en-GB'."
     raise ValueError(f"{text[:60]!r} is not a locale tag. {advice}")
+
+
+@lru_cache(maxsize=1024)
+def locale_in_cell(text: str) -> str:
+    """As `normal_locale`, but a spreadsheet may also name a language: "German" or "Deutsch" is "de"."""
+    try:
+        return normal_locale(text)
+    except ValueError:
+        if code := _language_named(text.strip().casefold()):
+            return code
+        raise
+
+
+def _language_named(name: str) -> str | None:
+    from babel.core import Locale
+    from babel.localedata import exists
+
+    in_english = Locale("en").languages
+    # Each language's own name is in a file of its own, so those are read only if they must be.
+    in_itself = (
+        (code, Locale(code).language_name or "") for code in in_english if len(code) == 2 and exists(code)
+    )
+    named = (code for code, known in chain(in_english.items(), in_itself) if known.casefold() == name)
+    return next(map(normal_locale, named), None)

@@ -9,6 +9,8 @@ from jurybox.records.values import any_as_text, as_name, shown
 from jurybox_core.actions import is_error
 
 SYSTEM, TOOL = "system", "tool"
+# Matching results to calls, and calls to each other, takes time in the square of this.
+MAX_PARTS = 10_000
 _ROLES = {
     **dict.fromkeys(("system", "developer"), SYSTEM),
     **dict.fromkeys(("user", "human"), USER),
@@ -53,6 +55,7 @@ class Exchange:
     turns: list[Said] = field(default_factory=list)
     # Whether it is one of several branches of its conversation.
     forked: bool = False
+    parts: int = field(default=0, compare=False)
 
     def add(self, messages: Any, role: str = "") -> None:
         """`role` is that of messages that name none."""
@@ -70,6 +73,9 @@ class Exchange:
         if named not in _ROLES:
             raise ValueError(f"the message {shown(message)} needs the role system, user, assistant or tool.")
         parts = list(_parts(message))
+        self.parts += len(parts) or 1
+        if self.parts > MAX_PARTS:
+            raise ValueError(f"the call has more than {MAX_PARTS:,} messages and tool calls. Leave it out.")
         if _ROLES[named] == TOOL and not any(part.get("type") in _RESULTS for part in parts):
             self._add_result({**message, "response": message.get("content", message.get("parts"))})
             return

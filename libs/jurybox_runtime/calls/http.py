@@ -106,7 +106,9 @@ def _unavailable(request: Request, error: Exception) -> CallError:
     if isinstance(error, TimeoutError):
         message = f"{place} gave no whole reply in {request.timeout_seconds:g} s (timeout_seconds)."
     elif isinstance(error, aiohttp.ClientConnectorError):
-        return NoConnectionError(FAILURE_CAUSE_UNAVAILABLE, f"Cannot connect to {place}: {error.os_error}")
+        refused = isinstance(error.os_error, ConnectionRefusedError)
+        cause = "nothing listens there. Start it, or correct the address." if refused else error.os_error
+        return NoConnectionError(FAILURE_CAUSE_UNAVAILABLE, f"Cannot connect to {place}: {cause}")
     else:
         # aiohttp's own text can quote the URL, and so a secret in it.
         message = f"The reply from {place} was cut short or malformed ({type(error).__name__})."
