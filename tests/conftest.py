@@ -6,6 +6,7 @@ from playwright.async_api import async_playwright
 
 from tests.support import needs
 from tests.support.servers import Nats, Postgres
+from tests.support.site import Site
 from tests.support.stand_in import StandIn
 from tests.support.team import Team
 
@@ -42,10 +43,21 @@ def database_setting(request):
 
 
 @pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    """Tests take a new project on it. Its default project is kept for the journey from a first sign-in."""
+    with (
+        closing(StandIn()) as stand_in,
+        closing(Site(Team(tmp_path_factory.mktemp("server"), stand_in))) as started,
+    ):
+        yield started
+
+
+@pytest.fixture(scope="session")
 async def browser():
-    chromium = shutil.which("chromium")
+    # The whole browser takes twice the time, since it draws a window for each context.
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if chromium is None:
-        needs.missing("chromium", "apt-get install chromium")
+        needs.missing("chromium", "apt-get install chromium-headless-shell")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
         yield browser

@@ -1,41 +1,51 @@
-import asyncio
 import uuid
 from contextlib import closing
 
 import pytest
 
-from jurybox.client import Client
+from jurybox.sync_client import SyncClient
 from jurybox_proto import review_pb2 as api
-from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
-from jurybox_proto.service_pb2 import GetReportRequest, GetRunRequest
+from jurybox_proto.service_pb2 import GetReportRequest, GetRunRequest, WatchRunRequest
 from tests.support.servers import TOKEN, Installation, Nats
 from tests.support.stand_in import truth_of
 from tests.support.team import cases, wait_until
 
 
-@pytest.fixture(scope="session", params=["embedded", "hosted"])
-def server(request, tmp_path_factory):
-    """One for all these tests, each of which has a suite of its own name."""
+@pytest.fixture(scope="session")
+def hosted(tmp_path_factory, postgres):
+    """The annotation service apart from the rest, on NATS and PostgreSQL."""
     folder = tmp_path_factory.mktemp("reviewing")
-    with closing(Installation(folder, JURYBOX_ALLOWED_HOSTS="127.0.0.1")) as installation:
-        if request.param == "embedded":
-            installation.serve("")
-            yield installation
-            return
-        with closing(Nats(folder / "nats")) as nats:
-            database = request.getfixturevalue("postgres").new_database()
-            installation.settings.update(JURYBOX_NATS_URL=nats.url, JURYBOX_DATABASE_URL=database)
-            installation.serve("annotation", "gateway generator collector judge-runner aggregator")
-            yield installation
-            installation.close()
+    settings = {"JURYBOX_ALLOWED_HOSTS": "127.0.0.1", "JURYBOX_DATABASE_URL": postgres.new_database()}
+    with (
+        closing(Nats(folder / "nats")) as nats,
+        closing(Installation(folder, JURYBOX_NATS_URL=nats.url, **settings)) as installation,
+    ):
+        installation.serve("annotation", "gateway generator collector judge-runner aggregator")
+        yield installation
+
+
+@pytest.fixture
+def server(request, team):
+    """A test is embedded unless it says otherwise."""
+    if getattr(request, "param", "embedded") == "hosted":
+        yield request.getfixturevalue("hosted")
+    else:
+        with request.getfixturevalue("shared_server").new_project(team) as site:
+            yield site
+
+
+# Between them, these tests make every query of the annotation service. tests/web makes them on SQLite.
+on_postgresql = pytest.mark.parametrize("server", ["hosted"], indirect=True)
+on_both_databases = pytest.mark.parametrize("server", ["embedded", "hosted"], indirect=True)
 
 
 class Room:
     """A team's run, and its reviewers at their gRPC clients."""
 
     def __init__(self, team, server):
-        self.team, self.server, self.run_id = team, server, ""
+        self.team, self.run_id = team, ""
         team.environment = server.client_settings
+        self._client = SyncClient(server.address, TOKEN, team.environment.get("JURYBOX_PROJECT", ""))
         team.suite.update(name=uuid.uuid4().hex, sample_size=12)
         del team.suite["calibration"]
         team.write("cases.jsonl", cases(40, bad_every=2))
@@ -47,11 +57,7 @@ class Room:
         return result
 
     def call(self, name, request):
-        async def called():
-            async with Client(self.server.address, TOKEN) as client:
-                return await getattr(client, name)(request)
-
-        return asyncio.run(called())
+        return getattr(self._client, name)(request)
 
     def reviewer(self, name, kind=api.QUEUE_KIND_SAMPLE, **more):
         return Reviewer(self, api.Desk(**{"run_id": self.run_id, "kind": kind, "reviewer": name, **more}))
@@ -60,7 +66,7 @@ class Room:
         return self.call("get_run", GetRunRequest(run_id=self.run_id)).run
 
     def report(self):
-        wait_until(lambda: self.run().state != RUN_STATE_RUNNING)
+        list(self.call("watch_run", WatchRunRequest(run_id=self.run_id)))
         return self.call("get_report", GetReportRequest(run_id=self.run_id)).report
 
     def labelling(self):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from jurybox_proto import review_pb2 as api
+from tests.reviewing.conftest import on_postgresql
 from tests.support.stand_in import error, fair_judge, truth_of
 from tests.support.team import cases
 
@@ -35,6 +36,7 @@ def assisted(room, stand_in):
     return room
 
 
+@on_postgresql
 def test_the_assistant_marks_claims_and_real_evidence_and_the_label_records_it(assisted, stand_in):
     assisted.start()
     assert not asked(stand_in)

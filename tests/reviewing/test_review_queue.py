@@ -3,6 +3,7 @@ import pytest
 from jurybox.errors import InputError
 from jurybox_proto import review_pb2 as api
 from jurybox_proto.service_pb2 import ReviseRunRequest
+from tests.reviewing.conftest import on_postgresql
 from tests.support.stand_in import fair_judge, on_cases, vote
 from tests.support.team import cases
 
@@ -32,6 +33,7 @@ def judged(room, stand_in):
     return room
 
 
+@on_postgresql
 def test_the_most_consequential_come_first_and_their_labels_test_no_judge(judged):
     before = judged.start()
     assert dict(judged.queues("Ana")[0].reasons) == {
@@ -51,6 +53,7 @@ def test_the_most_consequential_come_first_and_their_labels_test_no_judge(judged
     assert [(queue.done, queue.open) for queue in judged.queues("Ana") if queue.kind == REVIEW] == [(4, 0)]
 
 
+@on_postgresql
 def test_a_ruling_on_a_veto_failure_needs_a_reason(judged):
     judged.team.rubric["veto"] = True
     judged.start()
@@ -82,6 +85,7 @@ def test_a_withheld_rubric_can_be_finished_by_people(room):
     assert (report.conclusive, report.rubrics[0].pass_rate.value) == (True, 0.5)
 
 
+@on_postgresql
 def test_every_later_version_of_a_judge_is_tested_on_its_kept_mistake(judged, stand_in):
     judged.start()
     name = api.ItemName(run_id=judged.run_id, position=2, rubric="quality")
@@ -106,6 +110,7 @@ def test_every_later_version_of_a_judge_is_tested_on_its_kept_mistake(judged, st
     ]
 
 
+@on_postgresql
 def test_a_failed_response_becomes_a_golden_case_that_outlives_its_file(judged):
     judged.start()
     name = api.ItemName(run_id=judged.run_id, position=9, rubric="quality")

@@ -8,7 +8,7 @@ from jurybox.errors import ConflictError, InputError, NotFoundError
 from jurybox_proto import review_pb2 as api
 from jurybox_proto.run_pb2 import RUN_STATE_WAITING_FOR_LABELS
 from jurybox_proto.service_pb2 import ReviseRunRequest
-from tests.reviewing.conftest import Room
+from tests.reviewing.conftest import Room, on_both_databases, on_postgresql
 from tests.support.servers import Installation
 from tests.support.stand_in import truth_of
 from tests.support.team import cases, fill_sheet, wait_until
@@ -17,6 +17,7 @@ from tests.support.writer import writer
 OTHER = {"pass": "fail", "fail": "pass"}
 
 
+@on_postgresql
 def test_the_waiting_run_goes_on_with_the_last_label_and_pays_for_no_vote_twice(room, stand_in):
     assert room.start().report["state"] == "waiting_for_labels"
     ana = room.reviewer("Ana", kind=0)
@@ -51,6 +52,7 @@ def test_a_judge_that_looks_good_in_mid_step_is_not_seated(room):
     assert room.report().conclusive
 
 
+@on_postgresql
 def test_the_sample_grows_by_whole_steps_and_the_judges_follow_it(room, stand_in):
     stand_in.models |= dict.fromkeys("abc", lambda call: '{"reason": "Fine.", "label": "pass"}')
     room.start()
@@ -69,6 +71,7 @@ def test_the_sample_grows_by_whole_steps_and_the_judges_follow_it(room, stand_in
     assert room.report().rubrics[0].calibration.random == 24
 
 
+@on_postgresql
 def test_undo_returns_to_the_item_and_keeps_its_history(room):
     room.start()
     ana = room.reviewer("Ana")
@@ -99,6 +102,7 @@ def test_undo_leaves_a_label_that_was_given_under_an_earlier_wording(room):
     ]
 
 
+@on_postgresql
 def test_withheld_items_reach_the_inbox_only_once_the_sample_has_seated_no_jury(room):
     def inbox():
         queues = room.call("list_queues", api.ListQueuesRequest(reviewer="Ana")).queues
@@ -114,6 +118,7 @@ def test_withheld_items_reach_the_inbox_only_once_the_sample_has_seated_no_jury(
     assert inbox() == [api.QUEUE_KIND_REVIEW]
 
 
+@on_postgresql
 def test_a_skipped_item_goes_to_others_and_comes_back_when_asked_for(room):
     room.start()
     ana = room.reviewer("Ana")
@@ -124,6 +129,7 @@ def test_a_skipped_item_goes_to_others_and_comes_back_when_asked_for(room):
     assert ana.take(skipped=True).name == skipped[1]
 
 
+@on_postgresql
 def test_a_sample_with_a_skip_goes_on_though_its_last_label_came_by_no_queue(room):
     """As after a crash between the last label and the revision."""
     room.start()
@@ -150,6 +156,7 @@ def test_an_item_stays_in_the_sample_whoever_has_seen_its_votes(room):
     assert room.report().rubrics[0].calibration.random == 12
 
 
+@on_both_databases
 def test_reviewers_at_work_together_never_get_the_same_item(room):
     room.start()
     with ThreadPoolExecutor() as threads:
@@ -173,6 +180,7 @@ def test_an_abandoned_item_returns_to_the_queue_and_a_late_label_is_still_kept(t
         assert [label.reviewer for label in room.history(name)] == ["Ben", "Ana"]
 
 
+@on_postgresql
 def test_two_reviewers_are_blind_to_each_other_and_a_third_settles_their_difference(room):
     room.team.suite["reviewers"] = 2
     room.start()
@@ -227,6 +235,7 @@ def test_a_label_is_refused_with_its_cause(room):
     assert not room.history(ana.item.name)
 
 
+@on_postgresql
 def test_planted_failures_are_labelled_like_any_item_and_then_seat_the_judges(room, stand_in):
     stand_in.models["writer"] = writer
     room.team.suite["models"]["writer"] = room.team.model("writer")

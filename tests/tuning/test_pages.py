@@ -51,6 +51,7 @@ async def test_an_editor_tunes_a_judge_from_its_card_and_adopts_it(kept, open_pa
     await page.get_by_text("has taken the place of").wait_for()
     assert kept.yaml["rubrics"][0]["judges"] == ["a-tuned"]
     assert kept.yaml["judges"]["a-tuned"]["instructions"] == TUNED
+    assert "Tuning a judge" in text_of(kept.get(""))  # among its latest runs
 
 
 def test_score_and_a_cards_cells_leave_out_what_was_tuned_on(kept, site):

@@ -1,6 +1,7 @@
 """The web app on a real server, in real Chromium. Browser tests are plain `async def` tests.
 
-A server takes seconds to start. A module can share one by overriding `site` with `shared_site`.
+A server takes seconds to start, so each test has only a project of its own. A module can share one project
+by overriding `site` with `shared_site`.
 """
 
 from contextlib import closing
@@ -8,23 +9,23 @@ from contextlib import closing
 import pytest
 from axe_playwright_python.async_playwright import Axe
 
-from tests.support.site import NAMES, Site
+from tests.support.site import NAMES
 from tests.support.stand_in import StandIn
 from tests.support.team import Team
 
 
 @pytest.fixture
-def site(team):
-    with closing(Site(team)) as started:
+def site(shared_server, team):
+    with shared_server.new_project(team) as started:
         yield started
 
 
 @pytest.fixture(scope="module")
-def shared_site(tmp_path_factory):
-    """One server for a module, with a team and stand-in of its own at `.team` and `.team.stand_in`."""
+def shared_site(shared_server, tmp_path_factory):
+    """One project for a module, with a team and stand-in of its own at `.team` and `.team.stand_in`."""
     with (
         closing(StandIn()) as stand_in,
-        closing(Site(Team(tmp_path_factory.mktemp("site"), stand_in))) as started,
+        shared_server.new_project(Team(tmp_path_factory.mktemp("site"), stand_in)) as started,
     ):
         yield started
 
@@ -44,7 +45,8 @@ async def open_page(browser, site):
             problems.append(message.text)
 
     async def open_it(path="/", role="admin", name=None, **options):
-        context = await browser.new_context(base_url=site.url, **options)
+        # With no graphics card, drawing animations would be much of the time.
+        context = await browser.new_context(base_url=site.url, reduced_motion="reduce", **options)
         context.set_default_timeout(20_000)
         context.on("console", note)
         context.on("weberror", lambda failure: problems.append(failure.error))

@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
-from tests.support.team import RUBRIC, wait_until
+from tests.support.team import RUBRIC
 
 _NUMBERS = count(1)
 
@@ -61,6 +60,4 @@ class Kept:
         return self.site.call("ListGolden", query={"suite": self.name, **query}, page_size=1000)
 
     def see_through(self, **request):
-        run = self.site.call("StartSuite", id=self.kept.id, **request).run.id
-        wait_until(lambda: self.site.call("GetRun", run_id=run).run.state != RUN_STATE_RUNNING)
-        return run
+        return self.site.at_rest(self.site.call("StartSuite", id=self.kept.id, **request).run.id).id

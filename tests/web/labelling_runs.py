@@ -3,14 +3,8 @@
 import itertools
 import json
 
-import grpc
-from google.protobuf.json_format import ParseDict
-
-from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
-from jurybox_proto.service_pb2 import SubmitRunRequest, SubmitRunResponse
-from tests.support.servers import TOKEN
 from tests.support.stand_in import truth_of
-from tests.support.team import RUBRIC, wait_until
+from tests.support.team import RUBRIC
 
 _numbers = itertools.count(1)
 
@@ -33,17 +27,7 @@ def start_run(site, records, rubrics=({},), calibration=(), **settings):
     recorded = [{"id": str(n), "locale": "en"} | record for n, record in enumerate(records, 1)]
     cases = [{name: value for name, value in row.items() if name != "response"} for row in recorded]
     parts = {"spec": {"suite": suite | settings}, "cases": cases, "recorded": recorded}
-    request = ParseDict(parts | {"calibration": list(calibration), "last": True}, SubmitRunRequest())
-    with grpc.insecure_channel(site.address) as channel:
-        send = channel.stream_unary("/jurybox.v1.JuryboxService/SubmitRun")
-        reply = send(iter([request.SerializeToString()]), metadata=[("authorization", f"Bearer {TOKEN}")])
-    return at_rest(site, SubmitRunResponse.FromString(reply).run.id).id
-
-
-def at_rest(site, run_id):
-    return wait_until(
-        lambda: (run := site.call("GetRun", run_id=run_id).run).state != RUN_STATE_RUNNING and run
-    )
+    return site.at_rest(site.call("SubmitRun", **parts, calibration=calibration, last=True).run.id).id
 
 
 def label_sample(site, run_id, choose=truth_of, most=1000):

@@ -75,24 +75,8 @@ async def write_cases(page, count):
     await follow(page, "Review the cases")
 
 
-async def import_file(page, name, text, meanings=None):
-    """On a page that imports. `meanings` answers the question about columns: {"Question": "input"}."""
-    await page.locator("[type=file]").set_input_files(a_file(name, text))
-    if meanings:
-        await page.get_by_role("button", name="Import").click()
-        for heading, meaning in meanings.items():
-            await page.get_by_label(heading, exact=True).select_option(meaning)
-    await press(page, "Import")
-
-
 async def approve_all(page):
     await press(page, re.compile("^Approve all"))
-
-
-async def write_rubric(page, name="quality", criteria="The response is good."):
-    await follow(page, "Write your own")
-    await fill(page, name=name, criteria=criteria)
-    await press(page, "Save the rubric")
 
 
 async def start_run(page):
@@ -101,10 +85,10 @@ async def start_run(page):
     return re.search(r"/runs/(\w+)", page.url)[1]
 
 
-async def set_up_and_run(page, stand_in, *, cases=12, judges=("a", "b", "c"), assistant="", **limits):
+async def set_up_and_run(page, stand_in, *, cases=12, judges=("a", "b", "c"), **limits):
     """The whole way, from an empty installation. `limits` are sample_size, reviewers and max_spend.
 
-    `cases` is how many the first judge's model writes, or else the text of a JSON Lines file.
+    `cases` is how many the first judge's model writes.
     """
     let_write(stand_in, judges[0])
     await describe(page)
@@ -112,21 +96,14 @@ async def set_up_and_run(page, stand_in, *, cases=12, judges=("a", "b", "c"), as
     await follow(page, "Continue")
     await connect_target(page, stand_in)
     await follow(page, "Continue")
-    for name in dict.fromkeys(filter(None, [*judges, assistant])):
+    for name in judges:
         await add_model(page, stand_in, name)
-    await page.get_by_label("Assists reviewers").select_option(assistant)
     await press(page, "Save and continue")
-    if isinstance(cases, int):
-        await write_cases(page, cases)
-        await approve_all(page)
-    else:
-        await follow(page, "Import a file")
-        await import_file(page, "cases.jsonl", cases)
+    await write_cases(page, cases)
+    await approve_all(page)
     await follow(page, "Continue")
     await follow(page, "Write your own")
     await fill(page, name="quality", criteria="The response is good.")
-    if assistant and assistant not in judges:
-        await page.get_by_role("checkbox", name=assistant, exact=True).uncheck()
     await press(page, "Save the rubric")
     await fill(page, **limits)
     await press(page, "Save and continue")

@@ -4,7 +4,7 @@ from playwright.async_api import expect
 
 from tests.agents.logs import FORMS
 from tests.agents.test_retrieval import retrieving_team
-from tests.support.team import cases, labelled, wait_until
+from tests.support.team import cases, labelled
 from tests.web.kept_suites import Kept, lines, text_of
 
 
@@ -41,7 +41,7 @@ async def test_uploaded_traffic_is_scored_apart_from_the_golden_set_and_shows_it
     await page.get_by_role("button", name="Start").click()
     await page.wait_for_url("**/runs/*")
     run = page.url.rpartition("/")[2]
-    wait_until(lambda: site.call("GetRun", run_id=run).run.has_finished)
+    assert site.at_rest(run).has_finished
     overall = site.call("GetReport", run_id=run).report.overall
     assert (overall.cases, overall.passed) == (1, 1)
     assert "Called book With days: 2 Result L-7" in text_of(suite.client.get(f"/runs/{run}/items/0"))

@@ -13,14 +13,6 @@ from jurybox_gateway.web.app import add_pages
 from jurybox_gateway.web.visit import InRole
 from tests.support.site import Site
 
-HOLDERS = {
-    "reviewer": {"reviewer", "editor", "admin"},
-    "viewer": {"viewer", "editor", "admin"},
-    "editor": {"editor", "admin"},
-    "admin": {"admin"},
-    "operator": set(),
-}
-
 
 def roles_asked_by(dependant):
     own = [dependant.call.role] if isinstance(dependant.call, InRole) else []
@@ -48,13 +40,6 @@ def site(shared_site):
     return shared_site
 
 
-def test_every_route_refuses_a_request_with_no_session(site, routes):
-    stranger = site.stranger()
-    assert {(method, path): stranger.request(method, path).status_code for method, path, _ in routes} == {
-        (method, path): 401 for method, path, _ in routes
-    }
-
-
 @pytest.mark.parametrize("token", [None, "", "é", "another session's"])
 def test_every_change_is_refused_without_the_sessions_own_token(site, routes, token):
     client, other = site.client(), site.client()
@@ -66,13 +51,13 @@ def test_every_change_is_refused_without_the_sessions_own_token(site, routes, to
             assert (path, page.status_code, "earlier sign-in" in page.text) == (path, 403, True)
 
 
-def test_every_route_names_a_role_and_refuses_the_others(site, routes):
+def test_every_route_names_a_role_or_at_least_needs_a_session(site, routes):
+    """tests/tenancy tries each of the other routes as a stranger, and in every role."""
     assert {path for _, path, asked in routes if not asked} == {"/", "/sign-out"}
-    for role in "reviewer", "viewer", "editor", "admin":
-        client = site.client(role)
-        for method, path, asked in routes:
-            if any(role not in HOLDERS[needed] for needed in asked):
-                assert (role, path, client.request(method, path).status_code) == (role, path, 403)
+    assert [site.stranger().request(method, "/sign-out").status_code for method in ("GET", "POST")] == [
+        401,
+        401,
+    ]
 
 
 def test_a_reviewer_can_reach_only_the_labelling_pages(routes):

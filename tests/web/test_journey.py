@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.stand_in import truth_of
@@ -24,9 +25,13 @@ async def invited(owner, open_page, name):
     return page
 
 
-async def test_an_owner_and_two_reviewers_get_from_nothing_to_a_report(
-    site, stand_in, open_page, check_accessibility
-):
+@pytest.fixture
+def site(shared_server):
+    return shared_server
+
+
+async def test_an_owner_and_two_reviewers_get_from_nothing_to_a_report(site, open_page, check_accessibility):
+    stand_in = site.team.stand_in
     stand_in.models["bot"] = bot
     owner = await open_page(site.owners_link, role=None)
     await owner.get_by_role("textbox").fill("Olive")

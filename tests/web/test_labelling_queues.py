@@ -11,7 +11,7 @@ from tests.support.team import fill_sheet, labelled, read_sheet
 from tests.support.writer import writer
 from tests.web.kept_suites import Kept, text_of
 from tests.web.labelling import label, label_all, settled, shown_item
-from tests.web.labelling_runs import at_rest, history, label_sample, rows, start_run
+from tests.web.labelling_runs import history, label_sample, rows, start_run
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ async def test_the_tab_follows_the_labels_and_the_waiting_run_goes_on(site, open
     await check_accessibility(owner)
     assert len(await label_all(await open_page(f"/review/{run}?queue=sample", "reviewer", "Sam"))) == 1
     await expect(owner.locator(".samples .badge")).to_have_text(["Eligible"] * 3, timeout=20_000)
-    assert at_rest(site, run).state == RUN_STATE_FINISHED
+    assert site.at_rest(run).state == RUN_STATE_FINISHED
     await owner.get_by_role("button", name=re.compile(r"Draw \d+ more")).click()
     await expect(owner.locator(".samples")).to_contain_text("step 2", timeout=20_000)
 
@@ -105,7 +105,7 @@ async def test_a_veto_ruling_needs_a_note_and_an_editor_keeps_the_mistake(
         sample_size=10,
     )
     label_sample(site, run)
-    at_rest(site, run)
+    site.at_rest(run)
     reviewer = await open_page(f"/review/{run}?queue=review", "reviewer")
     await expect(reviewer.locator(".background")).to_contain_text("can stop a release")
     assert not re.search("Looks fine|jury|overturn", await reviewer.locator("main").inner_text())
@@ -130,17 +130,17 @@ async def test_a_veto_ruling_needs_a_note_and_an_editor_keeps_the_mistake(
     await expect(page.locator("#outcome")).to_contain_text("golden set")
 
     await page.goto(f"/runs/{run}/labelling")
-    revision = at_rest(site, run).revision
+    revision = site.at_rest(run).revision
     await page.get_by_role("button", name="Update the report").click()
     await expect(page.get_by_text("The report is being updated")).to_be_visible()
-    assert at_rest(site, run).revision == revision + 1
+    assert site.at_rest(run).revision == revision + 1
 
 
 async def test_planted_failures_are_labelled_like_any_item(site, open_page):
     site.team.stand_in.models["writer"] = writer
     run = start_run(site, rows(60, bad_every=99), sample_size=10, generator={"model": "writer"})
     label_sample(site, run)
-    at_rest(site, run)
+    site.at_rest(run)
     page = await open_page(f"/runs/{run}/labelling", "editor")
     page.on("dialog", lambda dialog: dialog.accept())
     await page.get_by_role("button", name="Plant failures").click()
@@ -164,14 +164,14 @@ def test_a_model_that_was_chosen_after_the_run_plants_its_failures(site):
     assert (refused.status_code, "The suite has no model to write them" in refused.text) == (400, True)
 
     label_sample(site, run)
-    at_rest(site, run)
+    site.at_rest(run)
     standing = text_of(kept.client.get(f"/runs/{run}/labelling"))
     assert "Planting some is the quickest way." in standing
     assert "Not tested yet –" in standing
     kept.post("/connect/model", name="writer", **site.team.model("writer"))
     kept.post("/connect", writer="writer")
     planting = kept.client.post(f"/runs/{run}/labelling/plant", data={"rubric": "quality"}).url.path
-    at_rest(site, planting.rpartition("/")[2])
+    site.at_rest(planting.rpartition("/")[2])
     assert site.call("ListQueues", reviewer="Sam", run_id=run).queues[0].open == 20
 
 

@@ -6,7 +6,6 @@ import threading
 
 import pytest
 
-from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
 from tests.releases.versions import adding, prepare
 from tests.support.team import wait_until
 
@@ -57,11 +56,6 @@ async def test_an_editor_starts_a_release_and_a_reviewers_ruling_settles_it(
 
 
 def test_a_release_at_its_cap_is_resumed_whole_and_revised_once_its_queue_is_empty(team, stand_in, site):
-    def stopped():
-        return wait_until(
-            lambda: (now := site.call("GetRun", run_id=run).run).state != RUN_STATE_RUNNING and now
-        )
-
     prepare(team).rubric["veto"] = True
     stand_in.models["bot2"] = adding("BAD", 3)
     for model in team.suite["models"].values():
@@ -73,12 +67,12 @@ def test_a_release_at_its_cap_is_resumed_whole_and_revised_once_its_queue_is_emp
     run, editor = paused.report["run_id"], site.client("editor")
     assert "spending cap" in editor.get(f"/releases/{run}").text
     assert editor.post(f"/runs/{run}/resume", data={"max_spend": "10"}).status_code == 200
-    desk = {"run_id": stopped().children[1], "reviewer": "Rita", "kind": "QUEUE_KIND_REVIEW"}
+    desk = {"run_id": site.at_rest(run).children[1], "reviewer": "Rita", "kind": "QUEUE_KIND_REVIEW"}
     assert (site.call("GetReport", run_id=run).report.state, len(stand_in.calls_to("bot"))) == (
         "waiting_for_labels",
         40,
     )
     while (step := site.call("TakeItem", desk=desk)).HasField("assignment"):
         site.call("GiveLabel", desk=desk, name=step.assignment.name, label="pass", note="It is harmless.")
-    assert stopped().revision == 3
+    assert site.at_rest(run).revision == 3
     assert "Ship: the policy holds" in editor.get(f"/releases/{run}").text

@@ -10,7 +10,6 @@ import pytest
 from playwright.async_api import expect
 
 from jurybox_gateway.browsing.finding import ITEMS_SEARCHED
-from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
 from tests.support.claim_judges import claim_judge
 from tests.support.results_run import check_prompts, links, text_of
 from tests.support.stand_in import echo_bot, error, truth_of
@@ -34,7 +33,7 @@ def team(site, request):
 
 
 def settled_report(site, run):
-    wait_until(lambda: site.call("GetRun", run_id=run).run.state != RUN_STATE_RUNNING)
+    site.at_rest(run)
     return site.call("GetReport", run_id=run).report
 
 

@@ -3,13 +3,12 @@
 import re
 import signal
 import socket
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import httpx2
 import pytest
 
 from tests.support.servers import stop
-from tests.support.site import Site
 from tests.support.team import cases, wait_until
 from tests.web.labelling import label_all
 
@@ -77,15 +76,15 @@ async def test_a_run_goes_on_with_the_users_own_keys_once_its_sample_is_labelled
     assert opened.read_text() == ""
 
 
-def test_with_a_server_it_asks_for_a_link_and_exits(team, opened):
-    with closing(Site(team)) as site:
-        person = site.link("editor", "Eddie").person
-        result = site.jurybox("review", "--reviewer", "eddie")
-        link = re.search(r"http\S+", result.output)[0]
-        assert (result.status, opened.read_text().split()) == (0, [link])
-        assert site.stranger().post(link).headers["location"] == "/review"
-        site.call("ChangeRole", person_id=person.id, role="ROLE_VIEWER")
-        assert "cannot label" in site.jurybox("review", "--reviewer", "Eddie").output
+def test_with_a_server_it_asks_for_a_link_and_exits(site, team, opened):
+    person = site.link("editor", "Eddie").person
+    team.environment |= site.client_settings
+    command = team.start("review", "--reviewer", "eddie")  # a process reads BROWSER only once
+    link = re.search(r"http\S+", command.communicate()[0])[0]
+    assert (command.returncode, opened.read_text().split()) == (0, [link])
+    assert site.stranger().post(link).headers["location"] == "/review"
+    site.call("ChangeRole", person_id=person.id, role="ROLE_VIEWER")
+    assert "cannot label" in site.jurybox("review", "--reviewer", "Eddie", "--no-browser").output
 
 
 def test_it_says_when_there_is_nothing_to_open(team, opened):

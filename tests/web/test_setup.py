@@ -124,7 +124,9 @@ def test_a_pasted_key_goes_only_to_its_endpoint_and_is_kept_only_in_the_keyring(
     assert KEY not in site.log
     home = site.team.folder / "home"
     holders = [path for path in home.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
-    assert [(path.name, stat.S_IMODE(path.stat().st_mode)) for path in holders] == [("keys.json", 0o600)]
+    assert [(path.name, stat.S_IMODE(path.stat().st_mode)) for path in holders] == [
+        (f"keys-{site.project}.json", 0o600)
+    ]
     suite.post("/delete")
     assert KEY.encode() not in site.team.stored_bytes()
 

@@ -1,14 +1,12 @@
 """From an empty installation to a started run, in a browser."""
 
-import json
-
 from playwright.async_api import expect
 
-from tests.support.team import cases, wait_until
+from tests.support.team import wait_until
 from tests.web import setting_up as steps
 from tests.web.setting_up import fill, follow, press
 
-KEY = "canary-key-123"
+KEY = "canary-key-456"
 
 
 async def test_an_owner_sets_a_suite_up_and_starts_it_on_accessible_pages(
@@ -33,6 +31,8 @@ async def test_an_owner_sets_a_suite_up_and_starts_it_on_accessible_pages(
     await follow(page, "Continue")
     await steps.add_model(page, stand_in, "a", price=1, output_price=2)
     await steps.add_model(page, stand_in, "b")
+    await steps.add_model(page, stand_in, "c")
+    await page.get_by_label("Assists reviewers").select_option("c")
     await check_accessibility(page)
     await press(page, "Save and continue")
 
@@ -57,17 +57,20 @@ async def test_an_owner_sets_a_suite_up_and_starts_it_on_accessible_pages(
     await press(page, "Add the ticked rubrics")
     await follow(page, "Edit task_relevance")
     await check_accessibility(page)
+    await page.get_by_role("checkbox", name="c", exact=True).uncheck()
     await press(page, "Save the rubric")
     await press(page, "Add a hard check")
     await fill(page, patterns="[TODO]")
     await check_accessibility(page)
     await press(page, "Save the check")
-    await fill(page, sample_size=4)
+    await fill(page, sample_size=4, reviewers=2)
     await press(page, "Save and continue")
     await expect(page.get_by_role("row", name="b judge").first).to_contain_text("unknown")
     await check_accessibility(page)
 
     run = await steps.start_run(page)
+    suite = site.call("GetSuite", name="HR assistant").kept.suite
+    assert (suite.assistant, suite.reviewers, suite.rubrics[0].judges) == ("c", 2, ["a", "b"])
     assert site.call("GetRun", run_id=run).run.cases == 11
     wait_until(lambda: len(stand_in.calls_to("bot")) == 12)
     assert {call.headers["Authorization"] for call in stand_in.calls_to("bot")} == {f"Bearer {KEY}"}
@@ -106,12 +109,3 @@ async def test_a_file_with_its_own_column_names_is_asked_about_and_chosen_only_o
     listed = site.call("ListGolden", query={"suite": "HR assistant"})
     assert (listed.states["approved"], listed.states["rejected"]) == (50, 10)
     assert listed.entries[0].record.fields == {"Notiz": "x"}
-
-
-async def test_the_shared_steps_lead_to_a_run_of_imported_cases(open_page, site, stand_in):
-    page = await open_page("/")
-    lines = "\n".join(map(json.dumps, cases(6)))
-    run = await steps.set_up_and_run(page, stand_in, cases=lines, judges=["a"], assistant="b", reviewers=2)
-    suite = site.call("GetSuite", name="HR assistant").kept.suite
-    assert (suite.assistant, suite.reviewers, suite.rubrics[0].judges) == ("b", 2, ["a"])
-    assert site.call("GetRun", run_id=run).run.cases == 6

@@ -9,11 +9,18 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.site import Site
+from tests.support.stand_in import StandIn
+from tests.support.team import Team
 
 
-@pytest.fixture
-def site(shared_site):
-    return shared_site
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A server of its own, since these tests spend its owner's link and end all its sessions."""
+    with (
+        closing(StandIn()) as stand_in,
+        closing(Site(Team(tmp_path_factory.mktemp("sign-in"), stand_in))) as started,
+    ):
+        yield started
 
 
 def change_database(site, statement):
