@@ -45,6 +45,7 @@ class Aggregator:
         await self._worker.stop()
 
     async def _do(self, job: Job) -> None:
+        await asyncio.shield(self._load_statistics())
         job.outcome.CopyFrom(await asyncio.to_thread(_measure, self._runtime.database, job.key, job.task))
 
     async def _advance(self, ready: Ready) -> bool:
@@ -95,13 +96,18 @@ class Aggregator:
 
     async def _publish(self, notices: list[Notice]) -> None:
         await asyncio.gather(*(self._runtime.bus.publish(*notice) for notice in notices))
-        if not self._loading and any(topic == Topic.JUDGE for topic, _ in notices):
-            # The gate comes next. Its library loads while the judges answer.
-            self._loading = asyncio.create_task(asyncio.to_thread(import_module, "sklearn.metrics"))
+        if any(topic == Topic.JUDGE for topic, _ in notices):  # the gate comes once they have answered
+            self._load_statistics()
+
+    def _load_statistics(self) -> asyncio.Task[object]:
+        """It takes half a second, so it is done off the event loop, and only when it will be needed."""
+        self._loading = self._loading or asyncio.create_task(
+            asyncio.to_thread(import_module, "sklearn.metrics")
+        )
+        return self._loading
 
 
 def _measure(database: Database, key: RevisionKey, task: Task) -> Outcome:
-    # SciPy takes half a second to load, so it loads here, off the event loop and only when needed.
     from jurybox_aggregator.gating import seat_judges
     from jurybox_aggregator.releases.deciding import write_release
     from jurybox_aggregator.reporting import write_report

@@ -2,26 +2,25 @@
 
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect, text
 
 from jurybox.errors import InputError, UnavailableError
 from jurybox_runtime.store.statements import lock
 
-
-def alembic_config(connection: Connection) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    return config
+# The latest migration. Every command checks it, and most can then do without loading Alembic.
+FORMAT = 1
 
 
 def migrate(connection: Connection) -> None:
     lock(connection, "migrations")
     if not _is_current(connection):
-        command.upgrade(alembic_config(connection), "head")
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config(attributes={"connection": connection})
+        location = Path(__file__).with_name("migrations")
+        config.set_main_option("script_location", str(location).replace("%", "%%"))
+        command.upgrade(config, str(FORMAT))
 
 
 def require_current(connection: Connection) -> None:
@@ -32,12 +31,11 @@ def require_current(connection: Connection) -> None:
 
 
 def _is_current(connection: Connection) -> bool:
-    stored = MigrationContext.configure(connection).get_current_revision()
-    known = [
-        script.revision for script in ScriptDirectory.from_config(alembic_config(connection)).walk_revisions()
-    ]
-    if stored and stored not in known:
+    if not inspect(connection).has_table("alembic_version"):
+        return False
+    stored = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if stored and stored not in map(str, range(1, FORMAT + 1)):
         raise InputError(
             f"The database was written by a later Jurybox, in format {stored}. Upgrade this one."
         )
-    return stored == known[0]
+    return bool(stored == str(FORMAT))
