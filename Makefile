@@ -46,6 +46,9 @@ bench: .venv/installed-dev $(PEERS)/.venv/installed
 	$(BIN)/python -m benchmarks.fairness
 	$(BIN)/python -m benchmarks.traced
 
+fuzz: .venv/installed-dev
+	$(BIN)/pytest --hypothesis-profile long --timeout 0 --capture no tests/fuzz
+
 drills: .venv/installed-dev
 	$(BIN)/python -m drills
 
