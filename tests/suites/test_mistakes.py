@@ -144,3 +144,8 @@ def test_a_pasted_no_break_space_is_named_as_a_cause():
 
 def test_a_name_may_hold_the_joiners_that_its_script_needs():
     assert suite_from_yaml("name: پرسش\u200cها".encode(), "suite.yaml").name == "پرسش\u200cها"
+
+
+def test_an_escape_that_is_no_character_is_refused_with_its_line():
+    with pytest.raises(InputError, match="line 2: this is not valid YAML"):
+        suite_from_yaml(b'name: a\ncases: "\\U7fffffff"', "suite.yaml")

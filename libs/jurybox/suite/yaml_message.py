@@ -41,6 +41,13 @@ class _Loader(yaml.SafeLoader):
             raise _TooManyError
         return super().compose_node(parent, index)
 
+    def fetch_more_tokens(self) -> None:
+        try:
+            super().fetch_more_tokens()  # type: ignore[no-untyped-call]
+        except (ValueError, OverflowError):  # such as from "\U7fffffff", which is no character
+            problem = "found an escape or a number that is out of range"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark()) from None  # type: ignore[no-untyped-call]
+
 
 class YamlReader:
     def __init__(self, file_name: str) -> None:
