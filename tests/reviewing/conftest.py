@@ -34,7 +34,7 @@ def server(request, team):
             yield site
 
 
-# Between them, these tests make every query of the annotation service. tests/web makes them on SQLite.
+# For the tests that lean on queries. tests/web takes the same steps on SQLite.
 on_postgresql = pytest.mark.parametrize("server", ["hosted"], indirect=True)
 on_both_databases = pytest.mark.parametrize("server", ["embedded", "hosted"], indirect=True)
 
