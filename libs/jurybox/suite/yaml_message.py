@@ -43,10 +43,10 @@ class _Loader(yaml.SafeLoader):
 
     def fetch_more_tokens(self) -> None:
         try:
-            super().fetch_more_tokens()  # type: ignore[no-untyped-call]
+            super().fetch_more_tokens()
         except (ValueError, OverflowError):  # such as from "\U7fffffff", which is no character
             problem = "found an escape or a number that is out of range"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark()) from None  # type: ignore[no-untyped-call]
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark()) from None
 
 
 class YamlReader:
