@@ -8,6 +8,7 @@ from jurybox.api import Api
 from jurybox.errors import InputError
 from jurybox_cli.terminal import say
 from jurybox_core.digest import digest
+from jurybox_runtime.home import make_home
 from jurybox_runtime.settings import Settings
 
 LOCK_POLL_SECONDS = 0.2
@@ -31,11 +32,14 @@ async def one_at_a_time(settings: Settings, *name: str) -> AsyncIterator[None]:
         return
     from filelock import FileLock, Timeout
 
-    lock = FileLock(settings.home / "locks" / digest(settings.project, *name), blocking=False)
+    locks = settings.home / "locks"
+    if settings.home == Settings.home and not locks.exists():  # the first run in this folder
+        say(f"Runs and labels are kept in {settings.home.absolute()}, so go on from this folder.")
+    lock = FileLock(locks / digest(settings.project, *name), blocking=False)
     told = False
     while not lock.is_locked:
         try:
-            settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_home(settings.home)
             lock.acquire()
         except Timeout:
             if not told:

@@ -115,7 +115,7 @@ def verify(
         str, typer.Option(metavar="SHA256", help="What the release printed. Defaults to the stored one.")
     ] = "",
 ) -> None:
-    """Work out a release's decision again from its record, and check that the record is unchanged."""
+    """Check a release's record. Its decision is worked out again, and its digest compared."""
     from jurybox_cli.commands.verifying import verify as command
 
     execute(command, record, digest)

@@ -39,6 +39,16 @@ def favour_requests() -> None:
     sys.setswitchinterval(0.0005)
 
 
+def where_it_looked(settings: Settings) -> str:
+    """For the end of a message that something is missing, as it will be in another folder."""
+    if settings.server or settings.database_url:
+        return ""
+    return (
+        f"\nJurybox looked in {settings.home.absolute()}. "
+        "If you worked in another folder, go there or set JURYBOX_HOME."
+    )
+
+
 def execute(
     command: Callable[Concatenate[Settings, P], Awaitable[Exit]], *args: P.args, **kwargs: P.kwargs
 ) -> NoReturn:
@@ -48,14 +58,16 @@ def execute(
 
     import uvloop
 
-    from jurybox.errors import InputError, JuryboxError
+    from jurybox.errors import InputError, JuryboxError, NotFoundError
     from jurybox_cli.terminal import complain
 
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
     try:
-        status = uvloop.run(
-            _until_terminated(command(Settings.from_environment(os.environ), *args, **kwargs))
-        )
+        settings = Settings.from_environment(os.environ)
+        status = uvloop.run(_until_terminated(command(settings, *args, **kwargs)))
+    except NotFoundError as error:
+        complain(f"{error}{where_it_looked(settings)}")
+        status = Exit.BAD_INPUT
     except JuryboxError as error:
         complain(str(error))
         status = Exit.BAD_INPUT if isinstance(error, InputError) else Exit.NO_ANSWER_YET

@@ -33,7 +33,7 @@ def tune(
     ] = None,
     fresh: o.Fresh = False,
 ) -> None:
-    """Rewrite a judge's instructions from its mistakes, and grade them on labels that they never saw."""
+    """Rewrite a judge's instructions from its mistakes. They are graded on labels that they never saw."""
     from jurybox_cli.commands.tuning import tune as command
     from jurybox_proto.tuning_pb2 import TuningOrder
 

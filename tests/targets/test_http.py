@@ -95,7 +95,7 @@ def test_probe_names_a_path_that_finds_nothing(team, stand_in, http):
     stand_in.routes["/ask"] = lambda call: {"reply": "Fine.", "sources": []}
     probe = team.jurybox("probe", team.save_suite(), "--input", "Hello?")
     assert probe.status == 3
-    assert "The answer path 'text' finds nothing. The reply has: reply, sources." in probe.output
+    assert "The answer path 'text' finds nothing. The reply has text at: reply." in probe.output
 
 
 def test_probe_asks_a_model_too(team):

@@ -3,6 +3,12 @@
 from functools import lru_cache
 from itertools import chain
 
+# Not all, since a language's own name comes with the whole of its locale's data.
+_KNOWN_BY_OWN_NAME = (
+    *("de", "fr", "es", "it", "pt", "nl", "pl", "cs", "sv", "da", "no", "fi", "hu", "ro", "el"),
+    *("tr", "ru", "uk", "ar", "he", "hi", "zh", "ja", "ko", "th", "vi"),
+)
+
 
 @lru_cache(maxsize=1024)
 def normal_locale(text: str) -> str:
@@ -38,12 +44,7 @@ def locale_in_cell(text: str) -> str:
 
 def _language_named(name: str) -> str | None:
     from babel.core import Locale
-    from babel.localedata import exists
 
-    in_english = Locale("en").languages
-    # Each language's own name is in a file of its own, so those are read only if they must be.
-    in_itself = (
-        (code, Locale(code).language_name or "") for code in in_english if len(code) == 2 and exists(code)
-    )
-    named = (code for code, known in chain(in_english.items(), in_itself) if known.casefold() == name)
-    return next(map(normal_locale, named), None)
+    in_itself = ((code, Locale(code).language_name or "") for code in _KNOWN_BY_OWN_NAME)
+    names = chain(Locale("en").languages.items(), in_itself)
+    return next((normal_locale(code) for code, known in names if known.casefold() == name), None)

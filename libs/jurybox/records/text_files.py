@@ -29,9 +29,12 @@ def open_text(path: Path, *, newline: str | None = None) -> TextIO:
     if not matches:
         raise UnicodeError
     # UTF-8 wherever it fits, then the tidiest reading, then the commonest code page.
-    encoding = min(
+    best = min(
         matches, key=lambda m: (m.encoding != "utf_8", m.chaos, "cp1252" not in m.could_be_from_charset)
-    ).encoding
+    )
+    # Pages that read the sample alike come as one match, under the first one's name.
+    is_western = best.encoding in _WINDOWS_CODE_PAGES and "cp1252" in best.could_be_from_charset
+    encoding = "cp1252" if is_western else best.encoding
     if encoding in _WINDOWS_CODE_PAGES:
         _log.warning(
             "%s is not UTF-8 and was read as %s. If letters look wrong, save it as UTF-8.",

@@ -46,7 +46,8 @@ class UserAccess:
     def secret(self, name: str, url: URL) -> str:
         # The name goes unquoted only when it reads as a variable's, in case a key was pasted there.
         shown = name if name.isupper() or len(name) < 20 else f"{name[:4]}…"
-        return _read(self._environment, name, f"The variable {shown}, which the suite needs for {url.host},")
+        subject = f"The variable {shown}, which the suite needs for {url.host},"
+        return _read(self._environment, name, subject, f" Set it with: export {shown}=...")
 
     def credential(self, name: str) -> Credential | None:
         return None
@@ -112,10 +113,10 @@ def is_within(url: URL, bound: URL) -> bool:
     return same_origin and inside
 
 
-def _read(environment: Mapping[str, str], variable: str, subject: str) -> str:
+def _read(environment: Mapping[str, str], variable: str, subject: str, advice: str = "") -> str:
     value = environment.get(variable, "").strip()
     if not value:
-        raise InputError(f"{subject} is not set.")
+        raise InputError(f"{subject} is not set.{advice}")
     if not value.isprintable():
         raise InputError(f"{subject} holds a line break or another control character.")
     return value

@@ -10,6 +10,7 @@ from yarl import URL
 
 from jurybox.errors import InputError
 from jurybox_runtime.calls.access import Access, is_within
+from jurybox_runtime.home import make_home
 from jurybox_runtime.settings import Credential
 from jurybox_runtime.store.tables.projects import DEFAULT_PROJECT
 
@@ -76,7 +77,7 @@ class KeyringAccess:
             raise InputError(f"{self._path} is damaged. Delete it, and paste the keys again.") from None
 
     def _write(self, keys: _Keys) -> None:
-        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_home(self._path.parent)
         # A temporary file is made with mode 0600, and a reader never sees half of it.
         with tempfile.NamedTemporaryFile("w", dir=self._path.parent, delete=False) as file:
             json.dump(keys, file)

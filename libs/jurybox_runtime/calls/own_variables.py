@@ -12,6 +12,7 @@ from jurybox.suite.templates import PLACEHOLDER, placeholders, url_template
 from jurybox_core.digest import digest
 from jurybox_proto.suite_pb2 import Suite
 from jurybox_runtime.calls.access import Access, UserAccess, is_within
+from jurybox_runtime.home import make_home
 from jurybox_runtime.settings import Credential
 
 _FOLDER = "variables"
@@ -23,7 +24,7 @@ def note_variables(home: Path, suite: Suite) -> None:
         # A file for each, so that two commands cannot lose each other's.
         path = home / _FOLDER / digest(name, url)
         if not path.exists():
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_home(home)
             path.parent.mkdir(exist_ok=True)
             path.write_text(json.dumps([name, url]))
 

@@ -14,6 +14,7 @@ from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError, ProgrammingError
 
 from jurybox.errors import InputError, UnavailableError
+from jurybox_runtime.home import make_home
 from jurybox_runtime.settings import Settings
 from jurybox_runtime.store.schema import migrate, require_current
 
@@ -153,7 +154,7 @@ class Database:
             if self._migrated:
                 return
             if self._sqlite:
-                Path(self._url.database or "").parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                make_home(Path(self._url.database or "").parent)
             with self._transaction("BEGIN IMMEDIATE") as connection:
                 self._settle_schema(connection)
             self._migrated = True

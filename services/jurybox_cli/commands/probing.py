@@ -57,8 +57,8 @@ def _show_extracted(exchange: ProbeTargetResponse) -> None:
         f"[{each.id or number}] {clipped(each.text)}" for number, each in enumerate(record.context, 1)
     ]
     _section(f"Context: {counted(len(passages), 'passage')}", "\n".join(passages))
-    calls = [f"{call.name}({call.arguments})" for call in record.tool_calls]
-    _section(counted(len(calls), "tool call"), "\n".join(calls))
+    if calls := [f"{call.name}({call.arguments})" for call in record.tool_calls]:
+        _section(counted(len(calls), "tool call"), "\n".join(calls))
     outcomes = [
         (f"{check.name}: {word_for(CheckStatus, check.status).replace('_', ' ')}")
         + (f" ({check.reason})" if check.reason else "")

@@ -7,7 +7,7 @@ from jurybox.phrases import word_for
 from jurybox_cli.connection import connect
 from jurybox_cli.delivery import deliver, report_of
 from jurybox_cli.outputs import check_writable
-from jurybox_cli.process import Exit
+from jurybox_cli.process import Exit, where_it_looked
 from jurybox_cli.progress import follow
 from jurybox_cli.terminal import age, say, show_table
 from jurybox_gateway.pages.stages import doing
@@ -23,7 +23,7 @@ async def list_runs(settings: Settings, limit: int) -> Exit:
     async with connect(settings) as api:
         runs = (await api.list_runs(ListRunsRequest(page_size=limit))).runs
     if not runs:
-        say("There are no runs yet. `jurybox init` writes an example to start from.")
+        say(f"There are no runs yet. `jurybox init` writes an example.{where_it_looked(settings)}")
         return Exit.DONE
     rows = [
         [

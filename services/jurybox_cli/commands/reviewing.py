@@ -9,7 +9,7 @@ import webbrowser
 from contextlib import suppress
 
 from jurybox.api import Api
-from jurybox.errors import InputError
+from jurybox.errors import InputError, NotFoundError
 from jurybox_cli.connection import connect
 from jurybox_cli.process import Exit, favour_requests
 from jurybox_cli.terminal import say
@@ -17,10 +17,11 @@ from jurybox_cli.wiring import WORKERS, log_outage, project_of, running
 from jurybox_gateway import http_server
 from jurybox_gateway.access.caller import OPERATORS_TOKEN
 from jurybox_gateway.access.gatekeeper import Gatekeeper
+from jurybox_gateway.handlers import Handlers
 from jurybox_gateway.people import roles
 from jurybox_gateway.web.app import pages_app
 from jurybox_proto.people_pb2 import CreateLinkRequest
-from jurybox_proto.service_pb2 import GetRunRequest
+from jurybox_proto.service_pb2 import GetRunRequest, ListRunsRequest
 from jurybox_runtime.calls.access import OperatorAccess
 from jurybox_runtime.calls.keyring import KeyringAccess
 from jurybox_runtime.calls.own_variables import NotedVariables
@@ -43,14 +44,15 @@ async def _review_here(settings: Settings, run_id: str, reviewer: str, browser: 
     listed = OperatorAccess(os.environ, settings.allowed_hosts or ("*",), settings.credentials)
     access = KeyringAccess(NotedVariables(listed, os.environ, settings.home), settings.home)
     async with running(settings, WORKERS, access, secrets.token_hex(8), log_outage) as runtime:
-        if runtime.database.is_blank:
-            raise InputError(f"There are no runs in {settings.home}. Start one with `jurybox run`.")
+        project = await project_of(settings, runtime)
+        if runtime.database.is_blank or not await _has_runs(Handlers(runtime, project)):
+            raise NotFoundError("There are no runs yet. Start one with `jurybox run`.")
         with _listener(settings.http_port) as listener:
             url = http_server.local_url(listener)
             gatekeeper = Gatekeeper(runtime, "", str(url))
             favour_requests()
             pages = await pages_app(gatekeeper, url)
-            api = await gatekeeper.enter(await project_of(settings, runtime), OPERATORS_TOKEN)
+            api = await gatekeeper.enter(project, OPERATORS_TOKEN)
             link = await _announced_link(api, run_id, reviewer)
             async with http_server.serving(pages, listener):
                 if browser:  # some browsers do not return until they are closed
@@ -58,6 +60,10 @@ async def _review_here(settings: Settings, run_id: str, reviewer: str, browser: 
                 with suppress(asyncio.CancelledError):
                     say("Each label is saved as it is given. Press Ctrl-C to stop.")
                     await asyncio.Event().wait()
+
+
+async def _has_runs(api: Api) -> bool:
+    return bool((await api.list_runs(ListRunsRequest(page_size=1))).runs)
 
 
 def _listener(port: int) -> socket.socket:

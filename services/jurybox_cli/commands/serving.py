@@ -19,6 +19,7 @@ from jurybox_gateway.grpc_server import GrpcServer
 from jurybox_gateway.people import signing_in
 from jurybox_runtime.calls.access import Access, OperatorAccess
 from jurybox_runtime.calls.keyring import KeyringAccess
+from jurybox_runtime.home import make_home
 from jurybox_runtime.operations import Operations
 from jurybox_runtime.runtime import SERVER, Runtime
 from jurybox_runtime.settings import LOOPBACK, Settings
@@ -127,7 +128,7 @@ def _chosen(settings: Settings, named: list[str]) -> list[str]:
 def _kept_token(settings: Settings) -> str:
     """Made once, and readable only by its owner."""
     path = settings.home / "token"
-    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_home(settings.home)
     path.touch(mode=0o600)
     if not path.read_text("ascii").strip():
         path.write_text(secrets.token_urlsafe(32), "ascii")

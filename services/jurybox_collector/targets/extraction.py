@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from jmespath.parser import ParsedResult
@@ -11,6 +12,7 @@ from jurybox.records import passages, tool_calls
 from jurybox.records.json_text import well_formed
 from jurybox.suite.reply_paths import compiled_path
 from jurybox_collector.targets.events import Event
+from jurybox_collector.targets.text_paths import text_paths
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNAVAILABLE, FAILURE_CAUSE_UNREADABLE
 from jurybox_proto.stored_pb2 import Response
 from jurybox_proto.suite_pb2 import HttpTarget
@@ -18,6 +20,7 @@ from jurybox_runtime.calls.completions import parse_json
 from jurybox_runtime.calls.failures import CallError, without_secrets
 
 NO_END_MARK = "close"
+_PATHS_NAMED = 20
 _END_NAMES = ("done", "end", "complete", "completed", "message_end", "message_stop", "response.completed")
 _TEXT_EVENTS = {"", "message", "token", "data", "delta", "chunk", "text"}
 
@@ -59,7 +62,7 @@ class Extraction:
         self._calls: list[Any] = []
         # The pieces of each call's arguments, by its position.
         self._arguments: dict[int, list[str]] = {}
-        self._keys: dict[str, None] = {}
+        self._text_paths: dict[str, None] = {}
         self.session_id: str | None = None
 
     def add_reply(self, text: str, content_type: str) -> None:
@@ -105,11 +108,11 @@ class Extraction:
         # A secret that was streamed in pieces shows only now.
         text = well_formed(without_secrets("".join(self._pieces), self._secrets))
         if not self._pieces and not calls:
-            keys = f" The reply has: {', '.join(list(self._keys)[:20])}." if self._keys else ""
+            texts = ", ".join(islice(self._text_paths, _PATHS_NAMED))
             problem = (
                 f"The answer path {http.answer!r} finds nothing" if http.answer else "No answer path is set"
             )
-            raise PathError(f"{problem}.{keys}")
+            raise PathError(f"{problem}." + f" The reply has text at: {texts}." * bool(texts))
         if not text.strip() and not calls:
             raise CallError(FAILURE_CAUSE_UNREADABLE, "The answer is empty.")
         return Response(
@@ -118,8 +121,8 @@ class Extraction:
 
     def _add(self, document: Any) -> Any:
         """Note the session, passages and tool calls, and return the answer."""
-        if isinstance(document, dict):
-            self._keys |= dict.fromkeys(document)
+        if not self._pieces and len(self._text_paths) < _PATHS_NAMED:
+            self._text_paths |= dict.fromkeys(islice(text_paths(document), _PATHS_NAMED))
         if isinstance(session_id := self._paths.find("session", document), str | int):
             self.session_id = str(session_id)
         if (context := self._paths.find("context", document)) is not None:

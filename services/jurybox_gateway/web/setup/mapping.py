@@ -34,6 +34,7 @@ MEANINGS = {
 _OWN_FIELDS = (*DIMENSIONS, "source", STATE)
 _GUESSES = {"question": "input", "prompt": "input", "query": "input", "language": "locale", "label": HUMAN}
 _GUESSES |= {"expected answer": "reference", "answer": "response", "output": "response"}
+_GUESSES |= {f"{who} {what}": "input" for who in ("customer", "user") for what in ("question", "message")}
 
 
 class Question(NamedTuple):
