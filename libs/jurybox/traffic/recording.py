@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from jurybox.language import guess_language, is_detectable, prose_sample
+from jurybox.language import guesses_for, is_detectable, prose_sample
 from jurybox.records.conversations import ASSISTANT, USER
 from jurybox.traffic.folding import keys_of
 from jurybox.traffic.messages import SYSTEM, Exchange, Said
@@ -54,5 +54,5 @@ def _locale(turns: list[Said], locales: Sequence[str]) -> str:
     if len(locales) < 2:
         return "".join(locales)
     sample = prose_sample(" ".join(text for said in turns if said.role == USER for text in said.texts))
-    known = filter(is_detectable, locales)
-    return max(known, key=lambda locale: guess_language(sample, locale).wanted_chance, default="")
+    guesses = guesses_for(sample, list(filter(is_detectable, locales)))
+    return max(guesses, key=lambda locale: guesses[locale].wanted_chance, default="")
