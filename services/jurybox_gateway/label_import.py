@@ -1,23 +1,26 @@
 """Matching an imported sheet's rows to the items that reviewers saw."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from jurybox.batches import in_pages
 from jurybox.errors import InputError
 from jurybox.records.pairs import is_pair, responses_of, turned_round
 from jurybox.suite.settled import rubric_named, rubric_version
 from jurybox_gateway.intake import rows
-from jurybox_gateway.items import reported_revision
+from jurybox_gateway.items import CASES_AT_ONCE, reported_revision
 from jurybox_gateway.runs import read_run
 from jurybox_proto.bus_pb2 import ImportedLabel, LabelImport
 from jurybox_proto.record_pb2 import CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW, Record
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RUN_KIND_PLANTING, RunSpec
 from jurybox_proto.stored_pb2 import Case
 from jurybox_runtime.store.drafts import DraftState, read_drafts
-from jurybox_runtime.store.rows import read_revision, read_rows
+from jurybox_runtime.store.rows import Row, among, read_revision, read_rows
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.store.tables.aggregator import results
 from jurybox_runtime.store.tables.gateway import cases
@@ -38,6 +41,14 @@ class _Shown:
     label: ImportedLabel
 
 
+@dataclass(frozen=True)
+class _Stored:
+    """What a revision has of some cases. `sampled` holds positions with their rubrics."""
+
+    rows: dict[int, Row]
+    sampled: set[tuple[int, str]]
+
+
 class LabelMatcher:
     def __init__(self, project: str, run_id: str) -> None:
         self.imported = LabelImport()
@@ -49,25 +60,37 @@ class LabelMatcher:
         self._places: dict[tuple[str, int, str, str], str] = {}
 
     def add(self, connection: Connection, records: list[Record]) -> None:
-        for record in records:
-            if not rows.is_labelled(record):
-                self.unlabelled_rows += 1
-                continue
-            record.place = record.place or f"labelled record {len(self._places) + 1}"
-            with rows.at(record.place):
-                rows.check_row(record)
-                self.imported.labels.extend(self._labels(connection, record))
-                if len(self.imported.labels) > MAX_LABELS:
-                    raise InputError(f"an import takes at most {MAX_LABELS:,} labels. Split the file.")
+        labelled = list(filter(rows.is_labelled, records))
+        self.unlabelled_rows += len(records) - len(labelled)
+        for page in in_pages(labelled, CASES_AT_ONCE):
+            stored = self._stored(connection, page)
+            for record in page:
+                record.place = record.place or f"labelled record {len(self._places) + 1}"
+                with rows.at(record.place):
+                    rows.check_row(record)
+                    self.imported.labels.extend(self._labels(connection, record, stored))
+                    if len(self.imported.labels) > MAX_LABELS:
+                        raise InputError(f"an import takes at most {MAX_LABELS:,} labels. Split the file.")
 
-    def _labels(self, connection: Connection, record: Record) -> Iterator[ImportedLabel]:
+    def _stored(self, connection: Connection, records: list[Record]) -> dict[RevisionKey, _Stored]:
+        wanted = defaultdict(set)
+        for record in records:
+            with suppress(InputError):  # it is raised again in its row's turn
+                key, _, position = self._locate(connection, record)
+                wanted[key].add(position)
+        return {key: _read(connection, key, positions) for key, positions in wanted.items()}
+
+    def _labels(
+        self, connection: Connection, record: Record, stored: dict[RevisionKey, _Stored]
+    ) -> Iterator[ImportedLabel]:
         key, spec, position = self._locate(connection, record)
         rubric = rubric_named(spec.suite, record.rubric)
         record.rubric = rubric.name
         rows.spell_labels(record, rubric)
-        shown = (_on_planted_sheet if spec.HasField("order") else _in_run)(
-            connection, key, spec, position, record
-        )
+        if spec.HasField("order"):
+            shown = _on_planted_sheet(connection, key, spec, position, record)
+        else:
+            shown = _in_run(stored[key], key, position, record)
         rows.check_mode(shown.record, rubric)
         record = _as_stored(record, shown.record)
         shown.label.MergeFrom(
@@ -121,17 +144,25 @@ class LabelMatcher:
         return self._revisions[run_id, revision]
 
 
-def _in_run(connection: Connection, key: RevisionKey, spec: RunSpec, position: int, record: Record) -> _Shown:
-    found = read_rows(connection, key.of_run, [position])
-    if not found or found[0].outline.item is None:
+def _read(connection: Connection, key: RevisionKey, positions: set[int]) -> _Stored:
+    query = select(*results.c["position", "rubric"]).where(
+        key.owns(results), among(results.c.position, positions), results.c.sampled
+    )
+    found = {row.outline.position: row for row in read_rows(connection, key.of_run, sorted(positions))}
+    return _Stored(found, {(position, rubric) for position, rubric in connection.execute(query)})
+
+
+def _in_run(stored: _Stored, key: RevisionKey, position: int, record: Record) -> _Shown:
+    found = stored.rows.get(position)
+    if found is None or found.outline.item is None:
         raise InputError(f"run {key.run} has no response for this row, so there is nothing to label.")
-    if found[0].outline.identical:
+    if found.outline.identical:
         raise InputError("the two responses are the same, so the pair is a tie and takes no label.")
-    this_item = key.owns(results), results.c.position == position, results.c.rubric == record.rubric
-    sampled = connection.scalar(select(results.c.sampled).where(*this_item))
     # Without a `chosen` column, a row outside the sample may have been picked for its votes.
-    chosen = record.chosen or (CHOSEN_RANDOM if sampled else CHOSEN_REVIEW)
-    return _Shown(found[0].record(), ImportedLabel(run_id=key.run, position=position, chosen=chosen))
+    chosen = record.chosen or (
+        CHOSEN_RANDOM if (position, record.rubric) in stored.sampled else CHOSEN_REVIEW
+    )
+    return _Shown(found.record(), ImportedLabel(run_id=key.run, position=position, chosen=chosen))
 
 
 def _on_planted_sheet(
