@@ -3,23 +3,21 @@
 import threading
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from jurybox.golden_files import APPROVALS
 from jurybox.selection import DIMENSIONS, is_selected
 from jurybox_gateway.conventions.page_tokens import number_in
+from jurybox_gateway.suites.golden_groups import Group, Standing
 from jurybox_proto.golden_pb2 import (
-    APPROVAL_APPROVED,
     APPROVAL_REJECTED,
     ENTRY_KIND_CASE,
     ENTRY_KIND_PERSONA,
-    DimensionCount,
     GoldenEntry,
 )
-from jurybox_proto.record_pb2 import Record
 from jurybox_proto.suites_pb2 import GoldenQuery, ListGoldenRequest, ListGoldenResponse
 from jurybox_runtime.store.golden import GoldenSet, name_of
 from jurybox_runtime.store.rows import among
@@ -28,21 +26,6 @@ from jurybox_runtime.store.tables.generator import golden
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 1000
 SEARCHED_CHARACTERS = 500
-MOST_VALUES = 200
-
-
-class _Group(NamedTuple):
-    """All that a filter can tell apart. Many entries share one."""
-
-    approval: int
-    locale: str
-    tags: tuple[str, ...]
-    dimensions: tuple[str, ...]
-
-    def as_case(self) -> Record:
-        return Record(
-            locale=self.locale, tags=self.tags, fields=dict(zip(DIMENSIONS, self.dimensions, strict=True))
-        )
 
 
 class Line(NamedTuple):
@@ -59,9 +42,9 @@ class GoldenIndex:
         self._golden = golden_set
         self._lock = threading.RLock()
         self._version = 0
-        self._groups: dict[_Group, int] = {}
+        self._groups: dict[Group, int] = {}
         self._lines: dict[int, dict[int, Line]] = {ENTRY_KIND_CASE: {}, ENTRY_KIND_PERSONA: {}}
-        self._sizes: dict[int, Counter[int]] = {kind: Counter() for kind in self._lines}
+        self._standing = {kind: Standing([], Counter(), set()) for kind in self._lines}
 
     def find(self, connection: Connection, query: GoldenQuery) -> tuple[int, list[Line]]:
         """The set's version, and what the query finds in it."""
@@ -70,7 +53,7 @@ class GoldenIndex:
             kind, search = _kind(query), query.search.strip().casefold()
             groups = {
                 number
-                for number, group in self._standing(kind)
+                for number, group in self._standing[kind].groups.items()
                 if query.approval in (0, group.approval)
                 and (not query.filter.conditions or is_selected(group.as_case(), query.filter))
             }
@@ -91,7 +74,7 @@ class GoldenIndex:
                 total=len(lines),
                 version=version,
                 states=self.states(connection, kind),
-                values=self._values(kind),
+                values=self._standing[kind].values,
             )
 
     def entries(self, connection: Connection, kind: int, lines: list[Line]) -> list[GoldenEntry]:
@@ -102,48 +85,21 @@ class GoldenIndex:
         )
         with self._lock:
             query = query.where(golden.c.since <= self._version).order_by(golden.c.place, golden.c.since)
-            bodies, groups = dict(connection.execute(query).tuples().all()), dict(self._standing(kind))
+            bodies, groups = dict(connection.execute(query).tuples().all()), self._standing[kind].groups
             entries = [GoldenEntry.FromString(bodies[line.place]) for line in lines]
             for entry, line in zip(entries, lines, strict=True):
                 entry.approval = groups[self._lines[kind][line.place].group].approval  # type: ignore[assignment]
         return entries
 
     def states(self, connection: Connection, kind: int) -> Counter[str]:
-        counts = Counter(dict.fromkeys(APPROVALS.values(), 0))
         with self._lock:
             self._catch_up(connection)
-            for number, group in self._standing(kind):
-                counts[APPROVALS[group.approval]] += self._sizes[kind][number]  # type: ignore[index]
-        return counts
+            return self._standing[kind].states
 
     def approved_by_locale(self, connection: Connection) -> Counter[str]:
-        counts: Counter[str] = Counter()
         with self._lock:
             self._catch_up(connection)
-            for number, group in self._standing(ENTRY_KIND_CASE):
-                if group.approval == APPROVAL_APPROVED:
-                    counts[group.locale] += self._sizes[ENTRY_KIND_CASE][number]
-        return counts
-
-    def _values(self, kind: int) -> Iterator[DimensionCount]:
-        counts: dict[str, Counter[str]] = {name: Counter() for name in ("locale", *DIMENSIONS, "tag")}
-        for number, group in self._standing(kind):
-            dimensions = zip(DIMENSIONS, group.dimensions, strict=True)
-            for name, value in ("locale", group.locale), *dimensions, *(("tag", tag) for tag in group.tags):
-                if value:
-                    counts[name][value] += self._sizes[kind][number]
-        for name, values in counts.items():
-            for value, cases in sorted(values.most_common(MOST_VALUES)):
-                yield DimensionCount(dimension=name, value=value, cases=cases)
-
-    def _standing(self, kind: int) -> Iterator[tuple[int, _Group]]:
-        """The groups that have entries. The cases of a rejected persona count as rejected."""
-        groups, personas = list(self._groups), self._lines[ENTRY_KIND_PERSONA].values()
-        rejected = {line.name for line in personas if groups[line.group].approval == APPROVAL_REJECTED}
-        for number in self._sizes[kind]:
-            group = groups[number]
-            is_out = group.dimensions[DIMENSIONS.index("persona")] in rejected
-            yield number, group._replace(approval=APPROVAL_REJECTED) if is_out else group
+            return self._standing[ENTRY_KIND_CASE].approved_by_locale()
 
     def _catch_up(self, connection: Connection) -> None:
         version = self._golden.version(connection)
@@ -153,17 +109,21 @@ class GoldenIndex:
             self._golden.owns(golden), golden.c.since.between(self._version + 1, version)
         )
         query = query.order_by(*golden.c["kind", "place", "since"]).execution_options(yield_per=2000)
-        for kind, place, approval, body in connection.execute(query):
+        for _, states in groupby(connection.execute(query), itemgetter(0, 1)):
+            *_, (kind, place, approval, body) = states  # only an entry's latest state counts
             entry = GoldenEntry.FromString(body)
             case, name = entry.record, name_of(entry)
             fields = case.fields
             dimensions = tuple(fields.get(each, "") for each in DIMENSIONS) if fields else _NO_DIMENSIONS
-            group = _Group(approval, case.locale, tuple(case.tags), dimensions)
+            group = Group(approval, case.locale, tuple(case.tags), dimensions)
             searched = f"{name}\n{(case.input or entry.persona.background)[:SEARCHED_CHARACTERS]}".casefold()
             number = self._groups.setdefault(group, len(self._groups))
             self._lines[kind][place] = Line(place, name, searched, number)
-        self._sizes = {
-            kind: Counter(each.group for each in lines.values()) for kind, lines in self._lines.items()
+        groups, personas = list(self._groups), self._lines[ENTRY_KIND_PERSONA].values()
+        rejected = {line.name for line in personas if groups[line.group].approval == APPROVAL_REJECTED}
+        self._standing = {
+            kind: Standing(groups, Counter(each.group for each in lines.values()), rejected)
+            for kind, lines in self._lines.items()
         }
         self._version = version
 

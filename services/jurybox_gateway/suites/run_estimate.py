@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from statistics import fmean
 
 from sqlalchemy import Connection
@@ -56,20 +57,27 @@ def estimate_run(
     tally: _Tally = defaultdict(Calls)
     # A pairwise rubric needs two targets, so only a release pays for it.
     rubrics = {rubric.name: rubric for rubric in suite.rubrics if rubric.mode != PAIRWISE}
+
+    @cache
+    def instructions(rubric: str, locale: str) -> dict[str, int]:
+        """Their size, for each judge that calls a model."""
+        paid = (name for name in rubrics[rubric].judges if suite.judges[name].model)
+        return {name: size(instructions_for(rubrics[rubric], suite.judges[name], locale)) for name in paid}
+
     labelled = set()
     for row, locale in _tested_on(connection, upload, suite, examples):
         if gate_locale(suite, locale) in in_gate and (rubric := rubrics.get(row.rubric)):
             labelled.add((rubric.name, gate_locale(suite, locale)))
-            _ask_judges(tally, DUE_NOW, suite, rubric, locale, 1, _exchange(rubric, [row]))
+            _ask_judges(tally, DUE_NOW, instructions(rubric.name, locale), 1, _exchange(rubric, [row]))
     probes = 0 if suite.gate == "paper" else PROBES_OF_EACH_KIND * len(ProbeKind)
     for rubric in rubrics.values():
         exchange = _exchange(rubric, examples.answered)
         for locale, count in in_gate.items():
             due = DUE_NOW if (rubric.name, locale) in labelled else DUE_WITH_LABELS
-            _ask_judges(tally, due, suite, rubric, locale, probes, exchange)
+            _ask_judges(tally, due, instructions(rubric.name, locale), probes, exchange)
             sample = min(count, suite.sample_size)
-            _ask_judges(tally, DUE_WITH_LABELS, suite, rubric, locale, sample, exchange)
-            _ask_judges(tally, DUE_ONCE_SEATED, suite, rubric, locale, count - sample, exchange)
+            _ask_judges(tally, DUE_WITH_LABELS, instructions(rubric.name, locale), sample, exchange)
+            _ask_judges(tally, DUE_ONCE_SEATED, instructions(rubric.name, locale), count - sample, exchange)
             if suite.assistant and not rubric.blind:
                 sent = size(instructions_for(rubric, Judge(), locale)) + exchange[0]
                 tally[DUE_WITH_LABELS, "assistant", suite.assistant].add(sample, sent, ASSISTANCE)
@@ -148,15 +156,9 @@ def _exchange(rubric: Rubric, records: list[Record]) -> tuple[float, float, floa
 def _ask_judges(
     tally: _Tally,
     due: Due.ValueType,
-    suite: Suite,
-    rubric: Rubric,
-    locale: str,
+    instructions: dict[str, int],
     count: int,
     exchange: tuple[float, float, float],
 ) -> None:
-    for name in rubric.judges:
-        if suite.judges[name].model:
-            instructions = size(instructions_for(rubric, suite.judges[name], locale))
-            tally[due, "judge", name].add(
-                math.ceil(count * exchange[2]), instructions + exchange[0], exchange[1]
-            )
+    for name, fixed in instructions.items():
+        tally[due, "judge", name].add(math.ceil(count * exchange[2]), fixed + exchange[0], exchange[1])
