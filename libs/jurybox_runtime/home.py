@@ -7,7 +7,7 @@ def make_home(home: Path) -> None:
     """A folder that was there is the user's own, and is left as it is."""
     try:
         home.mkdir(mode=0o700, parents=True)
-    except FileExistsError:
+    except OSError:
         if not home.is_dir():
             raise
     else:
