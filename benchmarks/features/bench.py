@@ -1,6 +1,5 @@
 """Where the features are timed at one size, and what was measured there."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -10,12 +9,6 @@ from pathlib import Path
 
 from benchmarks.measuring import measure
 from tests.support.stand_in import StandIn
-
-
-def own_cpu() -> float:
-    """With its children's, since a PDF is read in a process of its own."""
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
 
 
 @dataclass(frozen=True)
@@ -54,7 +47,12 @@ class Bench:
 
     @contextmanager
     def timing(
-        self, feature: str, size: str, part: str = "", times: int = 1, cpu: Callable[[], float] = own_cpu
+        self,
+        feature: str,
+        size: str,
+        part: str = "",
+        times: int = 1,
+        cpu: Callable[[], float] = time.process_time,
     ) -> Iterator[None]:
         """Times a block that does something so many times."""
         start, cpu_before = time.perf_counter(), cpu()

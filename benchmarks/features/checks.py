@@ -11,7 +11,7 @@ from jurybox_proto.check_pb2 import Check
 from jurybox_proto.record_pb2 import Passage, Record
 from jurybox_runtime.checks import Checks
 
-RESPONSES = 300
+RESPONSES = 200
 CHECKS = {
     "The `language` check": [Check(kind="language")],
     "The `grounded_facts` check": [Check(kind="grounded_facts")],

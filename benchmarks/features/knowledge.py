@@ -1,10 +1,13 @@
 """Reading, indexing and searching a knowledge base in each large format."""
 
+import os
 import textwrap
 from dataclasses import dataclass
+from functools import partial
 
 from benchmarks.features.bench import Bench
 from benchmarks.features.texts import Texts
+from benchmarks.measuring import cpu_seconds_of
 from jurybox.knowledge.index import Index
 from jurybox.knowledge.reading import read_document
 from tests.support import documents
@@ -62,6 +65,7 @@ def as_markdown(pages: list[Page]) -> bytes:
 
 def knowledge(bench: Bench) -> None:
     texts, size = Texts("knowledge"), f"{bench.many(PAGES):,} pages"
+    with_readers = partial(cpu_seconds_of, os.getpid())  # documents are read in a process of their own
     pages = [new_page(texts) for _ in range(bench.many(PAGES))]
     for kind, ending, build in (
         ("PDF", "pdf", as_pdf),
@@ -69,8 +73,9 @@ def knowledge(bench: Bench) -> None:
         ("Markdown", "md", as_markdown),
     ):
         content = build(pages)
-        with bench.timing("Reading a document", size, kind):
+        with bench.timing("Reading a document", size, kind, cpu=with_readers):
             sections = read_document(f"handbook.{ending}", content).sections
+    Index(["This loads the library."])
     with bench.timing("Indexing it", size):
         index = Index([f"{section.heading}\n{section.text}" for section in sections])
     queries = [texts.question("en") for _ in range(SEARCHES)]

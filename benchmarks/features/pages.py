@@ -35,7 +35,7 @@ VARIANTS = {
     "/runs/{run_id}/items": ["", *(f"?{query}" for query in ITEM_FILTERS)],
     "/runs/{run_id}/labelling/sheet": ["?items=sample&suffix=xlsx"],
     "/review/{run_id}": ["?queue=sample", "?queue=review"],
-    "/review/{run_id}/assistance": ["?position=7&under=tone"],
+    "/review/{run_id}/assistance": ["?queue=sample&position={held}&under=tone"],
     "/releases/new": ["?suite=golden"],
     "/tuning/new": ["?suite=golden"],
     "/suites/find": ["?name=golden"],
@@ -73,7 +73,8 @@ def _address(served: Server, route: str) -> str:
 
 
 def _get(served: Server, address: str) -> str:
-    return served.web.get(address).raise_for_status().text
+    client = served.operator if address.startswith("/projects") else served.web
+    return client.get(address).raise_for_status().text
 
 
 def pages(bench: Bench) -> None:
@@ -84,7 +85,8 @@ def pages(bench: Bench) -> None:
         if whole or route.endswith("/coverage"):
             feature, whole = "Downloads" if whole else "The figures of the coverage page", True
         for query in VARIANTS.get(route, [""]):
-            ask = partial(_get, served, _address(served, route) + query)
+            filled = query.format(held=served.held_position()) if "{held}" in query else query
+            ask = partial(_get, served, _address(served, route) + filled)
             served.time(feature, size, f"`{route}{query}`", ask, whole)
     items = _address(served, "/runs/{run_id}/items")
     second = html.unescape(re.findall(r'href="([^"]*[?;&]page=[^"]*)"', _get(served, items))[0])

@@ -76,4 +76,4 @@ def labels(bench: Bench) -> None:
 def themes(bench: Bench) -> None:
     words = f"themes {large_run(bench)} --out themes"
     bench.command("`themes --no-model`", size(bench), "results", f"{words} --no-model")
-    bench.command("`themes`", size(bench), "results", words)
+    bench.command("`themes`", size(bench), "results", f"{words} --fresh")

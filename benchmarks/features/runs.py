@@ -6,7 +6,7 @@ from itertools import chain
 from benchmarks.features.bench import Bench
 from benchmarks.features.suites import Corpus, rubric, run_id, write_suite
 
-CASES = 300
+CASES = 200
 SCENARIOS = 100
 TUNING_LABELS = 100
 RUN = "run suite.yaml --out out"

@@ -16,6 +16,7 @@ from jurybox.suite.file import read_suite
 from jurybox.sync_client import SyncClient
 from jurybox_proto import people_pb2, projects_pb2, suites_pb2
 from jurybox_proto.generation_pb2 import CaseOrder, Order
+from jurybox_proto.review_pb2 import Desk, TakeItemRequest
 from jurybox_proto.run_pb2 import RUN_KIND_TUNING
 from jurybox_proto.service_pb2 import ListRunsRequest, WatchRunRequest
 from tests.support.servers import TOKEN, Installation
@@ -25,7 +26,7 @@ SUITES = 10
 PEOPLE = 20
 AUDIT_EVENTS = 300
 REPEATS = 3
-REVIEWER = "Reviewer 0"
+OWNER, REVIEWER = "Owner", "Reviewer 0"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Server:
     bench: Bench
     api: SyncClient
     web: httpx2.Client
+    operator: httpx2.Client
     pid: int
     # What a request may name: the large run, a release, the kept suite, and so on.
     names: dict[str, str]
@@ -40,6 +42,11 @@ class Server:
     def cpu(self) -> float:
         """The server's, by Linux's clock for another process. /proc counts only hundredths of a second."""
         return time.clock_gettime(~self.pid << 3 | 2)
+
+    def held_position(self) -> int:
+        """The assistant speaks only of an item that the reviewer holds, so the owner takes one."""
+        desk = Desk(run_id=self.names["withheld"], reviewer=OWNER, kind="QUEUE_KIND_SAMPLE")
+        return self.api.take_item(TakeItemRequest(desk=desk)).assignment.name.position
 
     def time(
         self, feature: str, size: str, part: str, ask: Callable[[], object], whole: bool = False
@@ -77,9 +84,15 @@ def server(bench: Bench) -> Server:
     [process] = bench.closing.enter_context(closing(installation)).serve("")
     api = bench.closing.enter_context(SyncClient(installation.address, TOKEN))
     address, link = re.findall(r"(\S+)(/sign-in/\S+)", installation.log)[-1]
-    web = httpx2.Client(base_url=address, trust_env=False, timeout=600, follow_redirects=True)
-    bench.closing.enter_context(web).post(link, data={"name": "Owner"}).raise_for_status()
-    return Server(bench, api, web, process.pid, names)
+
+    def signed_in(link: str, name: str) -> httpx2.Client:
+        client = httpx2.Client(base_url=address, trust_env=False, timeout=600, follow_redirects=True)
+        bench.closing.enter_context(client).post(link, data={"name": name}).raise_for_status()
+        return client
+
+    secret = api.create_operator_link(projects_pb2.CreateOperatorLinkRequest()).link.secret
+    operator = signed_in(f"/sign-in/{secret}", "Operator")
+    return Server(bench, api, signed_in(link, OWNER), operator, process.pid, names)
 
 
 def _fill(bench: Bench, api: SyncClient) -> dict[str, str]:

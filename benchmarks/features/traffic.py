@@ -6,7 +6,7 @@ from benchmarks.features.bench import Bench
 from benchmarks.features.suites import Row, write_suite
 from benchmarks.features.texts import LOCALES, Texts
 
-CONVERSATIONS = 1000
+CONVERSATIONS = 500
 
 
 def _log(count: int) -> Iterator[Row]:
