@@ -71,7 +71,6 @@ def try_call(tenant, operation, real, statuses, failures):
             case.validate_response(reply, checks=CHECKS)
         except FailureGroup as failure:
             failures.setdefault(operation.path, failure.message)
-            print(failure.message[:1500])
         return reply
 
     @seeded(1 if TIMES > 1 else 6)
@@ -95,6 +94,5 @@ def test_no_request_is_a_server_error_and_every_reply_is_as_the_document_says(te
     statuses, failures = Counter(), {}
     for name in names:
         try_call(tenant, schema[f"/v1/{name}"]["POST"], real_body(tenant, name), statuses, failures)
-        print(name, statuses, list(failures), flush=True)
     print(f"{statuses.total():,} requests: {dict(statuses)}")
     assert not failures, "\n".join(failures.values())
