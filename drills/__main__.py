@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import signal
 import sys
 import tempfile
 import traceback
@@ -24,6 +25,7 @@ def main() -> int:
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(DRILLS):
         parser.error(f"There is no drill {min(unknown)!r}. Use any of: {', '.join(DRILLS)}")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its servers are stopped too
     folder, failed = Path(tempfile.mkdtemp(prefix="jurybox-drills-")), False
     print("| drill | calls repeated | at most | labels kept | extra time | |\n|---|---|---|---|---|---|")
     with closing(Runner(folder, arguments.cases, arguments.seed, arguments.lease)) as runner:

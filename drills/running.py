@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from drills.catalogue import DRILLS
-from drills.checks import Findings
+from drills.checks import Findings, require
 from drills.commands import Command
 from drills.deployments import Deployment
 from drills.scene import MAIN, SIDE, Scene
@@ -64,6 +64,8 @@ class Runner:
             Command(deployment.settings, "run", scene.side, "--target", "current", "--out", folder).expect()
             with closing(Trial("undisturbed", scene, deployment)) as trial, trial.running():
                 pass
+            repeats = trial.calls.total() - len(trial.calls)
+            require(not repeats, f"The undisturbed run repeated {repeats} calls. If busy, raise --lease.")
             self._in_use = deployment, Baseline(Findings.read(trial.out), Counter(trial.calls), trial.seconds)
         return self._in_use
 
