@@ -94,8 +94,9 @@ def _label_notes(spec: RunSpec, report: Report, trials: Trials) -> Iterator[str]
         )
     if scattered := unused.count(False):
         yield (
-            f"The random sample has gaps, so {scattered} of its labels test judges and decide their rows but "
-            "do not estimate a rate. Label the rest of it to have them count."
+            "This run's own random sample is only partly labelled, "
+            f"so its {scattered} labels test judges and "
+            "decide their rows but do not estimate a rate. Label the rest of it to have them count."
         )
     if trials.stopped:
         yield f"{trials.stopped} labelled items from outside the run fail a hard check, and so test no judge."

@@ -83,6 +83,12 @@ def test_an_agents_span_is_what_the_user_saw_and_tool_spans_are_its_steps(read):
     assert (tally.skipped, tally.other_spans) == ({Skip.INNER: 1}, 1)
 
 
+def test_a_trace_of_too_many_agent_spans_is_refused(read):
+    spans = [span(number, content(said("Book it"), MESSAGES[4]), "invoke_agent") for number in range(2001)]
+    with pytest.raises(InputError, match="over 2,000 agent spans"):
+        read([document(*spans)])
+
+
 def test_what_is_skipped_is_counted_with_its_place(read):
     image = [{"type": "image_url", "image_url": {"url": "data:,"}}]
     rows = [

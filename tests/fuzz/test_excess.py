@@ -79,6 +79,7 @@ SUITES = {
     "deep.yaml": (lambda: "name:\n" + "- " * 5000, "levels deep"),
     "itself.yaml": (lambda: "&a {<<: *a}", "levels deep"),
     "spaces.yaml": (lambda: suite_with(http_target(body="{{" + " " * 50_000)), "never sends the question"),
+    "joining.yaml": (lambda: suite_with(http_target(answer="join(a, b)")), "must join with a fixed text"),
     "doubling.yaml": (lambda: suite_with(http_target(answer="|".join(["[@,@]"] * 40))), "more than 50 times"),
     "brackets.yaml": (lambda: suite_with(http_target(done="(" * 5000)), "longer than 500"),
     "groups.yaml": (lambda: with_patterns("(" * 5000 + ")" * 5000), "too large"),

@@ -23,6 +23,12 @@ SAVED_FORMS = {
 }
 
 
+def test_short_rows_under_a_very_wide_header_are_refused(refusal, monkeypatch):
+    monkeypatch.setattr("jurybox.records.tables.MAX_MISSING_CELLS", 1000)
+    header = ",".join(["input", *(f"note {number}" for number in range(100))])
+    assert "row 12: the rows so far are over 1,000 cells short" in refusal("cases.csv", header + "\nq" * 20)
+
+
 @pytest.mark.parametrize("form", SAVED_FORMS)
 def test_a_file_as_people_save_it_reads_as_the_clean_file(read, form):
     assert read("cases.csv", SAVED_FORMS[form]) == ROWS

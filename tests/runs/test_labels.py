@@ -283,7 +283,7 @@ def test_a_reviewer_who_marks_mostly_failures_does_not_drag_the_rate_down(team, 
     result = team.run()
     assert (result.status, result.rubric["calibration"]["random"]) == (3, 0)
     assert "pass_rate" not in result.rubric
-    assert "The random sample has gaps" in result.output
+    assert "random sample is only partly labelled" in result.output
 
 
 def test_overriding_sampled_rows_moves_the_rate_by_those_rows_alone(team, waiting):

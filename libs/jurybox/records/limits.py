@@ -4,6 +4,8 @@ MAX_ROW_CHARACTERS = 32_000_000
 # A value that is read takes far more memory than its text.
 MAX_ROW_VALUES = 2_000_000
 MAX_COLUMNS = 16_384
+# Over a whole table, in rows that are shorter than its header.
+MAX_MISSING_CELLS = 20_000_000
 MAX_NESTING = 64
 # How far down a table its header is looked for.
 HEADER_SEARCH_ROWS = 50

@@ -6,7 +6,7 @@ from typing import Any
 from jurybox.errors import InputError
 from jurybox.records.cells import NOT_ASKED, SPECIAL_STARTS, continued, from_cell
 from jurybox.records.columns import Columns
-from jurybox.records.limits import MAX_ROW_CHARACTERS, ROW_TOO_LONG
+from jurybox.records.limits import MAX_MISSING_CELLS, MAX_ROW_CHARACTERS, ROW_TOO_LONG
 
 
 def find_header(top: Sequence[Sequence[str]], columns: Columns) -> int | None:
@@ -54,6 +54,7 @@ def named_rows(
 class _Header:
     def __init__(self, cells: list[str], columns: Columns) -> None:
         self._cells = cells
+        self._missing = 0
         headings = [from_cell(cell).strip() for cell in cells]
         while not headings[-1]:
             headings.pop()
@@ -95,6 +96,12 @@ class _Header:
             raise ValueError(
                 f"the row has more cells than the header's {self._width}. Give every column a heading, "
                 "and in a text file put double quotes around a cell that holds the separator."
+            )
+        self._missing += max(0, self._width - len(cells))
+        if self._missing > MAX_MISSING_CELLS:
+            raise ValueError(
+                f"the rows so far are over {MAX_MISSING_CELLS:,} cells short of the header's {self._width:,} "
+                "columns. Remove the columns that are not used."
             )
         return cells + [""] * (self._width - len(cells))
 

@@ -1,5 +1,6 @@
 """One trace's spans as the exchanges that its user saw, with the tools that ran for them."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from jurybox.errors import InputError
@@ -14,6 +15,8 @@ from jurybox.traffic.tally import Skip, Tally
 _OPERATION, _CONVERSATION = "gen_ai.operation.name", "gen_ai.conversation.id"
 _AGENTS = ("invoke_agent", "invoke_workflow")
 _CHATS = ("chat", "text_completion", "generate_content", "completion")
+# Each is compared with every other span of its trace.
+MOST_AGENT_SPANS = 2000
 
 
 def exchanges_of(parts: list[Span | Event], tally: Tally) -> Iterator[Exchange]:
@@ -31,11 +34,17 @@ def exchanges_of(parts: list[Span | Event], tally: Tally) -> Iterator[Exchange]:
             tally.other_spans += 1
         elif exchange := fit_to_keep(_exchange(span, conversation), span.place, tally):
             (agents if operation in _AGENTS else chats).append(exchange)
+    if len(agents) > MOST_AGENT_SPANS:
+        raise InputError(
+            f"{agents[-1].place}: the trace has over {MOST_AGENT_SPANS:,} agent spans. "
+            "Give each request or conversation a trace of its own."
+        )
     seen = sorted(_seen_by_the_user(agents, chats, tally), key=lambda exchange: exchange.end)
     told: set[int] = set()
     for span in tools if seen else ():
         # A result goes to the first call that ends after it.
-        _add_tool(next((each for each in seen if each.end >= span.end), seen[-1]), span, told)
+        after = bisect_left(seen, span.end, hi=len(seen) - 1, key=lambda exchange: exchange.end)
+        _add_tool(seen[after], span, told)
     yield from seen
 
 
