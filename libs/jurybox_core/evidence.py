@@ -10,6 +10,8 @@ _SPACED = r"[^\W\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9ff
 # A space matters only between two words, or where it keeps two numbers apart, as in "2027. 25 days".
 _IDLE_SPACE = re.compile(rf" (?:(?<!{_SPACED} )(?<!\d[.,] )|(?!{_SPACED}))")
 _INSIDE_A_WORD = re.compile(rf"(?<={_SPACED}){_SPACED}|(?<=\d[.,])\d|(?<=\d)[.,]\d")
+# Normalising is quadratic in the length of a run of combining marks, so such a run is cut up.
+_MANY_MARKS = re.compile(r"([^\w\s]{64})")
 _ENDS = " .,;:!?。、"
 
 
@@ -35,5 +37,6 @@ def _holds(text: str, wanted: str) -> bool:
 
 
 def _folded(text: str) -> str:
-    words = _QUOTE_MARKS.sub("", unicodedata.normalize("NFKC", text).casefold()).split()
+    normal = "".join(unicodedata.normalize("NFKC", piece) for piece in _MANY_MARKS.split(text))
+    words = _QUOTE_MARKS.sub("", normal.casefold()).split()
     return _IDLE_SPACE.sub("", " ".join(words))

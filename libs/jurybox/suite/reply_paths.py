@@ -41,7 +41,7 @@ def _copies(node: Any) -> int:
     """How many times larger than its input the result can be. Each `| [@, @]` doubles it."""
     if node["type"] == "function_expression" and node["value"] == "join":
         # A separator is repeated for every part of the reply.
-        separator = next(iter(node["children"]), {})
+        separator: dict[str, Any] = next(iter(node["children"]), {})
         if separator.get("type") != "literal" or len(str(separator["value"])) > MOST_COPIES:
             raise CostlyPathError(
                 f"must join with a fixed text of at most {MOST_COPIES} characters, as in ' '."
