@@ -12,15 +12,14 @@ from pathlib import Path
 from drills.checks import Findings, require
 from drills.deployments import Embedded
 from drills.stand_in import JUDGES, TARGET
-from drills.suites import CONCURRENCY, write_suite
+from drills.suites import write_suite
 from drills.trial import Trial
 
 OTHER = "other"
-IN_FLIGHT = CONCURRENCY * (1 + len(JUDGES))
 
 
 def kill_command(trial: Trial[Embedded]) -> None:
-    moment, trial.allowed = trial.moment(TARGET, *JUDGES), IN_FLIGHT
+    moment, trial.allowed = trial.moment(TARGET, *JUDGES), _in_flight(trial)
     with trial.running():
         with moment:
             trial.command.close()
@@ -38,7 +37,7 @@ def terminate_command(trial: Trial[Embedded]) -> None:
 
 def full_disk(trial: Trial[Embedded]) -> None:
     """JURYBOX_HOME is on a tmpfs that is then filled. With no right to mount one, its files may not grow."""
-    moment, trial.allowed = trial.moment(TARGET, *JUDGES), IN_FLIGHT
+    moment, trial.allowed = trial.moment(TARGET, *JUDGES), _in_flight(trial)
     disk = trial.stack.enter_context(_on_a_tmpfs(trial.deployment.home))
     trial.note = "a tmpfs" if disk else "RLIMIT_FSIZE"
     with trial.running():
@@ -77,6 +76,10 @@ def two_suites(trial: Trial[Embedded]) -> None:
     second.expect()
     Findings.read(out).require_same_items(trial.baseline.findings)
     trial.count_repeats(scene.stand_in.calls[OTHER], trial.baseline.calls)
+
+
+def _in_flight(trial: Trial[Embedded]) -> int:
+    return trial.scene.concurrency * (1 + len(JUDGES))
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from drills.commands import Command
 from drills.deployments import Deployment
 from jurybox.records import read_records
 
-PAUSE_SECONDS = 0.2
+PAUSE_SECONDS = 0.3
 
 
 class Labeller:

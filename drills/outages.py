@@ -10,7 +10,6 @@ import nats
 from drills.checks import DrillError, require
 from drills.deployments import Clustered, Hosted
 from drills.stand_in import JUDGES, TARGET
-from drills.suites import CONCURRENCY
 from drills.trial import Trial
 from jurybox_runtime.bus.jetstream import STREAM
 from tests.support.servers import Postgres
@@ -69,7 +68,7 @@ def long_outage(trial: Trial[Hosted]) -> None:
 def _shut_down_postgres(trial: Trial[Hosted], way: signal.Signals) -> None:
     postgres = trial.deployment.postgres
     # No call may be repeated. But a commit whose answer was lost is made again, and its cost counts twice.
-    trial.cost_margin = CONCURRENCY * (1 + 2 * len(JUDGES))
+    trial.cost_margin = trial.scene.concurrency * (1 + 2 * len(JUDGES))
     _outage(trial, lambda: postgres.shut_down(way), postgres.start)
 
 

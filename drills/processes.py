@@ -8,9 +8,9 @@ from subprocess import Popen, TimeoutExpired
 
 from drills.checks import require, wait_for
 from drills.deployments import Hosted
-from drills.scene import SIDE
+from drills.scene import SIDE, SIDE_CASES
 from drills.stand_in import JUDGES, TARGET, WRITER
-from drills.suites import CONCURRENCY
+from drills.suites import concurrency_for
 from drills.trial import Trial
 
 
@@ -51,7 +51,7 @@ def kill_generator(trial: Trial[Hosted]) -> None:
     trial.start(*order, trial.folder / "undisturbed", project=other).expect()
     undisturbed = stand_in.calls.pop(SIDE)
     running, writing = trial.moment(TARGET), trial.moment_among(SIDE, [WRITER], undisturbed)
-    trial.allowed = CONCURRENCY
+    trial.allowed = concurrency_for(SIDE_CASES)
     with trial.running():
         generating = trial.start(*order, trial.folder / "generated")
         with running, writing:
@@ -92,7 +92,7 @@ def _begin_drain(hosted: Hosted, process: "Popen[bytes]") -> None:
 
 def _kill_a_caller(trial: Trial[Hosted], *models: str) -> None:
     hosted, moment = trial.deployment, trial.moment(*models)
-    trial.allowed = CONCURRENCY * len(models)
+    trial.allowed = trial.scene.concurrency * len(models)
     with trial.running():
         with moment:
             (caller := hosted.caller(moment.caller)).kill()

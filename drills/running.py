@@ -10,12 +10,10 @@ from drills.catalogue import DRILLS
 from drills.checks import Findings, require
 from drills.commands import Command
 from drills.deployments import Deployment
-from drills.scene import MAIN, SIDE, Scene
+from drills.scene import MAIN, SIDE, SIDE_CASES, Scene
 from drills.stand_in import StandIn
 from drills.suites import write_suite
 from drills.trial import Baseline, Trial
-
-SIDE_CASES = 10
 
 
 @dataclass(frozen=True)

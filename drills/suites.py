@@ -7,16 +7,20 @@ import yaml
 from benchmarks.measuring import write_lines
 from drills.stand_in import JUDGES, TARGET, WRITER
 
-CONCURRENCY = 16
 # Each process sends a key of its own, so the stand-in knows whose call it holds.
 KEY = "CALLER"
 LABELLED = 20
 
 
+def concurrency_for(cases: int) -> int:
+    """High enough for a quick run, and low enough that the calls in flight are a small part of it."""
+    return max(8, min(64, cases // 50))
+
+
 def write_suite(folder: Path, name: str, url: str, cases: int) -> Path:
     """One target call and three votes for each case. It can also be generated from, and released."""
     (folder := folder / name).mkdir()
-    model = {"base_url": f"{url}/{name}/v1", "api_key_env": KEY, "concurrency": CONCURRENCY}
+    model = {"base_url": f"{url}/{name}/v1", "api_key_env": KEY, "concurrency": concurrency_for(cases)}
     suite = {
         "name": name,
         "application": {"purpose": "Answers staff questions", "users": "Staff", "locales": ["en"]},
