@@ -102,11 +102,11 @@ def test_retry_after_is_a_minimum_for_every_caller_of_the_endpoint(team, stand_i
     assert min(call.time for call in later) >= not_before[0]
 
 
-def test_after_a_429_calls_are_spaced_out_and_not_sent_in_bursts(one_judge, stand_in):
+def test_after_two_429s_calls_are_spaced_out_and_not_sent_in_bursts(one_judge, stand_in):
     refused = []
 
     def bot(call):
-        if len(stand_in.calls) != 31:
+        if len(stand_in.calls) not in (31, 32):
             return call.last_message
         refused.append(call.time)
         return error(429, headers={"Retry-After": "1"})
@@ -115,8 +115,8 @@ def test_after_a_429_calls_are_spaced_out_and_not_sent_in_bursts(one_judge, stan
     one_judge.write("cases.jsonl", cases(50))
     one_judge.suite["models"]["bot"]["concurrency"] = 2
     assert one_judge.run().status == 0
-    later = [call.time for call in stand_in.calls_to("bot")[32:]]
-    assert all(moment > refused[0] + 1 + number / 40 for number, moment in enumerate(later, -1))
+    later = [call.time for call in stand_in.calls_to("bot")[33:]]
+    assert all(moment > refused[-1] + 1 + number / 40 for number, moment in enumerate(later, -1))
 
 
 def test_a_request_is_what_the_openai_package_would_send(one_judge, stand_in):

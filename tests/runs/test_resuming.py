@@ -26,8 +26,8 @@ def slow_team(team, stand_in):
     return team
 
 
-def paid_twice(stand_in):
-    return sum(count - 1 for count in Counter((call.model, call.prompt) for call in stand_in.calls).values())
+def paid_twice(calls):
+    return sum(count - 1 for count in Counter((call.model, call.prompt) for call in calls).values())
 
 
 def interrupt(team, stand_in, after_calls, how):
@@ -37,16 +37,16 @@ def interrupt(team, stand_in, after_calls, how):
     return process.communicate()[0], process.returncode
 
 
-@pytest.mark.parametrize(("after_calls", "in_flight"), [(80, CONCURRENCY), (450, 3 * CONCURRENCY)])
+@pytest.mark.parametrize("after_calls", [80, 450])
 def test_after_kill_9_the_same_command_gives_the_same_labels_and_repeats_only_calls_in_flight(
-    slow_team, stand_in, after_calls, in_flight
+    slow_team, stand_in, after_calls
 ):
     assert interrupt(slow_team, stand_in, after_calls, signal.SIGKILL)[1] == -signal.SIGKILL
     resumed = slow_team.run()
     assert resumed.status == 0
     assert "Resuming run" in resumed.output
     assert resumed.labels == {(case["id"], "quality"): truth_of(case["input"]) for case in cases(200)}
-    assert paid_twice(stand_in) <= in_flight
+    assert all(paid_twice(stand_in.calls_to(model)) <= CONCURRENCY for model in slow_team.suite["models"])
     slow_team.environment["JURYBOX_HOME"] += "-undisturbed"
     assert resumed.findings() == slow_team.run().findings()
 
@@ -56,7 +56,7 @@ def test_a_polite_interruption_repeats_no_call(slow_team, stand_in, how):
     output, status = interrupt(slow_team, stand_in, 450, how)
     assert status == 130
     assert "To resume, repeat this command" in output
-    assert (slow_team.run().status, paid_twice(stand_in)) == (0, 0)
+    assert (slow_team.run().status, paid_twice(stand_in.calls)) == (0, 0)
 
 
 def test_a_second_command_waits_for_the_first_instead_of_taking_over(slow_team, stand_in):

@@ -87,3 +87,11 @@ def test_a_limit_that_is_lifted_is_left_behind():
     limited = token_bucket()
     seconds, _ = simulate(lambda now: now > 5 or limited(now), 1, 0.001, Throttle(), calls=40_000)
     assert seconds < 40_000 / LIMIT / 2
+
+
+def test_a_lone_refusal_sets_no_pace():
+    def hiccup():
+        answers = iter([True] * 20 + [False])
+        return lambda now: next(answers, True)
+
+    assert simulate(hiccup(), 1, 0.001, Throttle()) == simulate(hiccup(), 1, 0.001, Unpaced())

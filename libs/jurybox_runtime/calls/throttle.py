@@ -8,6 +8,8 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 
 REMEMBERED_CALLS = 20_000
+# One refusal with no other for this long before it is a hiccup, and sets no pace.
+LONE_SECONDS = 60
 # A rate is measured over at least a second, and at least this many calls.
 CALLS_IN_A_RATE = 25
 # Just under a limit costs little. Just over it costs every caller a wait.
@@ -43,13 +45,14 @@ class _Pace:
 
 
 class Throttle:
-    """No limit until the first refusal. From then on calls are evenly spaced, for as long as that helps."""
+    """No limit until refusals show one. From then on calls are evenly spaced, for as long as that helps."""
 
     def __init__(self) -> None:
         self._pace: _Pace | None = None
         self._accepted: list[float] = []
         self._next = -math.inf
         self._refusal_time = -math.inf
+        self._is_lone = False
         self._wait_end: float | None = None
         self._unpaced_rate = self._paced_since = 0.0
         self._unpaced_rounds = self._times_given_up = 0
@@ -65,7 +68,9 @@ class Throttle:
 
     def note_refused(self, sent: float, now: float, wait: float) -> None:
         del self._accepted[-1:]
+        self._is_lone = False
         if sent > self._refusal_time and self._wait_end is None:
+            self._is_lone = self._pace is None and now - self._refusal_time > wait + LONE_SECONDS
             self._refusal_time, self._wait_end = now, now + wait
 
     def seconds_to_wait(self, now: float) -> float:
@@ -81,7 +86,7 @@ class Throttle:
         return max(0, moment - now)
 
     def _next_pace(self, now: float, waited: float) -> _Pace | None:
-        if not self._accepted:
+        if self._is_lone or not self._accepted:
             return None
         ended = self._refusal_time
         seconds = max(1, waited, ended - self._accepted[-CALLS_IN_A_RATE:][0])
