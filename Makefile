@@ -43,7 +43,8 @@ bench: .venv/installed-dev $(PEERS)/.venv/installed
 	$(BIN)/python -m benchmarks.targets
 	$(BIN)/python -m benchmarks.features
 	$(BIN)/python -m benchmarks.retrieval
-	$(BIN)/python -m benchmarks.fairness
+	$(BIN)/python -m benchmarks.fairness hosted
+	$(BIN)/python -m benchmarks.fairness sqlite
 	$(BIN)/python -m benchmarks.traced
 
 fuzz: .venv/installed-dev

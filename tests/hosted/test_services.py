@@ -154,7 +154,7 @@ def test_a_large_run_keeps_a_bounded_window_and_can_be_cancelled_and_resumed(tea
 def test_a_command_can_use_nats_and_postgresql_with_no_server(team, hosted):
     team.environment |= {name: hosted.settings[name] for name in ("JURYBOX_NATS_URL", "JURYBOX_DATABASE_URL")}
     assert team.run().status == 0
-    assert team.stored_bytes() == b"*\n"  # its .gitignore
+    assert team.stored_bytes() == b""
 
 
 def test_a_small_run_finishes_while_a_large_one_keeps_the_same_endpoint_busy(team, stand_in, hosted):

@@ -170,7 +170,8 @@ class Team:
         )
 
     def stored_bytes(self):
-        return b"".join(path.read_bytes() for path in (self.folder / "home").rglob("*") if path.is_file())
+        files = (path for path in (self.folder / "home").rglob("*") if path.is_file())
+        return b"".join(path.read_bytes() for path in files if path.name != ".gitignore")
 
 
 def read_sheet(path):
