@@ -33,6 +33,8 @@ class Counts:
     calls: int = 0
     refusals: int = 0
     most_in_flight: int = 0
+    first_vote_time: float = 0
+    last_vote_time: float = 0
 
 
 class Bucket:
@@ -81,6 +83,9 @@ async def serve(seconds: float, per_second: float) -> None:
             counts.most_in_flight = max(counts.most_in_flight, in_flight)
             await asyncio.sleep(seconds)
             in_flight -= 1
+        if body["model"] != "bot":
+            counts.last_vote_time = time.monotonic()
+            counts.first_vote_time = counts.first_vote_time or counts.last_vote_time
         return web.Response(body=completion(body), content_type="application/json")
 
     runner = web.ServerRunner(web.Server(handle, access_log=None))

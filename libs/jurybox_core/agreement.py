@@ -1,19 +1,16 @@
 """How far a judge agrees with the reviewers, and the reviewers with each other.
 
-SciPy and scikit-learn take a second to load, so they load only when something is measured.
+Every run needs these, and scikit-learn and SciPy's distributions take longer to load than a small run does to
+finish. So they are worked out from the counts, and the tests hold them to those libraries' results.
 """
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from jurybox_core.scale import Scale
-
-REMEMBERED = 128
 
 
 @dataclass(frozen=True)
@@ -50,28 +47,31 @@ class PassFailTable:
 
         `growth` asks what the test would say of that many times the labels, in the same proportions.
         """
-        true_passes, false_fails, false_passes, true_fails = self._cases(growth)
-        total = true_passes + false_fails + false_passes + true_fails
-        if not total:
-            return 1
-        return float(_tail(true_passes - 1, total, true_passes + false_fails, true_passes + false_passes))
+        cells = self._cases(growth)
+        return _shuffled_tails(*cells)[cells[0]]
 
     def size(self, level: float) -> float:
         """The chance that shuffled votes would have a p-value of at most `level`."""
-        true_passes, false_fails, false_passes, _ = cells = self._cases()
-        passes = true_passes + false_fails
-        p_values = _tail(np.arange(-1, passes + 1), sum(cells), passes, true_passes + false_passes)
-        return float(np.max(p_values, where=p_values <= level, initial=0))
+        p_values = _shuffled_tails(*self._cases()).values()
+        return max((p_value for p_value in p_values if round(p_value, 12) <= level), default=0)
 
     def _cases(self, growth: float = 1) -> list[int]:
         cells = (self.true_passes, self.false_fails, self.false_passes, self.true_fails)
         return [round(cell * growth / self.overlap) for cell in cells]
 
 
-def _tail(*arguments: Any) -> Any:
-    from scipy.stats import hypergeom
-
-    return hypergeom.sf(*arguments)
+def _shuffled_tails(
+    true_passes: int, false_fails: int, false_passes: int, true_fails: int
+) -> dict[int, float]:
+    """For each number of true passes that a shuffle could give, the chance of at least that many."""
+    passes, votes = true_passes + false_fails, true_passes + false_passes
+    fewest, most = max(0, true_passes - true_fails), min(passes, votes)
+    counts = np.arange(fewest, most, dtype=float)
+    # The hypergeometric law, from each chance's ratio to the one before.
+    ratios = (passes - counts) * (votes - counts) / ((counts + 1) * (true_fails - true_passes + counts + 1))
+    logs = np.concatenate([[0], np.log(ratios).cumsum()])
+    tails = np.exp(logs - logs.max())[::-1].cumsum()[::-1]
+    return dict(enumerate((tails / tails[0]).tolist(), fewest))
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,13 @@ def agreement(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) 
     if not answered:
         return None
     human, judge = zip(*answered, strict=True)
-    kappa, confusion = _kappa_and_confusion(scale, human, judge)
+    confusion = _confusion(scale, human, judge)[:, :-1]
+    total, by_chance = len(answered), int(confusion.sum(axis=0) @ confusion.sum(axis=1))
+    alike = total * int(confusion.trace())
     return Agreement(
-        answered=len(answered),
+        answered=total,
         macro_f1=macro_f1(scale, human, judge),
-        kappa=kappa,
+        kappa=(alike - by_chance) / (total**2 - by_chance) if by_chance < total**2 else None,
         confusion=confusion.tolist(),
         table=PassFailTable.of(scale, human, judge),
     )
@@ -103,33 +105,17 @@ def agreement(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) 
 
 def macro_f1(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) -> float:
     """The mean F1 over the options that reviewers used. A missing vote counts as a miss."""
-    return _macro_f1(scale, tuple(truths), tuple(votes))
-
-
-# scikit-learn takes milliseconds over any input, and a page that follows the labelling asks again and again.
-@lru_cache(maxsize=REMEMBERED)
-def _macro_f1(scale: Scale, truths: tuple[str, ...], votes: tuple[str | None, ...]) -> float:
-    from sklearn.metrics import f1_score
-
-    human = _codes(scale, truths)
-    score = f1_score(human, _codes(scale, votes), labels=np.unique(human), average="macro", zero_division=0)
+    confusion = _confusion(scale, truths, votes)
+    labelled, voted = confusion.sum(axis=1), confusion.sum(axis=0)[:-1]
+    used = labelled > 0
     # Rounded, so that the order of a sum cannot decide a tie or a threshold.
-    return round(float(score), 12)
+    return round(float(np.mean(2 * confusion.diagonal()[used] / (labelled + voted)[used])), 12)
 
 
-@lru_cache(maxsize=REMEMBERED)
-def _kappa_and_confusion(
-    scale: Scale, human: tuple[str, ...], judge: tuple[str, ...]
-) -> tuple[float | None, np.ndarray]:
-    from sklearn.metrics import cohen_kappa_score, confusion_matrix
-
-    codes = _codes(scale, human), _codes(scale, judge)
-    kappa = float(cohen_kappa_score(*codes)) if len({*human, *judge}) > 1 else None
-    return kappa, confusion_matrix(*codes, labels=range(len(scale.options)))
-
-
-def _codes(scale: Scale, labels: Iterable[str | None]) -> np.ndarray:
-    return np.array([-1 if label is None else scale.options.index(label) for label in labels])
+def _confusion(scale: Scale, truths: Iterable[str], votes: Iterable[str | None]) -> np.ndarray:
+    """A row for each label, and a column for each vote. The last column is for no vote."""
+    cells = Counter(zip(truths, votes, strict=True))
+    return np.array([[cells[truth, vote] for vote in (*scale.options, None)] for truth in scale.options])
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections import Counter
-from importlib import import_module
 
 from jurybox.errors import UnavailableError
 from jurybox_aggregator import conductor
@@ -28,7 +27,6 @@ class Aggregator:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._worker = Worker(runtime, Topic.AGGREGATE, self._do, TASKS_AT_ONCE)
-        self._loading: asyncio.Task[object] | None = None
         self._failed_advances: Counter[RunKey] = Counter()
         self._running: tuple[Subscription, asyncio.Task[None]] | None = None
 
@@ -45,7 +43,6 @@ class Aggregator:
         await self._worker.stop()
 
     async def _do(self, job: Job) -> None:
-        await asyncio.shield(self._load_statistics())
         job.outcome.CopyFrom(await asyncio.to_thread(_measure, self._runtime.database, job.key, job.task))
 
     async def _advance(self, ready: Ready) -> bool:
@@ -96,24 +93,19 @@ class Aggregator:
 
     async def _publish(self, notices: list[Notice]) -> None:
         await asyncio.gather(*(self._runtime.bus.publish(*notice) for notice in notices))
-        if any(topic == Topic.JUDGE for topic, _ in notices):  # the gate comes once they have answered
-            self._load_statistics()
-
-    def _load_statistics(self) -> asyncio.Task[object]:
-        """It takes half a second, so it is done off the event loop, and only when it will be needed."""
-        self._loading = self._loading or asyncio.create_task(
-            asyncio.to_thread(import_module, "sklearn.metrics")
-        )
-        return self._loading
 
 
 def _measure(database: Database, key: RevisionKey, task: Task) -> Outcome:
+    # Loaded here, off the event loop and only when needed. A release's statistics take half a second.
     from jurybox_aggregator.gating import seat_judges
-    from jurybox_aggregator.releases.deciding import write_release
     from jurybox_aggregator.reporting import write_report
 
     if task.HasField("gate"):
         return seat_judges(database, key, task)
     with database.reading() as connection:
         is_release = read_revision(connection, key).spec.HasField("release")
-    return (write_release if is_release else write_report)(database, key, task)
+    if not is_release:
+        return write_report(database, key, task)
+    from jurybox_aggregator.releases.deciding import write_release
+
+    return write_release(database, key, task)

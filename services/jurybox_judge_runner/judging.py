@@ -1,7 +1,7 @@
 """Getting one revision's votes, a batch at a time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,6 +11,7 @@ from jurybox_core.probes import ProbeKind
 from jurybox_judge_runner import queries
 from jurybox_judge_runner.tampering import tampered
 from jurybox_judge_runner.vote_rows import PREVIEW, vote_entries
+from jurybox_proto.item_pb2 import Vote
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.calls.callers import Callers
@@ -42,6 +43,10 @@ class Judging:
         self._key = revision.key
         self._spec = revision.spec
         self._budget = callers.budget(revision.key.of_run, revision.spec.suite)
+        # A revision that only takes in later labels has the same responses and judges as the one before.
+        # A model's votes then come from the cache, and a heuristic's from that revision.
+        judges = {} if revision.submitted else revision.spec.suite.judges
+        self._carried = [name for name, judge in judges.items() if judge.heuristic]
         self._rubrics = {rubric.name: rubric for rubric in revision.spec.suite.rubrics}
         self._judges = {
             rubric.name: {name: self._judge(name, rubric) for name in rubric.judges}
@@ -104,16 +109,27 @@ class Judging:
             (seating.rubric, seating.locale): list(seating.panel if lean else seating.eligible)
             for seating in job.task.plan.seatings
         }
-        hearings = []
-        for row in await self._database.read(read_rows, self._key.of_run, range(span.start, span.end)):
+        hearings, slots = [], range(span.start, span.end)
+        for row in await self._database.read(read_rows, self._key.of_run, slots):
             subject = Subject(row.outline.position, row.record(), row.case)
             for rubric in suite.rubrics:
                 judges = asked.get((rubric.name, gate_locale(suite, row.outline.locale)))
                 if judges and row.outline.open_to(rubric):
                     hearings.append(_Hearing(subject, rubric.name, judges))
-        await self._hear(job, hearings, span.end - span.start, lean=lean)
+        before, earlier = self._key.of_run.at(self._key.revision - 1), None
+        if self._carried:
+            earlier = await self._database.read(queries.votes_of, before, slots, self._carried)
+        await self._hear(job, hearings, len(slots), lean=lean, earlier=earlier)
 
-    async def _hear(self, job: Job, hearings: list[_Hearing], size: int, *, lean: bool) -> None:
+    async def _hear(
+        self,
+        job: Job,
+        hearings: list[_Hearing],
+        size: int,
+        *,
+        lean: bool,
+        earlier: Mapping[tuple[int, str, str], bytes] | None = None,
+    ) -> None:
         cast = await self._database.read(
             queries.votes_cast, job.key, {each.subject.slot for each in hearings if not each.subject.probe}
         )
@@ -139,7 +155,12 @@ class Judging:
 
         async def cast_one(ballot: Ballot, votes: list[str | None]) -> None:
             nonlocal finished
-            votes.append((await ballot.judge.cast(job, ballot, free)).label or None)
+            judge = ballot.judge
+            if body := earlier and earlier.get((ballot.subject.slot, judge.rubric, judge.name)):
+                free.extend(ballot.entries(vote := Vote.FromString(body)))
+            else:
+                vote = await judge.cast(job, ballot, free)
+            votes.append(vote.label or None)
             finished += 1
             job.done = size * finished // len(everyone)
 

@@ -59,6 +59,16 @@ def votes_cast(connection: Connection, key: RevisionKey, slots: Collection[int])
     return cast
 
 
+def votes_of(
+    connection: Connection, key: RevisionKey, slots: range, judges: Collection[str]
+) -> dict[tuple[int, str, str], bytes]:
+    """Whole, by slot, rubric and judge."""
+    query = select(*votes.c["slot", "rubric", "judge", "body"]).where(
+        key.owns(votes), among(votes.c.slot, slots), votes.c.judge.in_(judges)
+    )
+    return {(slot, rubric, judge): body for slot, rubric, judge, body in connection.execute(query)}
+
+
 def probes_taken(connection: Connection, key: RevisionKey, slots: Collection[int]) -> set[tuple[Any, ...]]:
     query = select(*probes.c["slot", "rubric", "judge", "kind", "use"])
     return set(map(tuple, connection.execute(query.where(key.owns(probes), among(probes.c.slot, slots)))))

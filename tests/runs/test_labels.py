@@ -53,6 +53,30 @@ def test_once_labels_are_in_the_same_command_finishes_without_asking_the_target_
     assert (finished.rubric["counts"]["human"], finished.rubric["counts"]["jury"]) == (50, 70)
 
 
+def test_a_revision_keeps_a_heuristics_votes_unless_it_brings_a_suite(team):
+    def rows(count, **more):
+        texts = (
+            "BAD" if number % 4 == 0 else f"A long and helpful answer, {number}." for number in range(count)
+        )
+        return [
+            {"input": f"{more} {n}", "response": text, "locale": "en", **more} for n, text in enumerate(texts)
+        ]
+
+    labels = [row | {"human": {"r1": truth_of(row["response"])}} for row in rows(24, rubric="quality")]
+    team.write("labelled.jsonl", labels)
+    team.write(
+        "cases.jsonl",
+        [*rows(60), {"id": "middling", "input": "And?", "response": "Some letters", "locale": "en"}],
+    )
+    team.suite |= {"targets": {"current": {"recorded": "cases.jsonl"}}, "gate": "paper"}
+    team.suite["judges"], team.rubric["judges"] = {"long": {"heuristic": "length", "threshold": 10}}, ["long"]
+    first = team.run()
+    assert (first.item("middling")["label"], team.reporting("revise").items) == ("pass", first.items)
+    team.suite["judges"]["long"]["threshold"] = 20
+    assert team.reporting("revise", "--suite", team.save_suite()).item("middling")["label"] == "fail"
+    assert team.reporting("revise").item("middling")["label"] == "fail"
+
+
 def test_random_labels_correct_a_lenient_jury(team, stand_in):
     def lenient(call):
         return vote("pass") if int(call.section("input").split()[1]) % 4 == 0 else fair_judge(call)
