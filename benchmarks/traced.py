@@ -25,7 +25,7 @@ def peak_mb(pid: int) -> int:
     return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1024
 
 
-def main(cases: int = 100_000) -> None:
+def main(cases: int = 20_000) -> None:
     with (
         stand_in() as url,
         closing(Receiver()) as receiver,
