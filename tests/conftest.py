@@ -6,7 +6,7 @@ from playwright.async_api import async_playwright
 
 from tests.support import needs
 from tests.support.servers import Nats, Postgres
-from tests.support.site import Site
+from tests.support.site import own_site
 from tests.support.stand_in import StandIn
 from tests.support.team import Team
 
@@ -45,10 +45,7 @@ def database_setting(request):
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
     """Tests take a new project on it. Its default project is kept for the journey from a first sign-in."""
-    with (
-        closing(StandIn()) as stand_in,
-        closing(Site(Team(tmp_path_factory.mktemp("server"), stand_in))) as started,
-    ):
+    with own_site(tmp_path_factory.mktemp("server")) as started:
         yield started
 
 

@@ -4,7 +4,7 @@ import asyncio
 import re
 import secrets
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from copy import copy
 
 import grpc
@@ -17,7 +17,8 @@ from jurybox_proto.calls_pb2 import SERVICES
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
 from jurybox_proto.service_pb2 import WatchRunRequest
 from tests.support.servers import TOKEN, Installation
-from tests.support.team import Result
+from tests.support.stand_in import StandIn
+from tests.support.team import Result, Team
 
 NAMES = {"admin": "Olive", "editor": "Eddie", "viewer": "Vera", "reviewer": "Rita", "operator": "Otto"}
 METHODS = {method.name: method for service in SERVICES for method in service.methods}
@@ -114,3 +115,10 @@ class Site(Installation):
             client.close()
         self._channel.close()
         super().close()
+
+
+@contextmanager
+def own_site(folder):
+    """A server with a team and a stand-in of its own."""
+    with closing(StandIn()) as stand_in, closing(Site(Team(folder, stand_in))) as started:
+        yield started

@@ -8,18 +8,13 @@ from contextlib import closing
 import pytest
 from playwright.async_api import expect
 
-from tests.support.site import Site
-from tests.support.stand_in import StandIn
-from tests.support.team import Team
+from tests.support.site import Site, own_site
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """A server of its own, since these tests spend its owner's link and end all its sessions."""
-    with (
-        closing(StandIn()) as stand_in,
-        closing(Site(Team(tmp_path_factory.mktemp("sign-in"), stand_in))) as started,
-    ):
+    with own_site(tmp_path_factory.mktemp("sign-in")) as started:
         yield started
 
 
