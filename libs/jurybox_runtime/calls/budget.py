@@ -3,13 +3,13 @@
 Calls in flight when either is reached still finish, and are counted.
 """
 
-import asyncio
 import time
 
 from sqlalchemy import Connection, func, select
 
 from jurybox_proto.suite_pb2 import Model
 from jurybox_runtime.calls.prices import has_price
+from jurybox_runtime.calls.recency import Recency
 from jurybox_runtime.store.budgets import budget_of, spent_in, this_month
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.statements import RunKey
@@ -45,27 +45,22 @@ class MonthlyBudget:
         self.tally = _Tally()
         self._month = ""
         self._stored = 0.0
-        self._read_time = -REFRESH_SECONDS
-        self._reading = asyncio.Lock()
+        self._recency = Recency(REFRESH_SECONDS)
 
     @property
     def is_spent(self) -> bool:
         return self.usd is not None and self.tally.total >= self.usd
 
-    async def refresh(self, seconds: float) -> None:
-        """Read it again, unless that was done within so many seconds."""
-        oldest = time.monotonic() - seconds
-        if self._read_time >= oldest:
-            return
-        async with self._reading:
-            if self._read_time >= oldest:
-                return
-            start, month, before = time.monotonic(), this_month(), self.tally.here
-            self.usd, stored = await self._database.read(_standing, self._project, month)
-            if month != self._month or stored < self._stored:  # or another project has taken the name
-                self.tally, before = _Tally(), 0
-            self.tally.take_in(stored, before)
-            self._read_time, self._month, self._stored = start, month, stored
+    async def refresh(self, since: float) -> None:
+        await self._recency.ensure(self._read, since)
+
+    async def _read(self) -> None:
+        month, before = this_month(), self.tally.here
+        self.usd, stored = await self._database.read(_standing, self._project, month)
+        if month != self._month or stored < self._stored:  # or another project has taken the name
+            self.tally, before = _Tally(), 0
+        self.tally.take_in(stored, before)
+        self._month, self._stored = month, stored
 
 
 class Budget:
@@ -78,7 +73,7 @@ class Budget:
         self._monthly = monthly
         self._tally = _Tally()
         self._start = time.monotonic()
-        self._next_refresh = 0.0
+        self._recency = Recency(REFRESH_SECONDS)
         self._uncounted = ""
 
     def add(self, endpoint: str, usd: float | None) -> None:
@@ -89,9 +84,9 @@ class Budget:
 
     async def check(self, job: Job, endpoint: str, model: Model) -> None:
         # A run never goes by a reading from before it began.
-        await self._monthly.refresh(min(REFRESH_SECONDS, time.monotonic() - self._start))
+        await self._monthly.refresh(self._start)
         if self._objection(endpoint, model):
-            await self._monthly.refresh(0)  # it may have been raised just now, for this very run
+            await self._monthly.refresh(time.monotonic())  # it may have been raised for this very run
             if objection := self._objection(endpoint, model):
                 job.pause(objection)
         if self._cap is not None:
@@ -112,12 +107,13 @@ class Budget:
             job.pause(
                 f"{self._uncounted} reports no token counts, so max_spend cannot be kept. Remove the cap."
             )
-        if time.monotonic() >= self._next_refresh:
-            before = self._tally.here
-            self._tally.take_in(await self._database.read(_spent, self._run), before)
-            self._next_refresh = time.monotonic() + REFRESH_SECONDS
+        await self._recency.ensure(self._read)
         if self._tally.total >= cap:
             job.pause(f"The run has reached its spending cap of ${cap:g}. Raise max_spend, or --max-spend.")
+
+    async def _read(self) -> None:
+        before = self._tally.here
+        self._tally.take_in(await self._database.read(_spent, self._run), before)
 
 
 def _standing(connection: Connection, project: str, month: str) -> tuple[float | None, float]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from jurybox_runtime.calls.failures import CallError, NoConnectionError, StatusError
 from jurybox_runtime.calls.limits import Hold, LearntPace, Pace
+from jurybox_runtime.calls.spacing import Spacing
 from jurybox_runtime.store.statements import RevisionKey
 from jurybox_runtime.telemetry.calls import Peer
 
@@ -63,6 +64,7 @@ class Endpoint:
         self.name = name
         self.peer = peer
         self.slots = asyncio.Semaphore(concurrency)
+        self.spacing = Spacing(concurrency)
         self.hold = hold
         self.paces = paces
         self.learnt_pace = learnt_pace

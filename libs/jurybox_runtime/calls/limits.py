@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection, case, select
 
+from jurybox_runtime.calls.recency import Recency
 from jurybox_runtime.calls.throttle import Throttle
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.statements import upsert
@@ -28,8 +29,7 @@ class Hold:
         self._row = project, key
         self._host = host
         self._not_before = 0.0
-        self._next_refresh = 0.0
-        self._refreshing = asyncio.Lock()
+        self._recency = Recency(REFRESH_SECONDS)
 
     async def extend(self, seconds: float) -> None:
         until = time.time() + min(seconds, LONGEST_HOLD_SECONDS)
@@ -39,7 +39,7 @@ class Hold:
 
     @property
     def may_apply(self) -> bool:
-        return not self._not_before <= time.time() < self._next_refresh
+        return self._not_before > time.time() or not self._recency.holds()
 
     async def wait(self, job: Job) -> bool:
         """Whether there was any need to."""
@@ -58,13 +58,12 @@ class Hold:
         return waited
 
     async def _remaining(self) -> float:
-        if time.time() >= self._next_refresh:
-            async with self._refreshing:
-                if time.time() >= self._next_refresh:
-                    stored = await self._database.read(_not_before, *self._row)
-                    self._not_before = max(self._not_before, stored)
-                    self._next_refresh = time.time() + REFRESH_SECONDS
+        await self._recency.ensure(self._read)
         return self._not_before - time.time()
+
+    async def _read(self) -> None:
+        stored = await self._database.read(_not_before, *self._row)
+        self._not_before = max(self._not_before, stored)
 
 
 class Pace:

@@ -29,6 +29,7 @@ class Turn:
         self._lane = endpoint.lane(job.key)
         self._job = job
         self._holds_slot = False
+        self._has_queued = False
         self._first = False
         self.call: Call | None = None  # unless the job's calls are watched
 
@@ -69,6 +70,7 @@ class Turn:
                 first_try = False
             else:
                 endpoint.successes += 1
+                endpoint.spacing.note_latency(time.time() - sent)
                 self._lane.failures, self._lane.has_served = 0, True
                 return result
 
@@ -104,6 +106,8 @@ class Turn:
     async def _wait_for_limits(self) -> None:
         endpoint, job = self._endpoint, self._job
         job.check()
+        if self._has_queued:
+            await endpoint.spacing.wait()
         for hold in self._lane.long_hold, endpoint.hold:
             if hold.may_apply:
                 await hold.wait(job)
@@ -116,6 +120,7 @@ class Turn:
         job.check()
 
     async def _take_slot(self) -> None:
+        self._has_queued = self._lane.queue.locked()
         await self._lane.queue.acquire()
         await self._endpoint.slots.acquire()
         self._holds_slot = True
