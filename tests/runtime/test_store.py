@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import func, select, text
+from sqlalchemy import func, inspect, select, text
 
 from jurybox.errors import InputError, UnavailableError
 from jurybox_proto.bus_pb2 import Outcome, Span, Task
@@ -23,7 +23,7 @@ from jurybox_runtime.runtime import Runtime
 from jurybox_runtime.settings import Settings
 from jurybox_runtime.store.database import Database, database_url
 from jurybox_runtime.store.journal import Journal
-from jurybox_runtime.store.schema import migrate
+from jurybox_runtime.store.schema import migrate, run_migrations
 from jurybox_runtime.store.statements import RevisionKey, lock
 from jurybox_runtime.store.tables import metadata
 from jurybox_runtime.store.tables.runtime import endpoint_limits, spend
@@ -47,13 +47,27 @@ async def outcome_of(database, ready):
     return outcome
 
 
-async def test_the_migrations_build_exactly_the_tables_and_every_row_is_under_a_project(database):
-    assert (
-        await database.read(
-            lambda connection: compare_metadata(MigrationContext.configure(connection), metadata)
+def schema_of(connection):
+    found = inspect(connection)
+    return {
+        table: (
+            [(each["name"], str(each["type"]), each["nullable"]) for each in found.get_columns(table)],
+            found.get_pk_constraint(table)["constrained_columns"],
+            found.get_indexes(table),
         )
-        == []
-    )
+        for table in metadata.tables
+    }
+
+
+async def test_the_migrations_build_what_a_new_database_has_and_every_row_is_under_a_project(database):
+    def built_by_migrations(connection):
+        metadata.drop_all(connection)
+        connection.execute(text("DELETE FROM alembic_version"))
+        run_migrations(connection)
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        return schema_of(connection)
+
+    assert await database.read(schema_of) == await database.write(built_by_migrations)
     assert {next(iter(table.primary_key)).name for table in metadata.tables.values()} == {"project"}
 
 
