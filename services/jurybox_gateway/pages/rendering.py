@@ -4,16 +4,20 @@ import base64
 import hashlib
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 from google.protobuf.message import Message
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined, __version__
+from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 from jurybox.phrases import counted, dollars
+from jurybox_core.digest import digest
 from jurybox_gateway.pages import (
     case_view,
     claim_view,
@@ -41,8 +45,8 @@ class Inline(NamedTuple):
 @cache
 def inline(*names: str) -> Inline:
     text = "\n".join((files(_PACKAGE) / "static" / name).read_text(encoding="utf-8") for name in names)
-    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
-    return Inline(Markup(text), f"'sha256-{digest}'")
+    checksum = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return Inline(Markup(text), f"'sha256-{checksum}'")
 
 
 def encode(html: str) -> bytes:
@@ -78,9 +82,20 @@ def with_query(url: str, **more: object) -> str:
     return f"{url}{'&' if '?' in url else '?'}{query}" if query else url
 
 
+class _Compiled(FileSystemBytecodeCache):
+    """Compiling the templates costs more than filling them, so that is kept from command to command."""
+
+    def __init__(self) -> None:
+        # Jinja notices a changed template, but not a change to itself or to the settings below.
+        super().__init__(pattern=f"jurybox-{digest(__version__, Path(__file__).read_bytes())}-%s")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # a full disk
+            super().dump_bytecode(bucket)
+
+
 @cache
 def environment() -> Environment:
-    """Cached, because compiling the templates costs more than filling them."""
     templates = Environment(
         loader=PackageLoader(_PACKAGE),
         autoescape=True,
@@ -88,7 +103,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        optimized=False,
+        bytecode_cache=_Compiled(),
     )
     templates.filters.update(
         advice=prose,  # the web app has its own, which leaves out commands
