@@ -4,7 +4,7 @@ import json
 from array import array
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from jurybox.suite.settled import PAIRWISE, scale_of
 from jurybox_aggregator.rulings import Ruling, review_reason, rule
@@ -22,8 +22,15 @@ from jurybox_runtime.store.rows import Outline
 from jurybox_runtime.store.statements import Values
 
 NO_CONTEXT = "none"
+
+
+class CastVote(NamedTuple):
+    label: str | None
+    cause: int | None
+
+
 # A page's votes, by slot and rubric, then by judge.
-PageVotes = dict[tuple[int, str], dict[str, Any]]
+PageVotes = dict[tuple[int, str], dict[str, CastVote]]
 
 
 @dataclass
@@ -90,7 +97,7 @@ class Census:
             )
 
     def _rule(
-        self, outline: Outline, rubric: Rubric, mark: Any, votes: dict[str, Any], counts: bool
+        self, outline: Outline, rubric: Rubric, mark: Any, votes: dict[str, CastVote], counts: bool
     ) -> Ruling:
         name = rubric.name, outline.locale
         group = self.groups.get(name) or self.groups.setdefault(name, Group(self._trials.of(*name)))
@@ -101,7 +108,9 @@ class Census:
         if rubric.mode == PAIRWISE:
             ruling = replace(ruling, conflict=self._note_orders(outline, group, mark))
         if not (mark and mark.truth):
-            group.unscored.update((judge, vote.cause) for judge, vote in votes.items() if vote.cause)
+            for judge, vote in votes.items():
+                if vote.cause:
+                    group.unscored[judge, vote.cause] += 1
         if not counts:
             return ruling
         kind = Kind(

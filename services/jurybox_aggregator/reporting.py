@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, select
 
 from jurybox.phrases import word_for
 from jurybox_aggregator import sections
-from jurybox_aggregator.census import Census, PageVotes
+from jurybox_aggregator.census import CastVote, Census, PageVotes
 from jurybox_aggregator.endings import natural_ending, shortfalls
 from jurybox_aggregator.minimums import unmet_minimums
 from jurybox_aggregator.notes import notes
@@ -139,6 +139,6 @@ def page_votes(connection: Connection, key: RevisionKey, slots: range) -> PageVo
     query = select(*votes.c["slot", "rubric", "judge", "label", "cause"]).where(
         key.owns(votes), among(votes.c.slot, slots)
     )
-    for vote in connection.execute(query):
-        cast[vote.slot, vote.rubric][vote.judge] = vote
+    for slot, rubric, judge, label, cause in connection.execute(query).all():
+        cast[slot, rubric][judge] = CastVote(label, cause)
     return cast

@@ -8,7 +8,7 @@ from jurybox_proto.stored_pb2 import CheckOutcomes, Response
 from jurybox_runtime.store.content import item_key
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.rows import Row, among, answered, context_source, read_rows
-from jurybox_runtime.store.statements import RevisionKey, RunKey, Values, insert_or_replace
+from jurybox_runtime.store.statements import RevisionKey, RunKey, Values, execute_all, insert_or_replace
 from jurybox_runtime.store.tables.collector import responses
 
 # Stands for "no checks", which is also all that a response has had when it is first saved.
@@ -59,7 +59,7 @@ def _content(case: Record, response: Response) -> Values:
 
 
 def add_responses(connection: Connection, rows: list[Values]) -> None:
-    connection.execute(insert_or_replace(connection, responses, newer="revision"), rows)
+    execute_all(connection, insert_or_replace(connection, responses, newer="revision"), rows)
 
 
 def checks_values(

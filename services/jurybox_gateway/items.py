@@ -18,7 +18,7 @@ from jurybox_gateway.review.sheets import for_review, unlabelled_sample
 from jurybox_gateway.runs import read_run
 from jurybox_proto import item_pb2
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_UNSCORED
-from jurybox_proto.item_pb2 import Item, Vote
+from jurybox_proto.item_pb2 import Item
 from jurybox_proto.record_pb2 import CHOSEN_CURATED, CHOSEN_PLANTED, CHOSEN_RANDOM, CHOSEN_REVIEW, Record
 from jurybox_proto.report_pb2 import Report
 from jurybox_proto.service_pb2 import SELECTION_REVIEW, SELECTION_SAMPLE, StreamItemsRequest
@@ -164,7 +164,9 @@ def _add_label(item: Item, label: str, scale: Scale) -> None:
 
 
 def _add_votes(item: Item, given: dict[str, bytes], judges: Sequence[str]) -> None:
-    item.votes.extend(Vote.FromString(given[judge]) for judge in judges if judge in given)
+    for judge in judges:
+        if judge in given:
+            item.votes.add().MergeFromString(given[judge])
 
 
 def _add_labels(item: Item, mark: Any) -> None:
@@ -181,7 +183,7 @@ def _opinions(
     query = select(*votes.c["slot", "rubric", "judge", "body"]).where(
         key.owns(votes), among(votes.c.slot, slots)
     )
-    for slot, rubric, judge, body in connection.execute(query):
+    for slot, rubric, judge, body in connection.execute(query).all():
         cast[slot, rubric][judge] = body
     labelled = select(marks).where(key.owns(marks), among(marks.c.slot, slots))
     return cast, {(mark.slot, mark.rubric): mark for mark in connection.execute(labelled)}

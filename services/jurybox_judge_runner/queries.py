@@ -12,7 +12,13 @@ from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.judges.subject import Subject
 from jurybox_runtime.store.labelled import tests_judges
 from jurybox_runtime.store.rows import among, read_rows
-from jurybox_runtime.store.statements import RevisionKey, Values, insert_missing, insert_or_replace
+from jurybox_runtime.store.statements import (
+    RevisionKey,
+    Values,
+    execute_all,
+    insert_missing,
+    insert_or_replace,
+)
 from jurybox_runtime.store.tables.annotation import marks
 from jurybox_runtime.store.tables.judge_runner import previews, probes, votes
 
@@ -75,15 +81,15 @@ def probes_taken(connection: Connection, key: RevisionKey, slots: Collection[int
 
 
 def add_probes(connection: Connection, rows: list[Values]) -> None:
-    connection.execute(insert_missing(connection, probes), rows)
+    execute_all(connection, insert_missing(connection, probes), rows)
 
 
 def add_votes(connection: Connection, rows: list[Values]) -> None:
-    connection.execute(insert_missing(connection, votes), rows)
+    execute_all(connection, insert_missing(connection, votes), rows)
 
 
 def add_previews(connection: Connection, rows: list[Values]) -> None:
-    connection.execute(insert_or_replace(connection, previews), rows)
+    execute_all(connection, insert_or_replace(connection, previews), rows)
 
 
 def drop_votes_outside(connection: Connection, key: RevisionKey, epochs: list[str]) -> None:

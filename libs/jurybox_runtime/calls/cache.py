@@ -8,7 +8,7 @@ import orjson
 from sqlalchemy import Connection, delete, select
 
 from jurybox_runtime.store.journal import Entry
-from jurybox_runtime.store.statements import Values, insert_or_replace
+from jurybox_runtime.store.statements import Values, execute_all, insert_or_replace
 from jurybox_runtime.store.tables.runtime import replies
 
 
@@ -34,7 +34,7 @@ def cache_entry(project: str, key: str, reply: Reply) -> Entry:
 
 
 def add_replies(connection: Connection, rows: list[Values]) -> None:
-    connection.execute(insert_or_replace(connection, replies), sorted(rows, key=lambda row: row["key"]))
+    execute_all(connection, insert_or_replace(connection, replies), sorted(rows, key=lambda row: row["key"]))
 
 
 def forget_replies(connection: Connection, project: str, before: float) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Executable, Table
 from jurybox_runtime.calls.prices import Usage
 from jurybox_runtime.store.budgets import this_month
 from jurybox_runtime.store.journal import Entry
-from jurybox_runtime.store.statements import RunKey, Values, upsert
+from jurybox_runtime.store.statements import RunKey, Values, execute_all, upsert
 from jurybox_runtime.store.tables.projects import monthly_spend
 from jurybox_runtime.store.tables.runtime import spend
 
@@ -42,11 +42,11 @@ class Spender:
 
 def add_spend(connection: Connection, entries: list[Values]) -> None:
     dialect, totals, month = connection.dialect.name, _totals(entries), this_month()
-    connection.execute(_adding(dialect, spend), totals)
+    execute_all(connection, _adding(dialect, spend), totals)
     if paid := [
         {"project": row["project"], "month": month, "usd": row["usd"]} for row in totals if row["usd"]
     ]:
-        connection.execute(_adding(dialect, monthly_spend), paid)
+        execute_all(connection, _adding(dialect, monthly_spend), paid)
 
 
 def count_spend(metrics: "Metrics", saved: list[Entry]) -> None:

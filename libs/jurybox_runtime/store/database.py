@@ -68,8 +68,6 @@ class Database:
         self.on_unsaved: list[Callable[[], None]] = []
         if self._sqlite:
             event.listen(self._engine, "connect", _configure_sqlite)
-            # Many rows to a statement. The driver would give up the interpreter for each, and queue for it.
-            self._engine.dialect.use_insertmanyvalues_wo_returning = True
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs

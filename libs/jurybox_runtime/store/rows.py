@@ -1,10 +1,10 @@
 """A run's cases and responses, as every service reads them."""
 
-import json
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import orjson
 from sqlalchemy import Connection, Table, select
 
 from jurybox_proto.record_pb2 import Record
@@ -154,7 +154,7 @@ def _paired(
         query = select(*columns, *[table.c.body] * bodies).where(
             run.owns(table), among(table.c.position, positions)
         )
-        return connection.execute(query.order_by(table.c.position))
+        return connection.execute(query.order_by(table.c.position)).all()
 
     answers = {response[0]: response for response in read(responses, _OF_RESPONSE)}
     return [(case, answers.get(case[0], _UNASKED)) for case in read(cases, _OF_CASE)]
@@ -162,4 +162,4 @@ def _paired(
 
 def _outline(case: Any, response: Any) -> Outline:
     position, locale, tags, rubrics = case[:4]
-    return Outline(position, locale, json.loads(tags), rubrics and json.loads(rubrics), *response[1:8])
+    return Outline(position, locale, orjson.loads(tags), rubrics and orjson.loads(rubrics), *response[1:8])

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from itertools import islice
+from functools import cache, lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Executable, Table, and_, func, select
+from sqlalchemy import ColumnElement, Connection, Executable, Insert, Table, and_, func, select
 from sqlalchemy.dialects import postgresql, sqlite
+
+from jurybox.batches import in_pages
 
 Values = Mapping[str, Any]
 ROWS_PER_STATEMENT = 1000
@@ -79,9 +80,23 @@ def _insert_or_replace(dialect: str, table: Table, newer: str | None) -> Executa
 
 
 def execute_all(connection: Connection, statement: Executable, rows: Iterable[Values]) -> None:
-    remaining = iter(rows)
-    while page := list(islice(remaining, ROWS_PER_STATEMENT)):
-        connection.execute(statement, page)
+    """The rows all have the same keys."""
+    for page in in_pages(rows, ROWS_PER_STATEMENT):
+        if connection.dialect.name == "sqlite" and isinstance(statement, Insert):
+            # As one statement. The driver would give up the interpreter for each row, and queue for it.
+            start, one_row, end, names = _sqlite_insert(statement, tuple(page[0]))
+            values = tuple([row[name] for row in page for name in names])
+            connection.exec_driver_sql(f"{start}{','.join([one_row] * len(page))}{end}", values)
+        else:
+            connection.execute(statement, page)
+
+
+@lru_cache(maxsize=64)
+def _sqlite_insert(statement: Insert, keys: tuple[str, ...]) -> tuple[str, str, str, list[str]]:
+    """The SQL before, of and after a row's values, and the order of those values."""
+    compiled = statement.compile(dialect=sqlite.dialect(), column_keys=keys)
+    names = compiled.positiontup or []
+    return *str(compiled).partition(f"({', '.join('?' * len(names))})"), names
 
 
 def lock(connection: Connection, *name: str) -> None:
