@@ -151,6 +151,14 @@ def test_too_few_cases_do_not_ship_however_often_they_are_repeated(team, repeats
     assert (result.status, kinds(result)) == (3, [("review", "power")])
 
 
+def test_finding_no_drop_in_too_few_cases_is_not_shown_as_a_pass(team):
+    team.write("cases.jsonl", cases(3))
+    out = release(team).out
+    assert '<span class="badge open">Cannot tell' in (out / "report.html").read_text()
+    assert "Cannot tell" in (out / "summary.md").read_text()
+    assert '<skipped message="Cannot tell' in (out / "junit.xml").read_text()
+
+
 def test_an_earlier_run_is_a_baseline_that_costs_no_calls_and_stays_as_it_was(team, stand_in):
     earlier = team.run()
     run = earlier.report["run_id"]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from jurybox.suite.settled import PAIRWISE
+from jurybox_core.conclusion import too_many_undecided
 from jurybox_core.policy import ALL_LOCALES, CHECK, PAIRS, RUBRIC, points
 from jurybox_gateway.pages.rendering import stated
 from jurybox_proto.release_pb2 import ComparedRow, Comparison, ReleasePart
@@ -53,7 +54,17 @@ class Line(NamedTuple):
 
     @property
     def result(self) -> str:
-        return RESULTS[self.comparison.result] if self.comparison.cases else "Not compared"
+        if self.tells_nothing:
+            return "Cannot tell" if self.comparison.cases else "Not compared"
+        return RESULTS[self.comparison.result]
+
+    @property
+    def tells_nothing(self) -> bool:
+        """Finding no drop says nothing where none could be caught, or too many cases are undecided."""
+        found, counts = self.comparison, self.rubric and self.rubric.counts
+        undecided = counts is not None and too_many_undecided(counts.undecided, counts.cases)
+        blind = undecided or not found.HasField("detectable_drop")
+        return not found.cases or (found.result == "steady" and blind)
 
     @property
     def over_all_locales(self) -> bool:

@@ -77,4 +77,4 @@ def _comparisons(view: ReleaseView) -> Iterator[_Test]:
         message = (
             f"{line.result}: of {found.cases:,} cases, {found.worse:,} got worse and {found.better:,} better."
         )
-        yield _Test(name, _TAGS.get(found.result) if found.cases else "skipped", message)
+        yield _Test(name, "skipped" if line.tells_nothing else _TAGS.get(found.result), message)
