@@ -82,7 +82,9 @@ def test_a_fault_that_every_call_would_meet_pauses_at_once_and_can_be_resumed(
 
 
 @pytest.mark.parametrize("as_date", [False, True])
-def test_retry_after_is_a_minimum_for_every_caller_of_the_endpoint(team, stand_in, as_date):
+def test_retry_after_is_a_minimum_for_every_caller_of_the_endpoint(team, stand_in, monkeypatch, as_date):
+    # However slow the machine, no second call goes before the first is answered.
+    monkeypatch.setattr("jurybox_runtime.calls.endpoint.FIRST_CALL_SECONDS", 60)
     not_before = []
 
     def limited(call):
@@ -93,7 +95,10 @@ def test_retry_after_is_a_minimum_for_every_caller_of_the_endpoint(team, stand_i
 
     async def slow_start(call):
         # Other models' first calls stay in flight until the refusal has surely arrived.
-        await asyncio.sleep(0.5 if call.model != "a" and len(stand_in.calls_to(call.model)) == 1 else 0)
+        if call.model != "a" and len(stand_in.calls_to(call.model)) == 1:
+            while not not_before:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            await asyncio.sleep(0.5)
         return limited(call)
 
     stand_in.models |= dict.fromkeys("abc", slow_start)
