@@ -122,8 +122,6 @@ class _CommandHandlers(Handlers):
 async def project_of(settings: Settings, runtime: Runtime) -> str:
     if settings.project in ("", DEFAULT_PROJECT):
         return DEFAULT_PROJECT
-    if runtime.database.is_blank:
-        raise directory.unknown(settings.project)
     await runtime.database.read(directory.birth, settings.project)
     return settings.project
 

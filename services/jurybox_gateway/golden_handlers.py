@@ -31,9 +31,7 @@ class GoldenHandlers(ProjectHandlers):
         suite = checked_suite(request.suite)
         has_knowledge = bool(suite.application.knowledge)
         check_order(suite, request.count, has_knowledge=has_knowledge)
-        personas = list(suite.personas)
-        if not self._database.is_blank:
-            personas = await self._database.read(self._golden(suite.name).personas_to_write_for, suite)
+        personas = await self._database.read(self._golden(suite.name).personas_to_write_for, suite)
         to_come = [f"persona {number + 1}" for number in range(suite.generator.personas or DEFAULT_PERSONAS)]
         names = [persona.name for persona in personas] or to_come
         for batch in in_batches(
@@ -82,7 +80,7 @@ class GoldenHandlers(ProjectHandlers):
         self, request: api.StreamGoldenRequest
     ) -> AsyncIterator[api.StreamGoldenResponse]:
         golden_set = self._golden(request.suite)
-        latest = 0 if self._database.is_blank else await self._database.read(golden_set.version)
+        latest = await self._database.read(golden_set.version)
         if not 0 <= request.version <= latest:
             raise NotFoundError(
                 f"The golden set of {request.suite} has no version {request.version}. Its latest is {latest}."

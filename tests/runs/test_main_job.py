@@ -274,3 +274,9 @@ def test_a_suites_column_names_serve_files_that_have_only_some_of_them(team):
     assert team.golden("cases", "import", team.folder / "cases.jsonl").status == 0
     team.suite["columns"]["reference"] = "Refrence"
     assert "'Refrence', which no file has" in team.run().output
+
+
+@pytest.mark.parametrize("command", ["runs", "projects list", "tokens list", "audit-log"])
+def test_a_command_that_only_reads_leaves_no_folder_behind(team, command):
+    assert team.jurybox(*command.split()).status == 0
+    assert not (team.folder / "home").exists()

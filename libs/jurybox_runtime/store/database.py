@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError, ProgrammingError
 
 from jurybox.errors import InputError, UnavailableError
@@ -86,6 +86,18 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """For long work that has a thread of its own."""
+        with self._reading_nothing() if self.is_blank else self._reading() as connection:
+            yield connection
+
+    @contextmanager
+    def _reading_nothing(self) -> Iterator[Connection]:
+        """Empty tables in memory, so that a command that only reads leaves no folder behind."""
+        with create_engine("sqlite://", poolclass=NullPool).begin() as connection:
+            self._settle_schema(connection)
+            yield connection
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
         with self._outages():
             self._migrate()
             with self._transaction("BEGIN") as connection:
@@ -101,13 +113,13 @@ class Database:
     async def ping(self) -> None:
         """On a thread of its own, so that a busy database does not look like one that is down."""
         await self._run(
-            self._pinger, self.reading, lambda connection: connection.exec_driver_sql("SELECT 1").scalar()
+            self._pinger, self._reading, lambda connection: connection.exec_driver_sql("SELECT 1").scalar()
         )
 
     @property
     def is_blank(self) -> bool:
         """Whether the embedded database has yet to be made, so that there is nothing to read."""
-        return self._sqlite and not Path(self._url.database or "").exists()
+        return self._sqlite and not self._migrated and not Path(self._url.database or "").exists()
 
     @property
     def is_embedded(self) -> bool:

@@ -45,7 +45,7 @@ async def _review_here(settings: Settings, run_id: str, reviewer: str, browser: 
     access = KeyringAccess(NotedVariables(listed, os.environ, settings.home), settings.home)
     async with running(settings, WORKERS, access, secrets.token_hex(8), log_outage) as runtime:
         project = await project_of(settings, runtime)
-        if runtime.database.is_blank or not await _has_runs(Handlers(runtime, project)):
+        if not await _has_runs(Handlers(runtime, project)):
             raise NotFoundError("There are no runs yet. Start one with `jurybox run`.")
         with _listener(settings.http_port) as listener:
             url = http_server.local_url(listener)

@@ -78,8 +78,6 @@ class ReleaseSubmission(Submission):
 
     def _copy_earlier_run(self) -> None:
         order, cases = self.spec.release, self.baseline.cases
-        if self._database.is_blank:
-            raise InputError(f"There is no run {order.baseline_run!r}, since there are no runs yet.")
         with self._database.reading() as connection:
             run = earlier_run(connection, self._project, order.baseline_run, self.spec.suite.name)
             found = copy_responses(connection, self._project, run, cases)
