@@ -1,39 +1,25 @@
-"""Getting one revision's votes, a batch at a time."""
+"""Who is to judge what, at each of a revision's stages."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections import Counter, defaultdict
 
 from jurybox.suite.settled import gate_locale, scale_of
-from jurybox_core.jury import votes_to_ask
 from jurybox_core.probes import ProbeKind
 from jurybox_judge_runner import queries
+from jurybox_judge_runner.sitting import Hearing, Sitting
 from jurybox_judge_runner.tampering import tampered
-from jurybox_judge_runner.vote_rows import PREVIEW, vote_entries
-from jurybox_proto.item_pb2 import Vote
+from jurybox_judge_runner.vote_rows import PREVIEW
 from jurybox_proto.stored_pb2 import Case
 from jurybox_proto.suite_pb2 import Rubric
 from jurybox_runtime.calls.callers import Callers
-from jurybox_runtime.judges.ballots import Ballot, Judge, look_up
+from jurybox_runtime.judges.ballots import Judge
 from jurybox_runtime.judges.choosing import judge_named
 from jurybox_runtime.judges.free_judges import RecordedJudge
 from jurybox_runtime.judges.subject import Subject, Tampering
 from jurybox_runtime.store.database import Database
-from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.labelled import outside_items, outside_items_at
 from jurybox_runtime.store.pinned import read_plan
 from jurybox_runtime.store.rows import Revision, read_rows
-from jurybox_runtime.work.job import Job, finish_all
-
-
-@dataclass(frozen=True, slots=True)
-class _Hearing:
-    """One response under one rubric, and who is to judge it."""
-
-    subject: Subject
-    rubric: str
-    judges: Sequence[str]
+from jurybox_runtime.work.job import Job
 
 
 class Judging:
@@ -46,7 +32,7 @@ class Judging:
         # A revision that only takes in later labels has the same responses and judges as the one before.
         # A model's votes then come from the cache, and a heuristic's from that revision.
         judges = {} if revision.submitted else revision.spec.suite.judges
-        self._carried = [name for name, judge in judges.items() if judge.heuristic]
+        self._carried = frozenset(name for name, judge in judges.items() if judge.heuristic)
         self._rubrics = {rubric.name: rubric for rubric in revision.spec.suite.rubrics}
         self._judges = {
             rubric.name: {name: self._judge(name, rubric) for name in rubric.judges}
@@ -67,10 +53,10 @@ class Judging:
             queries.calibration_items, self._key, numbers, outside, self._rubrics, stopped
         )
         hearings = [
-            _Hearing(subject, rubric, judges or list(self._judges[rubric]))
+            Hearing(subject, rubric, judges or list(self._judges[rubric]))
             for subject, rubric, judges in items
         ]
-        await self._hear(job, hearings, span.end - span.start, lean=False)
+        await self._hear(job, hearings, span.end - span.start)
 
     async def probe(self, job: Job) -> None:
         """The plan lists an item once for each way in which it is to be used."""
@@ -90,18 +76,18 @@ class Judging:
                 judges = [
                     name for name in each.judges if (each.slot, each.rubric, name, kind, use) not in taken
                 ]
-                hearings.append(_Hearing(Subject(each.slot, record, Case(), probe), each.rubric, judges))
-        await self._hear(job, hearings, span.end - span.start, lean=False)
+                hearings.append(Hearing(Subject(each.slot, record, Case(), probe), each.rubric, judges))
+        await self._hear(job, hearings, span.end - span.start)
 
     async def preview(self, job: Job) -> None:
         """The votes are cached, so the next revision does not pay for them again."""
         job.task.plan.CopyFrom(await self._database.read(read_plan, self._key))
         job.key = self._key.of_run.at(PREVIEW)
         hearings = [
-            _Hearing(Subject(0, record, Case()), record.rubric, list(self._judges[record.rubric]))
+            Hearing(Subject(0, record, Case()), record.rubric, list(self._judges[record.rubric]))
             for record in job.task.preview.records
         ]
-        await self._hear(job, hearings, len(hearings), lean=False)
+        await self._hear(job, hearings, len(hearings))
 
     async def score(self, job: Job) -> None:
         suite, span, lean = self._spec.suite, job.task.score, self._spec.lean
@@ -115,72 +101,21 @@ class Judging:
             for rubric in suite.rubrics:
                 judges = asked.get((rubric.name, gate_locale(suite, row.outline.locale)))
                 if judges and row.outline.open_to(rubric):
-                    hearings.append(_Hearing(subject, rubric.name, judges))
-        before, earlier = self._key.of_run.at(self._key.revision - 1), None
-        if self._carried:
-            earlier = await self._database.read(queries.votes_of, before, slots, self._carried)
-        await self._hear(job, hearings, len(slots), lean=lean, earlier=earlier)
+                    hearings.append(Hearing(subject, rubric.name, judges))
+        await self._carry_votes(hearings)
+        await self._hear(job, hearings, len(slots), lean=lean)
 
-    async def _hear(
-        self,
-        job: Job,
-        hearings: list[_Hearing],
-        size: int,
-        *,
-        lean: bool,
-        earlier: Mapping[tuple[int, str, str], bytes] | None = None,
-    ) -> None:
-        cast = await self._database.read(
-            queries.votes_cast, job.key, {each.subject.slot for each in hearings if not each.subject.probe}
-        )
-        open_hearings = []
+    async def _carry_votes(self, hearings: list[Hearing]) -> None:
+        slots = defaultdict(list)
         for hearing in hearings:
-            given, judges = cast.get((hearing.subject.slot, hearing.rubric), {}), self._judges[hearing.rubric]
-            ballots = [
-                judges[name].ballot(job, hearing.subject) for name in hearing.judges if name not in given
-            ]
-            for name, (
-                _,
-                served_model,
-            ) in given.items():  # stored before a crash, perhaps, and never looked at
-                judges[name].watch(job, served_model)
-            open_hearings.append(([given[name][0] for name in hearing.judges if name in given], ballots))
-        everyone = [ballot for _, ballots in open_hearings for ballot in ballots]
-        keep = partial(vote_entries, job.key)
-        for ballot in everyone:
-            ballot.keep = keep
-        await look_up(self._database, self._key.project, everyone)
-        free: list[Entry] = []
-        finished = 0
+            if judges := self._carried.intersection(hearing.judges):
+                slots[hearing.rubric, judges].append(hearing.subject.slot)
+        if slots:
+            await self._database.write(queries.carry_votes, self._key, slots)
 
-        async def cast_one(ballot: Ballot, votes: list[str | None]) -> None:
-            nonlocal finished
-            judge = ballot.judge
-            if body := earlier and earlier.get((ballot.subject.slot, judge.rubric, judge.name)):
-                free.extend(ballot.entries(vote := Vote.FromString(body)))
-            else:
-                vote = await judge.cast(job, ballot, free)
-            votes.append(vote.label or None)
-            finished += 1
-            job.done = size * finished // len(everyone)
-
-        async def cast_until_decided(votes: list[str | None], ballots: list[Ballot]) -> None:
-            panel_size, waiting = (
-                len(votes) + len(ballots),
-                sorted(ballots, key=lambda each: each.costs_a_call),
-            )
-            while count := votes_to_ask(votes, panel_size):
-                asking, waiting = waiting[:count], waiting[count:]
-                await finish_all(cast_one(ballot, votes) for ballot in asking)
-
-        try:
-            if lean:
-                await finish_all(cast_until_decided(*hearing) for hearing in open_hearings)
-            else:
-                await finish_all(cast_one(ballot, []) for ballot in everyone)
-        finally:
-            if free:
-                await self._callers.journal.save(free)
+    async def _hear(self, job: Job, hearings: list[Hearing], size: int, *, lean: bool = False) -> None:
+        sitting = Sitting(job, self._database, self._callers.journal, size)
+        await sitting.hear(hearings, self._judges, lean=lean)
 
     def _judge(self, name: str, rubric: Rubric) -> Judge:
         if self._spec.audit:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, delete, select, tuple_
+from sqlalchemy import Connection, delete, literal, select, tuple_
 
 from jurybox_proto.record_pb2 import Record
 from jurybox_proto.stored_pb2 import Case
@@ -18,11 +18,16 @@ from jurybox_runtime.store.statements import (
     execute_all,
     insert_missing,
     insert_or_replace,
+    upsert,
 )
 from jurybox_runtime.store.tables.annotation import marks
 from jurybox_runtime.store.tables.judge_runner import previews, probes, votes
 
-Cast = dict[tuple[int, str], dict[str, tuple[str | None, str]]]
+# Each judge's label, and the model that gave it.
+Given = dict[str, tuple[str | None, str]]
+Cast = dict[tuple[int, str], Given]
+# A rubric, and some of its judges.
+Bench = tuple[str, frozenset[str]]
 
 
 def calibration_items(
@@ -55,7 +60,7 @@ def subjects_at(
 
 
 def votes_cast(connection: Connection, key: RevisionKey, slots: Collection[int]) -> Cast:
-    """Each judge's label and the model that gave it, by slot and rubric."""
+    """By slot and rubric."""
     cast: Cast = defaultdict(dict)
     query = select(*votes.c["slot", "rubric", "judge", "label", "served_model"]).where(
         key.owns(votes), among(votes.c.slot, slots)
@@ -65,14 +70,14 @@ def votes_cast(connection: Connection, key: RevisionKey, slots: Collection[int])
     return cast
 
 
-def votes_of(
-    connection: Connection, key: RevisionKey, slots: range, judges: Collection[str]
-) -> dict[tuple[int, str, str], bytes]:
-    """Whole, by slot, rubric and judge."""
-    query = select(*votes.c["slot", "rubric", "judge", "body"]).where(
-        key.owns(votes), among(votes.c.slot, slots), votes.c.judge.in_(judges)
-    )
-    return {(slot, rubric, judge): body for slot, rubric, judge, body in connection.execute(query)}
+def carry_votes(connection: Connection, key: RevisionKey, slots: Mapping[Bench, list[int]]) -> None:
+    """From the revision before."""
+    columns = [literal(key.revision) if column.name == "revision" else column for column in votes.c]
+    earlier = select(*columns).where(key.of_run.at(key.revision - 1).owns(votes))
+    for (rubric, judges), some in slots.items():
+        wanted = earlier.where(votes.c.rubric == rubric, votes.c.judge.in_(judges), among(votes.c.slot, some))
+        copy = upsert(connection.dialect.name, votes).from_select(list(votes.c), wanted)
+        connection.execute(copy.on_conflict_do_nothing())
 
 
 def probes_taken(connection: Connection, key: RevisionKey, slots: Collection[int]) -> set[tuple[Any, ...]]:
