@@ -1,4 +1,4 @@
-"""Counts, amounts and the API's enum values, as reports, files and the terminal spell them."""
+"""Counts, amounts, excerpts and the API's enum values, as reports, files and the terminal spell them."""
 
 import math
 from functools import cache
@@ -15,6 +15,11 @@ def word_for(enum: Any, value: int) -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """A count with the words that agree with it: "1 case", "1,200 cases"."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def shortened(text: str, most: int) -> str:
+    """At most so many characters, the last of which says that some are missing."""
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
 def dollars(usd: float | None) -> str:

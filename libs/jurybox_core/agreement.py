@@ -96,7 +96,7 @@ def agreement(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) 
     alike = total * int(confusion.trace())
     return Agreement(
         answered=total,
-        macro_f1=macro_f1(scale, human, judge),
+        macro_f1=_macro_f1(confusion),
         kappa=(alike - by_chance) / (total**2 - by_chance) if by_chance < total**2 else None,
         confusion=confusion.tolist(),
         table=PassFailTable.of(scale, human, judge),
@@ -105,8 +105,11 @@ def agreement(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) 
 
 def macro_f1(scale: Scale, truths: Sequence[str], votes: Sequence[str | None]) -> float:
     """The mean F1 over the options that reviewers used. A missing vote counts as a miss."""
-    confusion = _confusion(scale, truths, votes)
-    labelled, voted = confusion.sum(axis=1), confusion.sum(axis=0)[:-1]
+    return _macro_f1(_confusion(scale, truths, votes))
+
+
+def _macro_f1(confusion: np.ndarray) -> float:
+    labelled, voted = confusion.sum(axis=1), confusion.sum(axis=0)[: len(confusion)]
     used = labelled > 0
     # Rounded, so that the order of a sum cannot decide a tie or a threshold.
     return round(float(np.mean(2 * confusion.diagonal()[used] / (labelled + voted)[used])), 12)

@@ -11,11 +11,10 @@ from jurybox_aggregator.sources import Search, search, sources_of
 from jurybox_core.retrieval import MISSED, RETRIEVED, UNKNOWN, names, recall
 from jurybox_proto.retrieval_pb2 import Recall, RetrievalCounts, RetrievalResult
 from jurybox_proto.run_pb2 import RunSpec
-from jurybox_runtime.store.rows import Outline, Row, read_rows
+from jurybox_runtime.store.rows import Outline, Row, all_rows
 from jurybox_runtime.store.statements import RunKey, Values
 from jurybox_runtime.store.tables.collector import responses
 
-CASES_AT_ONCE = 100
 _OUTCOMES = ("passed", "failed", "undecided")
 
 
@@ -34,10 +33,8 @@ class Retrieval:
             run.owns(responses), responses.c.context_source == "target"
         )
         reports = target and (target.http.context or connection.execute(reported.limit(1)).first())
-        if spec.pairs_of or not reports:
-            return
-        while rows := read_rows(connection, run, range(at := len(self._searches), at + CASES_AT_ONCE)):
-            self._searches.extend(map(self._search, rows))
+        if reports and not spec.pairs_of:
+            self._searches.extend(map(self._search, all_rows(connection, run)))
 
     def add(self, census: Census, outline: Outline, votes: PageVotes) -> list[Values]:
         """Count the case here and in the census, whose rows come back with what was found."""

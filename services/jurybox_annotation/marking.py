@@ -18,7 +18,7 @@ from jurybox_core.sampling import priority
 from jurybox_proto.record_pb2 import CHOSEN_RANDOM
 from jurybox_proto.run_pb2 import RunSpec
 from jurybox_runtime.store.database import Database
-from jurybox_runtime.store.rows import PAGE, outline_pages, read_revision, read_rows
+from jurybox_runtime.store.rows import all_rows, outline_pages, read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey, columns_of, execute_all, insert_missing
 from jurybox_runtime.store.tables.annotation import draws, marks
 from jurybox_runtime.store.tables.gateway import cases
@@ -37,7 +37,7 @@ def mark_revision(database: Database, key: RevisionKey, *, early: bool) -> int:
             follow_calibration_file(connection, revision)
         stored = {} if spec.audit else stored_labels(connection, key.project, spec.suite.name)
     with database.reading() as connection:
-        seed, order = "" if early else _seed(connection, key.of_run), list[Drawn]()
+        seed, order = None if early else _seed(connection, key.of_run), list[Drawn]()
         if spec.audit:
             found = list(_recorded_marks(connection, key.of_run, spec))
         else:
@@ -72,7 +72,7 @@ def _matched_marks(
     connection: Connection,
     key: RevisionKey,
     spec: RunSpec,
-    seed: str,
+    seed: str | None,
     stored: dict[str, dict[str, list[Label]]],
 ) -> tuple[list[Mark], list[Drawn]]:
     """With no seed there are no responses yet, and only the cases' locales are known."""
@@ -81,7 +81,7 @@ def _matched_marks(
     matchings = [
         RubricMatching(suite, rubric, run.run, stored.get(rubric.name, {}), steps) for rubric in suite.rubrics
     ]
-    if seed:
+    if seed is not None:
         for outline in chain.from_iterable(outline_pages(connection, run)):
             place = priority(seed, outline.position)
             for matching in matchings:
@@ -110,21 +110,17 @@ def _outside_slots(connection: Connection, key: RevisionKey) -> dict[str, int]:
 
 def _recorded_marks(connection: Connection, run: RunKey, spec: RunSpec) -> Iterator[Mark]:
     """In an audit each row brings its own labels, and a labelled row is taken as drawn at random."""
-    rubrics, start = {rubric.name: rubric for rubric in spec.suite.rubrics}, 0
-    while rows := read_rows(connection, run, range(start, start + PAGE)):
-        for row in rows:
-            for assessment in row.case.assessments:
-                if not row.outline.open_to(rubrics[assessment.rubric]):
-                    continue
-                chosen = assessment.chosen or CHOSEN_RANDOM
-                mark = Mark(
-                    row.outline.position, assessment.rubric, row.outline.item or "", row.outline.locale
-                )
-                mark.apply(Label(reviewer, label, chosen) for reviewer, label in labels_in(assessment))
-                mark.sampled = mark.random = mark.seen and chosen == CHOSEN_RANDOM
-                mark.look = 0
-                yield mark
-        start += PAGE
+    rubrics = {rubric.name: rubric for rubric in spec.suite.rubrics}
+    for row in all_rows(connection, run):
+        for assessment in row.case.assessments:
+            if not row.outline.open_to(rubrics[assessment.rubric]):
+                continue
+            chosen = assessment.chosen or CHOSEN_RANDOM
+            mark = Mark(row.outline.position, assessment.rubric, row.outline.item or "", row.outline.locale)
+            mark.apply(Label(reviewer, label, chosen) for reviewer, label in labels_in(assessment))
+            mark.sampled = mark.random = mark.seen and chosen == CHOSEN_RANDOM
+            mark.look = 0
+            yield mark
 
 
 def _number(found: list[Mark], spec: RunSpec) -> int:

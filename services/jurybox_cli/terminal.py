@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from jurybox.phrases import counted
+from jurybox.phrases import counted, shortened
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _WIDTH_WHEN_PIPED = 120
@@ -57,5 +57,4 @@ def age(seconds_since_1970: float) -> str:
 
 
 def clipped(text: str, length: int = 200) -> str:
-    line = " ".join(text[: 10 * length].split())
-    return line if len(line) <= length else f"{line[:length]}…"
+    return shortened(" ".join(text[: 10 * length].split()), length)

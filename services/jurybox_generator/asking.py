@@ -8,7 +8,6 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from jurybox.suite.generator_mistakes import generator_model
-from jurybox_core.digest import digest
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_UNAVAILABLE, FAILURE_CAUSE_UNREADABLE
 from jurybox_runtime.calls.budget import Budget
 from jurybox_runtime.calls.callers import Callers
@@ -16,6 +15,7 @@ from jurybox_runtime.calls.completions import Completion
 from jurybox_runtime.calls.json_replies import last_object
 from jurybox_runtime.calls.model import Account, Answer, Question
 from jurybox_runtime.calls.spend import Spender
+from jurybox_runtime.judge_prompt.material import fenced
 from jurybox_runtime.store.journal import Entry
 from jurybox_runtime.store.rows import Revision
 from jurybox_runtime.work.job import Job
@@ -44,11 +44,6 @@ def valid(shape: type[S], entry: object) -> S | None:
         return None
 
 
-def _fence(name: str, text: str) -> str:
-    code = digest(text)[:8]
-    return f"<{name}-{code}>\n{text}\n</{name}-{code}>"
-
-
 def _source(name: str) -> str:
     file, _, part = name.partition("#")
     text = files(__package__).joinpath("prompts", file).read_text("utf-8")
@@ -58,7 +53,7 @@ def _source(name: str) -> str:
 _PROMPTS = Environment(
     loader=FunctionLoader(_source), trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
 )
-_PROMPTS.globals["fence"] = _fence
+_PROMPTS.globals["fence"] = lambda name, text: fenced([(name, text)]).text
 
 
 def render(name: str, **values: Any) -> str:

@@ -45,12 +45,12 @@ class CaseWork(OrderWork):
         if self.suite.generator.HasField("search") and not generation.sources:
             generation.sources.extend(await web_sources(job, self.callers, self.suite))
             generation.notes[:] = [] if generation.sources else ["The web search found nothing."]
-            await self.callers.journal.save([queries.generation_entry(self.run, generation)])
+            await self.save(generation)
         if not generation.personas and self.spec.order.cases.count:
             generation.personas.extend(
                 await self.database.read(self._golden.personas_to_write_for, self.suite)
             )
-            await self.callers.journal.save([queries.generation_entry(self.run, generation)])
+            await self.save(generation)
         if generation.new_personas or not generation.personas:
             existing = await self.database.read(self._persona_names)
             await write_personas(

@@ -21,13 +21,18 @@ FEWEST_TERMS, CLEAR_SHARE = 6, 0.8
 _PAGE_OR_PART = re.compile(r", page \d+| \(\d+\)$")
 
 
+def section_of(passage_id: str) -> str:
+    """The passages of one heading, whatever their page or part, are one section."""
+    return _PAGE_OR_PART.sub("", passage_id)
+
+
 class Handbook:
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
 
     def topics(self) -> list[str]:
         """Each heading once. Where they are too many, those of the deepest level go first."""
-        paths = [_PAGE_OR_PART.sub("", passage.id).split(" > ") for passage in self.passages]
+        paths = [section_of(passage.id).split(" > ") for passage in self.passages]
         topics: list[str] = []
         for depth in range(1, max(map(len, paths), default=0) + 1):
             level = list(dict.fromkeys(" > ".join(path[:depth]) for path in paths))

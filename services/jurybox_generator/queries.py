@@ -8,7 +8,7 @@ from jurybox_proto.generation_pb2 import Draft, Generation
 from jurybox_proto.record_pb2 import Record
 from jurybox_runtime.store.drafts import DraftState
 from jurybox_runtime.store.journal import Entry
-from jurybox_runtime.store.rows import PAGE, among, read_rows
+from jurybox_runtime.store.rows import all_rows, among
 from jurybox_runtime.store.statements import RunKey, Values, columns_of, execute_all, insert_or_replace
 from jurybox_runtime.store.tables.generator import drafts, generations
 
@@ -74,7 +74,5 @@ def open_drafts(connection: Connection, run: RunKey, numbers: range) -> dict[int
     return {slot: Draft.FromString(body) for slot, body in found}
 
 
-def uploaded_cases(connection: Connection, run: RunKey, start: int = 0) -> Iterator[Record]:
-    while rows := read_rows(connection, run, range(start, start + PAGE)):
-        yield from (row.case.record for row in rows)
-        start += PAGE
+def uploaded_cases(connection: Connection, run: RunKey) -> Iterator[Record]:
+    return (row.case.record for row in all_rows(connection, run))

@@ -26,17 +26,21 @@ def generator(runtime: Runtime, callers: Callers) -> Service:
         from jurybox_generator.augmenting import AugmentingWork
         from jurybox_generator.cases import CaseWork
         from jurybox_generator.planting import PlantingWork
-        from jurybox_generator.themes.work import ThemesWork
+        from jurybox_generator.themes.grouping import GroupingWork
+        from jurybox_generator.themes.new_cases import TaggingWork, ThemeCaseWork
         from jurybox_generator.tuning.work import TuningWork
 
+        order = revision.spec.order
         kinds: dict[str, type[OrderWork]] = {
             "cases": CaseWork,
             "planting": PlantingWork,
             "augment": AugmentingWork,
             "tuning": TuningWork,
-            "themes": ThemesWork,
+            "themes": GroupingWork,
         }
-        return kinds[revision.spec.order.WhichOneof("kind") or ""](database, callers, revision)
+        if order.themes.HasField("cases"):
+            kinds["themes"] = TaggingWork if order.themes.without_model else ThemeCaseWork
+        return kinds[order.WhichOneof("kind") or ""](database, callers, revision)
 
     orders = RecentRevisions(database, take_order)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from yarl import URL
 
+from jurybox.phrases import shortened
 from jurybox.suite.generator_mistakes import search_url
 from jurybox_generator.search_apis import SEARCH_APIS, SearchApi
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED
@@ -92,4 +93,4 @@ def _plain(markup: object, most: int) -> str:
     text = _TAG.sub(lambda tag: "" if tag[1].lower() in _HIGHLIGHTS else " ", text)
     # Persian and Indic spelling needs the two joiners, which Python counts as unprintable.
     text = "".join(c for c in " ".join(text.split()) if c.isprintable() or c in "\u200c\u200d")
-    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+    return shortened(text, most)

@@ -70,6 +70,9 @@ class OrderWork(ABC):
     async def note(self, generation: Generation, text: str) -> None:
         if text not in generation.notes:
             generation.notes.append(text)
+        await self.save(generation)
+
+    async def save(self, generation: Generation) -> None:
         await self.callers.journal.save([queries.generation_entry(self.run, generation)])
 
     def _sift(self) -> Outcome:

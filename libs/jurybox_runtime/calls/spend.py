@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from jurybox_runtime.telemetry.metrics import Metrics
 
 _KEY = ("project", "run", "role", "name")
-_AMOUNTS = ("calls", "cached", "unpriced", "input_tokens", "output_tokens", "usd")
+AMOUNTS = ("calls", "cached", "unpriced", "input_tokens", "output_tokens", "usd")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def _totals(entries: list[Values]) -> list[dict[str, Any]]:
     for entry in entries:
         groups[entry["key"]].append(entry["amounts"])
     return [
-        dict(zip(_KEY + _AMOUNTS, (*key, *map(sum, zip(*amounts, strict=True))), strict=True))
+        dict(zip(_KEY + AMOUNTS, (*key, *map(sum, zip(*amounts, strict=True))), strict=True))
         for key, amounts in sorted(groups.items())
     ]
 
@@ -67,5 +67,5 @@ def _totals(entries: list[Values]) -> list[dict[str, Any]]:
 @cache
 def _adding(dialect: str, table: Table) -> Executable:
     statement = upsert(dialect, table)
-    totals = {name: table.c[name] + statement.excluded[name] for name in _AMOUNTS if name in table.c}
+    totals = {name: table.c[name] + statement.excluded[name] for name in AMOUNTS if name in table.c}
     return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=totals)

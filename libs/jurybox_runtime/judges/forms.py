@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
+from jurybox.phrases import shortened
 from jurybox.suite.settled import CLAIMS, PAIRWISE, scale_of
 from jurybox_core.claims import ClaimVerdict, label_of
 from jurybox_core.scale import NOT_APPLICABLE, Scale
@@ -110,9 +111,7 @@ def _reason(response: str, rulings: list[ClaimRuling]) -> str:
     if not unsupported:
         return "Every checkable claim is supported." if checkable else "No claim is checkable."
     texts = (response[each.start : each.end] for each in unsupported[:CLAIMS_IN_A_REASON])
-    quoted = " ".join(
-        f"“{text[:QUOTED_CHARACTERS]}{'…' * (len(text) > QUOTED_CHARACTERS)}”" for text in texts
-    )
+    quoted = " ".join(f"“{shortened(text, QUOTED_CHARACTERS)}”" for text in texts)
     return f"Unsupported ({len(unsupported)} of {len(checkable)} checkable): {quoted}"
 
 

@@ -6,12 +6,13 @@ tests them on the labels like any other judge. All of them take time linear in t
 
 import math
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from jurybox.knowledge.words import FUNCTION_WORDS, plain, runs, stem
+from jurybox.phrases import shortened
 from jurybox.suite.heuristics import DEFAULT_THRESHOLDS, Heuristic
 from jurybox_core.actions import Call, claimed_actions
 from jurybox_core.scripts import pairs
@@ -35,7 +36,7 @@ def apply_heuristic(heuristic: Heuristic, record: Record, threshold: float | Non
 
 
 def _context_overlap(record: Record, needed: float) -> Finding | None:
-    context = _context_words(_context(record))
+    context = _content_words(_context(record))
     if not context:
         return None
     words = _content_words(_response(record))
@@ -43,8 +44,8 @@ def _context_overlap(record: Record, needed: float) -> Finding | None:
 
 
 def _sentence_support(record: Record, needed: float) -> Finding | None:
-    context = _context_words(_context(record))
-    sentences = ((text, _content_words(text)) for text in _SENTENCE_END.split(_response(record)))
+    context = _content_words(_context(record))
+    sentences = ((text, dict(words)) for text, words in _sentences(_response(record)))
     # "Happy to help!" is too short to be a claim, so it counts only when nothing longer was said.
     weakest = min(
         ((text, words) for text, words in sentences if words),
@@ -54,12 +55,12 @@ def _sentence_support(record: Record, needed: float) -> Finding | None:
     if not context or weakest is None:
         return None
     text, words = weakest
-    measured = f"of the words of the least supported sentence, “{_shortened(text, 120)}”, are in the context"
+    measured = f"of the words of the least supported sentence, {_quoted(text, 120)}, are in the context"
     return _overlap(words, context, needed, measured)
 
 
 def _phrase_overlap(record: Record, needed: float) -> Finding | None:
-    context = _context_phrases(_context(record))
+    context = _phrases(_context(record))
     if not context:
         return None
     phrases = _phrases(_response(record))
@@ -113,7 +114,7 @@ def _backed_actions(record: Record, needed: float) -> Finding:
         reason = "A tool call backs each action that is claimed." if claims else "No action is claimed."
         return Finding(True, reason, 1)
     score, (claim, fault) = 1 - len(unbacked) / len(claims), unbacked[0]
-    return Finding(score >= needed, f"The response says “{_shortened(claim, 160)}”, but {fault}.", score)
+    return Finding(score >= needed, f"The response says {_quoted(claim, 160)}, but {fault}.", score)
 
 
 _RULES: Mapping[Heuristic, Callable[[Record, float], Finding | None]] = {
@@ -155,31 +156,38 @@ def _overlap(
     if not wanted:
         return None
     missing = [word for stem, word in wanted.items() if stem not in found]
-    return _finding(_share(wanted, found), needed, measured, missing)
+    return _finding((len(wanted) - len(missing)) / len(wanted), needed, measured, missing)
 
 
 def _finding(score: float, needed: float, measured: str, missing: list[str]) -> Finding:
     # Rounded down, so that a near miss never reads "80%; 80% is needed".
     reason = f"{math.floor(round(score * 100, 6))}% {measured}; {needed * 100:g}% is needed."
     if missing:
-        shown = ", ".join(f"“{_shortened(word, 40)}”" for word in missing[:_WORDS_IN_A_REASON])
+        shown = ", ".join(_quoted(word, 40) for word in missing[:_WORDS_IN_A_REASON])
         more = len(missing) - _WORDS_IN_A_REASON
         reason += f" Not found: {shown} and {more:,} more." if more > 0 else f" Not found: {shown}."
     return Finding(score >= needed, reason, score)
 
 
-def _shortened(text: str, width: int) -> str:
-    text = text.strip()
-    return text if len(text) <= width else text[: width - 1] + "…"
+def _quoted(text: str, most: int) -> str:
+    return f"“{shortened(text.strip(), most)}”"
 
 
-def _words(text: str) -> Iterator[tuple[str, str]]:
+# A case's judges vote one after another, on the same few texts.
+@lru_cache(maxsize=8)
+def _sentences(text: str) -> list[tuple[str, list[tuple[str, str]]]]:
+    return [(sentence, _words(sentence)) for sentence in _SENTENCE_END.split(text)]
+
+
+def _words(text: str) -> list[tuple[str, str]]:
     """The stem and the spelling of each content word, in order."""
+    words: list[tuple[str, str]] = []
     for unspaced, word in runs(text):
         if unspaced:
-            yield from ((pair, pair) for pair in pairs(unspaced))
+            words += ((pair, pair) for pair in pairs(unspaced))
         elif (found := _stem(word) if len(word) > _LONGEST_REMEMBERED else _remembered(word)) is not None:
-            yield found, word
+            words.append((found, word))
+    return words
 
 
 def _stem(word: str) -> str | None:
@@ -192,24 +200,22 @@ def _stem(word: str) -> str | None:
 _remembered = lru_cache(maxsize=50_000)(_stem)
 
 
+@lru_cache(maxsize=4)
 def _content_words(text: str) -> dict[str, str]:
     """Each distinct stem, with one of its spellings to show in a reason."""
-    return dict(_words(text))
+    return dict(chain.from_iterable(words for _, words in _sentences(text)))
 
 
+@lru_cache(maxsize=4)
 def _phrases(text: str) -> dict[str, str]:
     """Neighbouring content words. A phrase never spans sentences, since quoting may reorder them."""
     return {
         f"{first_stem} {second_stem}": first + second[1:]
         if _overlapping(first, second)
         else f"{first} {second}"
-        for sentence in _SENTENCE_END.split(text)
-        for (first_stem, first), (second_stem, second) in pairwise(_words(sentence))
+        for _, words in _sentences(text)
+        for (first_stem, first), (second_stem, second) in pairwise(words)
     }
-
-
-# A case's judges vote one after another, on the same context.
-_context_words, _context_phrases = lru_cache(maxsize=2)(_content_words), lru_cache(maxsize=2)(_phrases)
 
 
 def _overlapping(first: str, second: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import orjson
@@ -17,6 +18,8 @@ from jurybox_runtime.store.tables.collector import responses
 from jurybox_runtime.store.tables.gateway import cases, revisions
 
 PAGE = 1000
+# Fewer, since these come with their texts.
+ROWS_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -136,6 +139,13 @@ def read_rows(connection: Connection, run: RunKey, positions: Collection[int]) -
         )
         for case, response in _paired(connection, run, positions, bodies=True)
     ]
+
+
+def all_rows(connection: Connection, run: RunKey) -> Iterator[Row]:
+    for start in count(step=ROWS_AT_ONCE):
+        if not (rows := read_rows(connection, run, range(start, start + ROWS_AT_ONCE))):
+            return
+        yield from rows
 
 
 def among(column: Any, values: Collection[int]) -> Any:

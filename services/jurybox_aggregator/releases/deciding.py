@@ -23,13 +23,12 @@ from jurybox_proto.bus_pb2 import Ending, Outcome, Task
 from jurybox_proto.release_pb2 import Comparison, Reason, ReleaseFindings, ReleasePart
 from jurybox_proto.report_pb2 import Cost, Report
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RUN_STATE_WAITING_FOR_LABELS, RunState
+from jurybox_runtime.calls.spend import AMOUNTS
 from jurybox_runtime.store.database import Database
 from jurybox_runtime.store.rows import Revision, read_revision
 from jurybox_runtime.store.statements import RevisionKey, columns_of, insert_or_replace
 from jurybox_runtime.store.tables.aggregator import reports, results
 from jurybox_runtime.store.tables.runtime import spend
-
-_AMOUNTS = ("calls", "cached", "unpriced", "input_tokens", "output_tokens", "usd")
 
 
 def write_release(database: Database, key: RevisionKey, task: Task) -> Outcome:
@@ -106,7 +105,7 @@ def _together(connection: Connection, revision: Revision, parts: Mapping[str, Pa
     if pairs := parts.get(PAIRS):
         report.rubrics.extend(pairs.report.rubrics)
         report.notes[:] = dict.fromkeys([*report.notes, *pairs.report.notes])
-    totals = (func.sum(spend.c[name]).cast(spend.c[name].type).label(name) for name in _AMOUNTS)
+    totals = (func.sum(spend.c[name]).cast(spend.c[name].type).label(name) for name in AMOUNTS)
     of_parts = (
         spend.c.project == revision.key.project,
         spend.c.run.in_(part.key.run for part in parts.values()),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy import Connection, select
 
+from jurybox.phrases import shortened
 from jurybox.suite.policy import BASELINE, CANDIDATE
 from jurybox.suite.policy import PAIRS as PAIRS_RUN
 from jurybox.suite.settled import rubric_named, rubric_version
@@ -92,4 +93,4 @@ def _explain(
 
 
 def _clipped(text: str) -> str:
-    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…"
+    return shortened(text, LONGEST_TEXT)

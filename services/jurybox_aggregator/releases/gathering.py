@@ -16,7 +16,7 @@ from jurybox_core.measures import Finding, Measure, Result, pair_findings
 from jurybox_core.policy import CHECK, PAIRS, RUBRIC, Subject
 from jurybox_core.vetoes import Veto, veto_of
 from jurybox_runtime.store.content import item_key
-from jurybox_runtime.store.rows import PAGE, Outline, outline_pages, read_rows
+from jurybox_runtime.store.rows import Outline, all_rows, outline_pages
 
 NEWLY_FAILING, NEWLY_FIXED = "newly_failing", "newly_fixed"
 # Of each kind, for each rubric or check and locale.
@@ -100,11 +100,10 @@ def _repeats(connection: Connection, part: Part) -> dict[int, int]:
     """For each case that the run asks more than once or in several turns, the position of its first row."""
     firsts: dict[str, int] = {}
     repeats: dict[int, int] = {}
-    for start in range(0, part.report.overall.cases, PAGE):
-        for row in read_rows(connection, part.key.of_run, range(start, start + PAGE)):
-            position = row.outline.position
-            case = row.outline.conversation or item_key(row.case.record)
-            first = firsts.setdefault(digest(row.outline.locale, case), position)
-            if first != position:
-                repeats |= {first: first, position: first}
+    for row in all_rows(connection, part.key.of_run):
+        position = row.outline.position
+        case = row.outline.conversation or item_key(row.case.record)
+        first = firsts.setdefault(digest(row.outline.locale, case), position)
+        if first != position:
+            repeats |= {first: first, position: first}
     return repeats

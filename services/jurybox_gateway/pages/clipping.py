@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from jurybox.phrases import shortened
+
 NAME_LIMIT = 80
 
 
@@ -19,4 +21,4 @@ def clip(text: str, limit: int | None) -> Clipped:
 
 def shorten(text: str, limit: int = NAME_LIMIT) -> str:
     """For names and one-line previews, where an ellipsis says enough."""
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    return shortened(text, limit)

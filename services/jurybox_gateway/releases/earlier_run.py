@@ -14,7 +14,7 @@ from jurybox_proto.record_pb2 import Record
 from jurybox_proto.run_pb2 import RUN_KIND_EVALUATION, RUN_STATE_RUNNING, Run
 from jurybox_proto.stored_pb2 import Case
 from jurybox_runtime.store.content import conversation_key
-from jurybox_runtime.store.rows import PAGE, read_rows
+from jurybox_runtime.store.rows import PAGE, all_rows, read_rows
 from jurybox_runtime.store.statements import RunKey
 
 
@@ -36,10 +36,9 @@ def copy_responses(connection: Connection, project: str, run: Run, cases: Spool[
     """
     key = RunKey(project, run.id)
     offered: dict[str, dict[str, int]] = defaultdict(dict)
-    for start in range(0, run.cases, PAGE):
-        for row in read_rows(connection, key, range(start, start + PAGE)):
-            if row.outline.item:
-                offered[_question(row.case.record)][row.case.record.id] = row.outline.position
+    for row in all_rows(connection, key):
+        if row.outline.item:
+            offered[_question(row.case.record)][row.case.record.id] = row.outline.position
     asked = [(_question(case.record), case.record.id) for case in cases]
     sources = [offered[question].pop(case_id, None) for question, case_id in asked]
     for position, (question, _) in enumerate(asked):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, select
 
 from jurybox.batches import in_pages
+from jurybox.phrases import shortened
 from jurybox.records.conversations import USER, turns_of
 from jurybox.suite.settled import scale_of
 from jurybox_generator.themes.survey import CASES_AT_ONCE
@@ -88,5 +89,4 @@ def _few(opinions: Sequence[str]) -> list[str]:
 
 
 def _cut(text: str, most: int = MOST_CHARACTERS) -> str:
-    text = text.strip()
-    return text if len(text) <= most else f"{text[:most]}…"
+    return shortened(text.strip(), most)

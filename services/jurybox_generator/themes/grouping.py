@@ -5,6 +5,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
+from jurybox.batches import in_pages
 from jurybox.phrases import counted
 from jurybox_core.digest import digest
 from jurybox_generator import queries
@@ -47,10 +48,9 @@ class GroupingWork(OrderWork):
 
     async def write(self, job: Job, drafts: dict[int, Draft]) -> None:
         themes = (await self.database.read(read_generation, self.run)).themes
-        slots = list(drafts.items())
         await finish_all(
-            self.probation.attempt(job, partial(self._place, job, themes, slots[at : at + PLACED_AT_ONCE]))
-            for at in range(0, len(slots), PLACED_AT_ONCE)
+            self.probation.attempt(job, partial(self._place, job, themes, some))
+            for some in in_pages(drafts.items(), PLACED_AT_ONCE)
         )
 
     def sieve(self, connection: Connection, written: list[Draft]) -> Callable[[Draft], str | None]:

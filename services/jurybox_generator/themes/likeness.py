@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from jurybox.knowledge.terms import terms
 from jurybox.knowledge.words import runs
+from jurybox.phrases import shortened
 from jurybox_core.claims import split_claims
 from jurybox_core.grouping import FEWEST_IN_A_GROUP, by_shared_words
 from jurybox_generator.themes.known_causes import grouped
@@ -80,8 +81,7 @@ def _common_sentence(words: Sequence[str], texts: Sequence[str]) -> str:
 
 
 def _quoted(text: str) -> str:
-    line = " ".join(text.split())
-    return f"“{line[:CHARACTERS_QUOTED].strip()}{'…' * (len(line) > CHARACTERS_QUOTED)}”"
+    return f"“{shortened(' '.join(text.split()), CHARACTERS_QUOTED)}”"
 
 
 def _rest_of(rubric: str, failures: Sequence[ThemeFailure], *, retrieved: bool, has_others: bool) -> Theme:

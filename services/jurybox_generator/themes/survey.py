@@ -4,7 +4,6 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -13,10 +12,9 @@ from sqlalchemy import Connection, select
 from jurybox.selection import DIMENSIONS
 from jurybox.suite.settled import PAIRWISE, scale_of
 from jurybox_core.digest import digest
-from jurybox_generator.handbook import Handbook
+from jurybox_generator.handbook import section_of
 from jurybox_proto import item_pb2
 from jurybox_proto.check_pb2 import CHECK_STATUS_FAILED, CHECK_STATUS_PASSED
-from jurybox_proto.record_pb2 import Passage
 from jurybox_proto.themes_pb2 import ThemeFailure
 from jurybox_runtime.store.rows import Revision, Row, among, read_rows
 from jurybox_runtime.store.tables.aggregator import results
@@ -129,7 +127,9 @@ def _slices(row: Row) -> Iterator[Slice]:
     yield Slice("locale", row.outline.locale)
     yield from (Slice("tag", tag) for tag in case.tags)
     yield from (Slice(name, case.fields[name]) for name in DIMENSIONS if case.fields.get(name))
-    yield from (Slice("section", _section(name)) for name in _passage_ids(row) if name and not name.isdigit())
+    yield from (
+        Slice("section", section_of(name)) for name in _passage_ids(row) if name and not name.isdigit()
+    )
 
 
 def _passage_ids(row: Row) -> Iterable[str]:
@@ -138,9 +138,3 @@ def _passage_ids(row: Row) -> Iterable[str]:
     if source := case.fields.get("source"):
         return [source]
     return (passage.id for passage in case.context or row.record().context)
-
-
-@lru_cache(maxsize=10_000)
-def _section(passage_id: str) -> str:
-    """The passages of one heading, whatever their page or part, are one section."""
-    return Handbook([Passage(id=passage_id)]).topics()[0]

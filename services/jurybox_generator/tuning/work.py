@@ -50,7 +50,7 @@ class TuningWork(OrderWork):
     async def prepare(self, job: Job, generation: Generation) -> Iterable[tuple[DraftState, Draft]]:
         if not generation.tuning.verdict:
             generation.tuning.MergeFrom(await self._tune(job, generation))
-            await self._save(generation)
+            await self.save(generation)
         return []
 
     async def _tune(self, job: Job, generation: Generation) -> Tuning:
@@ -60,11 +60,11 @@ class TuningWork(OrderWork):
         tuning.present_instructions = self._judge.instructions
         if refusal := verdicts.too_few_labels(self._scale, split):
             return refusal
-        await self._save(generation)
+        await self.save(generation)
         rounds = affordable_rounds(job, self._order, self._rubric, split)
         self._allowance.calls = await self.database.read(queries.calls_made, self.run)
         pin(tuning, self._scale, split, self._judge)
-        await self._save(generation)
+        await self.save(generation)
         best = await self._learn(job, generation, split.learning, max(rounds, len(tuning.rounds)))
         if len(tuning.rounds) == rounds < self._order.rounds:
             generation.notes.append(f"The budget of calls allowed {rounds} of {self._order.rounds} rounds.")
@@ -150,6 +150,3 @@ class TuningWork(OrderWork):
         return await self.database.read(
             queries.tunings_of, self.run.project, self.suite.name, self._order.rubric
         )
-
-    async def _save(self, generation: Generation) -> None:
-        await self.callers.journal.save([generation_entry(self.run, generation)])
