@@ -4,6 +4,7 @@ Calls in flight when either is reached still finish, and are counted.
 """
 
 import time
+from typing import Protocol
 
 from sqlalchemy import Connection, func, select
 
@@ -63,9 +64,14 @@ class MonthlyBudget:
         self._month, self._stored = month, stored
 
 
-class Budget:
-    """One run's."""
+class Budget(Protocol):
+    def add(self, endpoint: str, usd: float | None) -> None: ...
 
+    async def check(self, job: Job, endpoint: str, model: Model) -> None:
+        """Pause the job unless another call may be made."""
+
+
+class RunBudget:
     def __init__(self, database: Database, run: RunKey, cap: float | None, monthly: MonthlyBudget) -> None:
         self._database = database
         self._run = run

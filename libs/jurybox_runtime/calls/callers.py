@@ -11,7 +11,7 @@ from jurybox.suite.templates import placeholders
 from jurybox_core.digest import digest
 from jurybox_proto.suite_pb2 import HttpTarget, Model, Suite
 from jurybox_runtime.calls.access import Access
-from jurybox_runtime.calls.budget import Budget, MonthlyBudget
+from jurybox_runtime.calls.budget import Budget, MonthlyBudget, RunBudget
 from jurybox_runtime.calls.endpoint import Endpoint
 from jurybox_runtime.calls.limits import Hold, LearntPace, Pace
 from jurybox_runtime.calls.spend import count_spend
@@ -83,7 +83,7 @@ class Callers:
 
     def budget(self, run: RunKey, suite: Suite) -> Budget:
         monthly = self._budgets.setdefault(run.project, MonthlyBudget(self._database, run.project))
-        return Budget(self._database, run, suite.max_spend or None, monthly)
+        return RunBudget(self._database, run, suite.max_spend or None, monthly)
 
     def _endpoint(
         self,

@@ -8,7 +8,7 @@ from jurybox_runtime.calls.budget import Budget
 from jurybox_runtime.work.job import Job
 
 
-class Allowance(Budget):
+class Allowance:
     """Shared by the judge and the writer. A call is counted before it is sent, so none goes over."""
 
     def __init__(self, dollars: Budget, max_calls: int) -> None:
