@@ -67,8 +67,6 @@ def long_outage(trial: Trial[Hosted]) -> None:
 
 def _shut_down_postgres(trial: Trial[Hosted], way: signal.Signals) -> None:
     postgres = trial.deployment.postgres
-    # No call may be repeated. But a commit whose answer was lost is made again, and its cost counts twice.
-    trial.cost_margin = trial.scene.concurrency * (1 + 2 * len(JUDGES))
     _outage(trial, lambda: postgres.shut_down(way), postgres.start)
 
 

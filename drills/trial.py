@@ -42,7 +42,7 @@ class Trial(Generic[D]):
         self.folder = deployment.folder / name
         self.out = self.folder / "out"
         # What the fault may cost, and what it did.
-        self.allowed = self.repeated = self.cost_margin = 0
+        self.allowed = self.repeated = 0
         self.seconds = 0.0
         self.note = ""
         self.folder.mkdir()
@@ -98,7 +98,7 @@ class Trial(Generic[D]):
         require(self.repeated <= self.allowed, f"{self.repeated} calls were repeated, past {self.allowed}.")
         miscounted = findings.counted_calls - baseline.findings.counted_calls
         require(
-            0 <= miscounted <= self.repeated + self.cost_margin,
+            0 <= miscounted <= self.repeated,
             f"The report's cost is out by {miscounted} calls.",
         )
         self.labeller.require_stored(self.deployment.settings, self.scene.side, self.labeller.acknowledged)

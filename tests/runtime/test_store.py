@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections import Counter
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -117,6 +118,24 @@ async def test_a_row_that_cannot_be_written_fails_nothing_else_in_its_group(data
     ends = await asyncio.gather(*saves, return_exceptions=True)
     assert [bool(end) for end in ends] == [False, True, False]
     assert await database.read(lambda connection: connection.scalar(select(spend.c.calls))) == 2
+
+
+@pytest.mark.parametrize("committed", [True, False])
+async def test_a_commit_that_is_tried_again_counts_once(postgres, monkeypatch, committed):
+    with closing(Database(database_url(Settings(database_url=postgres.new_database())))) as database:
+        journal, paid = Journal(database), Spender(KEY.of_run, "judge", "a").paid(None, 1)
+        write = database.write
+
+        async def unanswered(*arguments):
+            monkeypatch.undo()
+            if committed:
+                await write(*arguments)
+            raise UnavailableError("The connection was lost.")
+
+        for _ in range(2):
+            monkeypatch.setattr(database, "write", unanswered)
+            await journal.save([paid])
+        assert await database.read(lambda connection: connection.scalar(select(spend.c.calls))) == 2
 
 
 def test_a_thread_that_outlasts_the_drain_ends_at_its_next_transaction(database):

@@ -1,15 +1,18 @@
 """Group commits: whatever callers want saved while one commit runs goes into the next."""
 
 import asyncio
+import math
+import secrets
 import time
 from collections import defaultdict
 from collections.abc import Callable
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, delete
 
 from jurybox.errors import UnavailableError
 from jurybox_runtime.store.database import Database
-from jurybox_runtime.store.statements import Values
+from jurybox_runtime.store.statements import Values, insert_or_replace
+from jurybox_runtime.store.tables.runtime import journals
 
 # Writes rows of one kind. It is the same object from call to call, so that they can be grouped.
 Writer = Callable[[Connection, list[Values]], None]
@@ -19,12 +22,15 @@ _Saving = tuple[list[Entry], asyncio.Future[None]]
 # A paid reply is worth holding through a restart or a failover of PostgreSQL.
 PATIENCE_SECONDS = 60
 RETRY_SECONDS = 0.5
+REMEMBERED_SECONDS = 24 * 3600
 
 
 class Journal:
     def __init__(self, database: Database, on_saved: Callable[[list[Entry]], None] | None = None) -> None:
         self._database = database
         self._on_saved = on_saved
+        self._id = secrets.token_hex(8)
+        self._commit_time = 0.0
         self._waiting: list[_Saving] = []
         # Patience is counted for the outage, and not anew for each group that meets it.
         self._failing_since: float | None = None
@@ -65,17 +71,34 @@ class Journal:
             self._on_saved(entries)
 
     async def _commit(self, entries: list[Entry]) -> None:
+        if self._database.is_embedded:
+            return await self._database.write(write_entries, entries)
+        is_first = not self._commit_time
+        self._commit_time = max(time.time(), math.nextafter(self._commit_time, math.inf))
         while True:
             try:
-                await self._database.write(write_entries, entries)
+                await self._database.write(self._write_once, entries, is_first)
             except UnavailableError:
                 self._failing_since = self._failing_since or time.monotonic()
-                if self._database.is_embedded or time.monotonic() - self._failing_since > PATIENCE_SECONDS:
+                if time.monotonic() - self._failing_since > PATIENCE_SECONDS:
                     raise
                 await asyncio.sleep(RETRY_SECONDS)
             else:
                 self._failing_since = None
-                return
+                return None
+
+    def _write_once(self, connection: Connection, entries: list[Entry], is_first: bool) -> None:
+        """An earlier try may have been committed although its answer was lost, and spending adds up."""
+        if is_first:
+            forgotten = journals.c.commit_time < self._commit_time - REMEMBERED_SECONDS
+            connection.execute(delete(journals).where(forgotten))
+        noted = connection.execute(
+            insert_or_replace(connection, journals, newer="commit_time"),
+            {"project": "", "id": self._id, "commit_time": self._commit_time},
+            execution_options={"preserve_rowcount": True},
+        )
+        if noted.rowcount:
+            write_entries(connection, entries)
 
 
 def write_entries(connection: Connection, entries: list[Entry]) -> None:

@@ -46,4 +46,6 @@ spend = run_table(
     value("output_tokens", BigInteger),
     value("usd", Double),
 )
+# Each process's latest group commit. These rows belong to no project.
+journals = project_table("journals", key("id"), value("commit_time", Double))
 endpoint_limits = project_table("endpoint_limits", key("key"), value("not_before", Double))

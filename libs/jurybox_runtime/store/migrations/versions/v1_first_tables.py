@@ -100,6 +100,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("project", "key"),
     )
     op.create_table(
+        "journals",
+        sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("id", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("commit_time", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("project", "id"),
+    )
+    op.create_table(
         "epochs",
         sa.Column("project", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("model", sa.Text(), autoincrement=False, nullable=False),
