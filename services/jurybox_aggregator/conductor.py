@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from sqlalchemy import Connection, func, select, update
@@ -80,14 +81,12 @@ def _step(
     notices = []
     if state.running and not state.interrupted:
         issue = partial(_issue, connection, key, row.driver, lease)
-        collected_up_to = min(collecting, default=state.collect_issued)
-        ready = collected_up_to if state.plan.early and state.stage == run_.STAGE_SCORING else state.total
-        for notice, end in issue(state.issued, ready, partial(stages.task_for, state)):
+        for notice, batch in issue(state.stage_batches(collecting), partial(stages.task_for, state)):
             notices.append(notice)
-            state.issued = end
-        for notice, end in issue(state.collect_issued, state.to_collect, lambda span: Task(collect=span)):
+            state.note_issued(batch)
+        for notice, batch in issue(state.collect_batches(), lambda span: Task(collect=span)):
             notices.append(notice)
-            state.collect_issued = end
+            state.collect_issued = batch.end
     freed_room = len(notices) < len(tasks) - len(in_hand)
     if freed_room and (waiting := shares.next_in_line(connection, run.project, row.driver)):
         notices.append(ledger.advance_notice(waiting))
@@ -113,18 +112,15 @@ def _issue(
     key: RevisionKey,
     driver: str,
     lease: float,
-    start: int,
-    end: int,
+    batches: Iterator[Span],
     task_for: Callable[[Span], Task],
-) -> Iterator[tuple[ledger.Notice, int]]:
-    """As many batches from `start` as there is room for, each with where it ends."""
-    if start >= end:
+) -> Iterator[tuple[ledger.Notice, Span]]:
+    """As many of the batches as there is room for."""
+    if (first := next(batches, None)) is None:
         return
-    room = shares.room(connection, key.of_run, driver, ledger.topic_of(task_for(Span())))
-    for first in range(start, end, stages.BATCH)[:room]:
-        last = min(first + stages.BATCH, end)
-        task = task_for(Span(start=first, end=last))
-        yield ledger.add(connection, key, task, last - first, driver, lease), last
+    room = shares.room(connection, key.of_run, driver, ledger.topic_of(task_for(first)))
+    for batch in islice(chain([first], batches), room):
+        yield ledger.add(connection, key, task_for(batch), batch.end - batch.start, driver, lease), batch
 
 
 def sweep(connection: Connection, driver: str, lease: float) -> list[ledger.Notice]:

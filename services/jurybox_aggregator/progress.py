@@ -1,13 +1,17 @@
 """Where a revision stands. Its responses are collected beside its stages, and not as one of them."""
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from sqlalchemy import Connection, select
 
 from jurybox_proto import run_pb2 as run_
-from jurybox_proto.bus_pb2 import Ending, Plan
+from jurybox_proto.bus_pb2 import Ending, Plan, Span
 from jurybox_runtime.store.statements import RevisionKey, columns_of, insert_or_replace
 from jurybox_runtime.store.tables.aggregator import progress
+
+BATCH = 50
 
 
 @dataclass
@@ -17,6 +21,8 @@ class Progress:
     # STAGE_COLLECTING has no tasks of its own: it waits until every response is in.
     stage: run_.Stage.ValueType = run_.STAGE_UNSPECIFIED
     issued: int = 0
+    # Where the batches before `issued` start that still wait for their responses.
+    passed_over: list[int] = field(default_factory=list)
     done: int = 0
     total: int = 0
     to_collect: int = 0
@@ -27,6 +33,28 @@ class Progress:
 
     def enter(self, stage: run_.Stage.ValueType, total: int = 1) -> None:
         self.stage, self.issued, self.done, self.total = stage, 0, 0, total
+        self.passed_over = []
+
+    def stage_batches(self, collecting: Container[int]) -> Iterator[Span]:
+        """Those that can be issued. A slow response holds up the scoring of its own batch alone."""
+        if not (self.plan.early and self.stage == run_.STAGE_SCORING):
+            collecting, end = (), self.total
+        else:
+            end = min(self.collect_issued, self.total)
+        starts = chain(tuple(self.passed_over), range(self.issued, end, BATCH))
+        return (_batch(start, self.total) for start in starts if start not in collecting)
+
+    def note_issued(self, batch: Span) -> None:
+        if batch.start < self.issued:
+            self.passed_over.remove(batch.start)
+        else:
+            self.passed_over += range(self.issued, batch.start, BATCH)
+            self.issued = batch.end
+
+    def collect_batches(self) -> Iterator[Span]:
+        return (
+            _batch(start, self.to_collect) for start in range(self.collect_issued, self.to_collect, BATCH)
+        )
 
     @property
     def running(self) -> bool:
@@ -39,7 +67,11 @@ class Progress:
     @property
     def stage_is_issued(self) -> bool:
         waiting = self.stage == run_.STAGE_COLLECTING and self.collected < self.to_collect
-        return self.issued >= self.total and not waiting
+        return self.issued >= self.total and not (self.passed_over or waiting)
+
+
+def _batch(start: int, total: int) -> Span:
+    return Span(start=start, end=min(start + BATCH, total))
 
 
 def read_progress(connection: Connection, key: RevisionKey) -> Progress | None:
@@ -47,14 +79,16 @@ def read_progress(connection: Connection, key: RevisionKey) -> Progress | None:
     if (row := connection.execute(query).first()) is None:
         return None
     state = Progress(*row)
+    state.passed_over = [int(start) for start in row.passed_over.split()]
     state.ending = None if row.ending is None else Ending.FromString(row.ending)
     state.plan = Plan.FromString(row.plan)
     return state
 
 
 def write_progress(connection: Connection, key: RevisionKey, state: Progress) -> None:
-    blobs = {
+    packed = {
+        "passed_over": " ".join(map(str, state.passed_over)),
         "ending": state.ending and state.ending.SerializeToString(),
         "plan": state.plan.SerializeToString(),
     }
-    connection.execute(insert_or_replace(connection, progress), columns_of(key) | vars(state) | blobs)
+    connection.execute(insert_or_replace(connection, progress), columns_of(key) | vars(state) | packed)

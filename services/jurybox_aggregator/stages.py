@@ -11,13 +11,12 @@ from google.protobuf.empty_pb2 import Empty
 from sqlalchemy import Connection
 
 from jurybox_aggregator import epochs
-from jurybox_aggregator.progress import Progress
+from jurybox_aggregator.progress import BATCH, Progress
 from jurybox_proto import run_pb2 as run_
 from jurybox_proto.bus_pb2 import Ending, Outcome, Plan, Span, Task
 from jurybox_runtime.store.rows import Revision, read_revision
 from jurybox_runtime.store.statements import RevisionKey
 
-BATCH = 50
 _GENERATOR_STAGES = (run_.STAGE_PLANNING, run_.STAGE_WRITING, run_.STAGE_SIFTING)
 
 

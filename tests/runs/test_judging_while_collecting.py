@@ -59,6 +59,26 @@ def test_the_report_is_that_of_a_run_that_collects_first(held_back, stand_in, mo
     assert len(stand_in.calls) == 2 * paid
 
 
+def test_a_slow_response_holds_up_the_scoring_of_no_later_batch(team, stand_in):
+    scoring_the_last = asyncio.Event()
+
+    async def bot(call):
+        if call.last_message.split()[1] == "1":
+            await scoring_the_last.wait()
+        return echo_bot(call)
+
+    def judge(call):
+        if call.section("input").startswith(f"question {CASES}"):
+            scoring_the_last.set()
+        return fair_judge(call)
+
+    stand_in.models |= {"bot": bot, "a": judge}
+    team.suite["models"]["bot"]["timeout_seconds"] = 20
+    team.write("cases.jsonl", cases(CASES))
+    result = team.run()
+    assert (result.status, repeats(stand_in), result.report["overall"]["passed"]) == (0, 0, 96)
+
+
 def test_a_judge_whose_model_changes_is_tested_again_and_no_response_is_lost_or_paid_twice(team, stand_in):
     changed = asyncio.Event()
 

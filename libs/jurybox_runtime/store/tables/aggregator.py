@@ -10,6 +10,7 @@ progress = revision_table(
     value("reason"),
     value("stage", Integer),
     value("issued", Integer),
+    value("passed_over"),
     value("done", Integer),
     value("total", Integer),
     value("to_collect", Integer),
