@@ -6,7 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -139,14 +139,13 @@ class Database:
         transaction: Callable[[], AbstractContextManager[Connection]],
         query: Callable[[Connection], T],
     ) -> T:
-        def run(tries: int = DEADLOCK_TRIES) -> T:
-            try:
-                with transaction() as connection:
+        # A loop, since a function that names itself would hold its rows until the next garbage collection.
+        def run() -> T:
+            for _ in range(DEADLOCK_TRIES - 1):
+                with suppress(_DeadlockError), transaction() as connection:
                     return query(connection)
-            except _DeadlockError:
-                if tries == 1:
-                    raise
-            return run(tries - 1)
+            with transaction() as connection:
+                return query(connection)
 
         return await asyncio.get_running_loop().run_in_executor(threads, contextvars.copy_context().run, run)
 
