@@ -1,4 +1,5 @@
 import shutil
+import signal
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,9 @@ from tests.support.stand_in import StandIn
 from tests.support.team import Team
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
