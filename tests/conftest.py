@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from playwright.async_api import async_playwright
 
+from jurybox_cli.process import tune_interpreter
 from tests.support import needs
 from tests.support.servers import Nats, Postgres
 from tests.support.site import own_site
@@ -15,6 +16,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Most commands run in this process, where Python's own settings would spend a fifth of the time on garbage.
+tune_interpreter()
 
 
 @pytest.fixture
