@@ -7,6 +7,7 @@ from playwright.async_api import async_playwright
 
 from jurybox_cli.process import tune_interpreter
 from tests.support import needs
+from tests.support.compiled_sql import share_compiled_sql
 from tests.support.servers import Nats, Postgres
 from tests.support.site import own_site
 from tests.support.stand_in import StandIn
@@ -18,6 +19,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Most commands run in this process, where Python's own settings would spend a fifth of the time on garbage.
 tune_interpreter()
+share_compiled_sql()
 
 
 @pytest.fixture
