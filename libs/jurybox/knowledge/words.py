@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from typing import Literal
 
 from jurybox_core.scripts import HAN, UNSPACED_LETTERS, marks_between, pieces
@@ -9,8 +10,6 @@ from jurybox_core.scripts import HAN, UNSPACED_LETTERS, marks_between, pieces
 # Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words, and Hangul joins particles to
 # them. As in search engines, each pair of neighbouring characters stands in for a word.
 UNSPACED = rf"{UNSPACED_LETTERS}{HAN}\uac00-\ud7a3"
-_MARKS = marks_between(0x300, 0xE00)
-_TOKEN = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]++|[{_MARKS}])++)")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 # Letters that Latin, Greek and Cyrillic inflections are mostly made of.
 ENDINGS = "aeiouyns" + "αεηιουωνσ" + "аеиоуыэюя"
@@ -31,7 +30,13 @@ FUNCTION_WORDS = frozenset(
 
 def runs(text: str) -> list[tuple[str, str]]:
     """In order, each run of unspaced writing as `(run, "")` and each other word as `("", word)`."""
-    return _TOKEN.findall(_normalized("NFKC", text))
+    return _token().findall(_normalized("NFKC", text))
+
+
+@cache
+def _token() -> re.Pattern[str]:
+    """It is slow to compile, and many commands never need it."""
+    return re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]++|[{marks_between(0x300, 0xE00)}])++)")
 
 
 def plain(word: str) -> str:

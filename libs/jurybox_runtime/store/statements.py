@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, Insert, Table, and_, func, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
 
 from jurybox.batches import in_pages
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 Values = Mapping[str, Any]
 ROWS_PER_STATEMENT = 1000
@@ -49,9 +52,13 @@ def same_key(table: Table, other: Table) -> ColumnElement[bool]:
     return and_(*(column == other.c[column.name] for column in table.primary_key))
 
 
-def upsert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(dialect: str, table: Table) -> "sqlite.Insert | postgresql.Insert":
     """An insert that can say what happens when the row exists."""
-    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    if dialect == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql  # slow to load
+
+    return postgresql.insert(table)
 
 
 def insert_missing(connection: Connection, table: Table) -> Executable:
