@@ -12,6 +12,7 @@ from jurybox_aggregator import shares, stages
 from jurybox_aggregator.progress import Progress, read_progress, write_progress
 from jurybox_proto import run_pb2 as run_
 from jurybox_proto.bus_pb2 import Ending, Span, Task
+from jurybox_runtime.runtime import SERVER
 from jurybox_runtime.store.rows import read_revision
 from jurybox_runtime.store.statements import RevisionKey, RunKey, lock, same_key
 from jurybox_runtime.store.tables.aggregator import progress
@@ -81,7 +82,8 @@ def _step(
     notices = []
     if state.running and not state.interrupted:
         issue = partial(_issue, connection, key, row.driver, lease)
-        for notice, batch in issue(state.stage_batches(collecting), partial(stages.task_for, state)):
+        batches = state.stage_batches(collecting, on_a_server=row.driver == SERVER)
+        for notice, batch in issue(batches, partial(stages.task_for, state)):
             notices.append(notice)
             state.note_issued(batch)
         for notice, batch in issue(state.collect_batches(), lambda span: Task(collect=span)):

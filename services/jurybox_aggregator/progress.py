@@ -1,17 +1,22 @@
 """Where a revision stands. Its responses are collected beside its stages, and not as one of them."""
 
+import math
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
 from sqlalchemy import Connection, select
 
+from jurybox_aggregator.shares import WINDOW
 from jurybox_proto import run_pb2 as run_
 from jurybox_proto.bus_pb2 import Ending, Plan, Span
 from jurybox_runtime.store.statements import RevisionKey, columns_of, insert_or_replace
 from jurybox_runtime.store.tables.aggregator import progress
 
 BATCH = 50
+# A model's default concurrency, so that each replica gets through its batch in one round of calls.
+SMALLEST_BATCH = 16
+_TESTING_STAGES = (run_.STAGE_CALIBRATING, run_.STAGE_PROBING)
 
 
 @dataclass
@@ -35,14 +40,17 @@ class Progress:
         self.stage, self.issued, self.done, self.total = stage, 0, 0, total
         self.passed_over = []
 
-    def stage_batches(self, collecting: Container[int]) -> Iterator[Span]:
-        """Those that can be issued. A slow response holds up the scoring of its own batch alone."""
-        if not (self.plan.early and self.stage == run_.STAGE_SCORING):
-            collecting, end = (), self.total
-        else:
-            end = min(self.collect_issued, self.total)
-        starts = chain(tuple(self.passed_over), range(self.issued, end, BATCH))
-        return (_batch(start, self.total) for start in starts if start not in collecting)
+    def stage_batches(self, collecting: Container[int], *, on_a_server: bool) -> Iterator[Span]:
+        """Those that can be issued."""
+        if self.plan.early and self.stage == run_.STAGE_SCORING:
+            # A slow response holds up the scoring of its own batch alone.
+            collected = range(self.issued, min(self.collect_issued, self.total), BATCH)
+            starts = chain(tuple(self.passed_over), collected)
+            return (_batch(start, self.total) for start in starts if start not in collecting)
+        size = BATCH
+        if on_a_server and self.stage in _TESTING_STAGES:  # few items, for which all scoring waits
+            size = min(BATCH, max(SMALLEST_BATCH, math.ceil(self.total / WINDOW)))
+        return (_batch(start, self.total, size) for start in range(self.issued, self.total, size))
 
     def note_issued(self, batch: Span) -> None:
         if batch.start < self.issued:
@@ -70,8 +78,8 @@ class Progress:
         return self.issued >= self.total and not (self.passed_over or waiting)
 
 
-def _batch(start: int, total: int) -> Span:
-    return Span(start=start, end=min(start + BATCH, total))
+def _batch(start: int, total: int, size: int = BATCH) -> Span:
+    return Span(start=start, end=min(start + size, total))
 
 
 def read_progress(connection: Connection, key: RevisionKey) -> Progress | None:
