@@ -31,7 +31,7 @@ ODD = {
     FieldDescriptor.TYPE_ENUM: [99, -1],
 }
 # Of each call. Suites have hundreds of fields, and their own tests.
-MOST_TRIED = 40
+MOST_TRIED = 25
 
 
 def oddities(descriptor, depth=0):

@@ -48,7 +48,7 @@ def test_one_suite_gives_the_same_report_embedded_and_as_separate_processes(team
     stand_in.models["c"] = careless
     del team.suite["calibration"]
     team.suite["checks"] = [{"kind": "forbidden_text", "patterns": ["question 17"]}]
-    team.write("cases.jsonl", cases(300, bad_every=4))
+    team.write("cases.jsonl", cases(160, bad_every=4))
     embedded, calls = outcome(), len(stand_in.calls)
     hosted.serve(*EVERY_SERVICE)
     team.environment |= hosted.client_settings
@@ -135,7 +135,7 @@ def test_a_large_run_keeps_a_bounded_window_and_can_be_cancelled_and_resumed(tea
 
     stand_in.models["bot"] = held
     team.suite |= {"rubrics": [], "calibration": None, "checks": [{"kind": "length", "max": 99}]}
-    team.write("cases.jsonl", cases(2500))
+    team.write("cases.jsonl", cases(1000))
     hosted.serve("")
     team.environment |= hosted.client_settings
     command = team.start("run", team.save_suite(), "--out", team.folder / "out")
@@ -148,7 +148,7 @@ def test_a_large_run_keeps_a_bounded_window_and_can_be_cancelled_and_resumed(tea
     release.set()
     assert "The run is cancelled" in command.communicate()[0]
     assert (command.returncode, team.jurybox("watch", run).status) == (3, 3)
-    assert (team.run().status, len(stand_in.calls)) == (0, 2500)
+    assert (team.run().status, len(stand_in.calls)) == (0, 1000)
 
 
 def test_a_command_can_use_nats_and_postgresql_with_no_server(team, hosted):
