@@ -44,6 +44,20 @@ async def test_subscribers_share_a_topic_and_each_keeps_to_its_limit(bus):
     await asyncio.gather(*(each.close() for each in subscriptions))
 
 
+async def test_a_subscription_closes_at_whatever_moment_a_message_arrives(bus):
+    for _ in range(200):
+        await bus.publish(Topic.JUDGE, Ready(work_id="1"))
+    for turns in range(30):
+        inbox = Inbox()
+        subscription = await bus.subscribe(Topic.JUDGE, inbox, limit=1000)
+        await bus.publish(Topic.JUDGE, Ready(work_id="1"))
+        await inbox.take()
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        closing = asyncio.create_task(subscription.close())
+        assert (await asyncio.wait([closing], timeout=10))[0], turns
+
+
 async def test_a_message_that_is_not_dealt_with_comes_again(bus):
     answers = iter([lambda: 1 / 0, lambda: False, lambda: True])
 

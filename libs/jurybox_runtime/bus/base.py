@@ -10,6 +10,7 @@ from enum import StrEnum
 from jurybox_proto.bus_pb2 import Ready
 
 REDELIVERY_SECONDS = 0.5
+CANCEL_AGAIN_SECONDS = 1
 # A message is only a hint. Past this many deliveries it is dropped, and the sweep sends another.
 MAX_DELIVERIES = 10
 
@@ -46,21 +47,25 @@ class Subscription:
 
     def __init__(self, receive: Receiver, handler: Handler, limit: int) -> None:
         self._handler = handler
+        self._closed = False
         self._room = asyncio.Semaphore(limit)
         self._handling: set[asyncio.Task[None]] = set()
         self._receiver = asyncio.create_task(self._receive_all(receive))
 
     @property
     def is_broken(self) -> bool:
-        return self._receiver.done() and not self._receiver.cancelled()
+        return self._receiver.done() and not self._closed
 
     async def close(self) -> None:
         """Take no more messages, and wait for those in hand."""
-        self._receiver.cancel()
+        self._closed = True
+        # Python 3.11's wait_for, which nats-py uses, drops a cancellation that comes together with a result.
+        while self._receiver.cancel():
+            await asyncio.wait([self._receiver], timeout=CANCEL_AGAIN_SECONDS)
         await asyncio.gather(self._receiver, *self._handling, return_exceptions=True)
 
     async def _receive_all(self, receive: Receiver) -> None:
-        while True:
+        while not self._closed:
             await self._room.acquire()
             delivery = await receive()
             task = asyncio.create_task(delivery.settle(self._handle(delivery.message)))
