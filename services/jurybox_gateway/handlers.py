@@ -31,7 +31,7 @@ from jurybox_proto.bus_pb2 import Task
 from jurybox_proto.item_pb2 import FAILURE_CAUSE_REJECTED, Failure
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING, Run
 
-FIRST_POLL_SECONDS = 0.02
+FIRST_POLL_SECONDS = 0.04
 SLOWEST_POLL_SECONDS = 0.2
 PROBE_SECONDS = 900
 

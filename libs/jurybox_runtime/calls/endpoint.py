@@ -89,7 +89,8 @@ class Endpoint:
             return True
         if not self._first_call.is_set():
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._first_call.wait(), FIRST_CALL_SECONDS)
+                async with asyncio.timeout(FIRST_CALL_SECONDS):
+                    await self._first_call.wait()
             self._first_call.set()
         return False
 

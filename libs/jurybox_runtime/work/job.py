@@ -60,7 +60,8 @@ class Job:
 
     async def sleep(self, seconds: float) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._ending().wait(), seconds)
+            async with asyncio.timeout(seconds):
+                await self._ending().wait()
         self.check()
 
     def interrupt(self, outcome: Outcome) -> None:
