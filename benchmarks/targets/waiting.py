@@ -44,11 +44,15 @@ def limit() -> Iterator[Row]:
 
 
 def runners() -> Iterator[Row]:
-    """Calls are slower here, so that two cores can serve four runners and PostgreSQL with CPU to spare."""
+    """Calls are slower here. At 200 ms, four runners and PostgreSQL would be bound by two cores."""
+    yield from map(_four_runners_against_one, (0.4, 0.8))
+
+
+def _four_runners_against_one(call_seconds: float) -> Row:
     judging, whole = [], []
     for count in 1, 4:
         with (
-            stand_in(2 * CALL_SECONDS) as url,
+            stand_in(call_seconds) as url,
             TemporaryDirectory() as folder,
             hosted(Path(folder), count) as site,
         ):
@@ -61,4 +65,5 @@ def runners() -> Iterator[Row]:
         f"{gain:.2f}x from the first vote to the last ({judging[0]:.0f} s to {judging[1]:.0f} s), "
         f"and {whole[0] / whole[1]:.2f}x for the whole command"
     )
-    yield Row("From 1 to 4 judge-runners, at 400 ms a call", "3.5x the throughput", result, gain >= 3.5)
+    measure = f"From 1 to 4 judge-runners, at {call_seconds * 1000:.0f} ms a call"
+    return Row(measure, "3.5x the throughput", result, gain >= 3.5)
