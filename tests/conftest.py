@@ -3,7 +3,7 @@ import signal
 from contextlib import closing
 
 import pytest
-from playwright.async_api import async_playwright
+from playwright.async_api import async_playwright, expect
 
 from jurybox_cli.process import tune_interpreter
 from tests.support import needs
@@ -12,6 +12,7 @@ from tests.support.servers import Nats, Postgres
 from tests.support.site import own_site
 from tests.support.stand_in import StandIn
 from tests.support.team import Team
+from tests.support.waiting import PATIENCE_SECONDS
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
@@ -20,6 +21,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Most commands run in this process, where Python's own settings would spend a fifth of the time on garbage.
 tune_interpreter()
 share_compiled_sql()
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import re
 import httpx2
 
 from tests.support.servers import TOKEN
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 def url_of(server):
@@ -15,7 +16,7 @@ def url_of(server):
 class Json(httpx2.Client):
     def __init__(self, server):
         headers = {"Authorization": f"Bearer {TOKEN}"}
-        super().__init__(base_url=url_of(server), headers=headers, timeout=50, trust_env=False)
+        super().__init__(base_url=url_of(server), headers=headers, timeout=PATIENCE_SECONDS, trust_env=False)
 
     def call(self, name, /, **request):
         return self.post(f"/v1/{name}", content=json.dumps(request))

@@ -1,7 +1,6 @@
 """The two Python clients, through a restart of their server."""
 
 import asyncio
-import threading
 from contextlib import closing
 
 import grpc
@@ -17,13 +16,14 @@ from jurybox_proto.run_pb2 import RUN_STATE_FINISHED
 from jurybox_proto.suite_pb2 import Suite
 from tests.support.servers import TOKEN, Installation, free_port
 from tests.support.stand_in import echo_bot
+from tests.support.waiting import Gate
 
 
 async def test_watches_and_a_submission_outlast_a_gateway_that_is_killed(team, replicas, tmp_path):
-    released = threading.Event()
+    released = Gate()
 
     async def held_bot(call):
-        await asyncio.to_thread(released.wait, 50)
+        await released.opened()
         return echo_bot(call)
 
     team.stand_in.models["bot"] = held_bot
@@ -37,7 +37,7 @@ async def test_watches_and_a_submission_outlast_a_gateway_that_is_killed(team, r
                 await anext(changes), next(blocking_changes)
                 gateway.kill()
                 gateway.wait()
-                released.set()
+                released.open()
 
                 async def the_rest():
                     return [change async for change in changes]

@@ -21,6 +21,7 @@ from tests.support.pairs import labelled_pairs, pair_judge
 from tests.support.servers import TOKEN
 from tests.support.stand_in import completion, error, fair_judge, vote
 from tests.support.team import cases, labelled
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 @pytest.fixture
@@ -53,7 +54,9 @@ def has_no_verdict(scored):
 
 def sql(server, statement, *values):
     with (
-        closing(sqlite3.connect(Path(server.settings["JURYBOX_HOME"], "jurybox.db"), timeout=30)) as database,
+        closing(
+            sqlite3.connect(Path(server.settings["JURYBOX_HOME"], "jurybox.db"), timeout=PATIENCE_SECONDS)
+        ) as database,
         database,
     ):
         return database.execute(statement, values).fetchall()

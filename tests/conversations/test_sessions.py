@@ -8,7 +8,7 @@ from aiohttp import web
 
 from tests.conversations.parties import Remembering, scripted
 from tests.support.stand_in import Stream, error
-from tests.support.team import wait_until
+from tests.support.waiting import wait_until
 
 WHOLE = "a: one + a: two + a: three in [secret]"
 
@@ -38,13 +38,13 @@ def _bytes(path):
 
 @pytest.mark.parametrize("fault", ["500", "429", "unreadable", "cut", "timeout"])
 def test_a_failed_turn_starts_the_conversation_again_in_a_new_session(team, fault):
-    target = Remembering(team, "cookie", timeout_seconds=1 if fault == "timeout" else 60)
+    target = Remembering(team, "cookie", timeout_seconds=4 if fault == "timeout" else 60)
     faults = {
         "500": lambda: error(500),
         "429": lambda: error(429, headers={"Retry-After": "0.01"}),
         "unreadable": lambda: web.Response(text="<p>", content_type="text/html"),
         "cut": lambda: Stream("data: {}", cut=True),
-        "timeout": lambda: asyncio.sleep(1.01, {}),
+        "timeout": lambda: asyncio.sleep(60, {}),
     }
     target.trouble = lambda message: (
         faults[fault]() if (message, len(target.heard)) == ("a: two", 1) else None

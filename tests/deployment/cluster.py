@@ -8,7 +8,7 @@ from contextlib import suppress
 from tests.deployment.chart import Objects, RefusedError, helm, output_of
 from tests.deployment.programs import program
 from tests.support.servers import free_port
-from tests.support.team import wait_until
+from tests.support.waiting import wait_until
 
 CONTROLLERS = "deployment,replicaset,statefulset,job,serviceaccount,garbagecollector"
 

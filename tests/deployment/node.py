@@ -16,7 +16,7 @@ from pathlib import Path
 from tests.deployment.chart import secret_files, selects
 from tests.deployment.programs import PATH
 from tests.support.needs import missing
-from tests.support.team import wait_until
+from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
 
 class Node:
@@ -131,7 +131,7 @@ def _expanded(text, variables):
 
 
 def get(address, path, **headers):
-    connection = HTTPConnection(address, timeout=10)
+    connection = HTTPConnection(address, timeout=PATIENCE_SECONDS)
     try:
         connection.request("GET", path, headers=headers)
         response = connection.getresponse()

@@ -10,7 +10,7 @@ import pytest
 
 from tests.deployment.chart import CHART, COMPONENT, PRODUCTION, SERVICES, RefusedError
 from tests.deployment.cluster import Cluster
-from tests.support.team import wait_until
+from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
 OPERATORS_KINDS = {
     "ScaledObject": "keda.sh/v1alpha1",
@@ -84,7 +84,7 @@ def test_helm_test_has_its_pod_admitted_and_reports_how_it_ended(cluster, phase)
     namespace = cluster.restricted_namespace(phase.lower())
     namespace.helm("install", "jurybox", CHART, values={"defaults": {"replicas": 0}})
     with ThreadPoolExecutor() as threads:
-        testing = threads.submit(namespace.helm, "test", "jurybox", "--timeout", "50s")
+        testing = threads.submit(namespace.helm, "test", "jurybox", "--timeout", f"{PATIENCE_SECONDS}s")
         wait_until(lambda: admitted(namespace)["test"] or testing.done())
         ending = json.dumps({"status": {"phase": phase}})  # as a node would report it
         namespace.kubectl("patch", "pod", "jurybox-test", "--subresource", "status", "--patch", ending)

@@ -13,7 +13,8 @@ from tests.deployment.chart import SERVICES, render
 from tests.deployment.node import Node, get
 from tests.deployment.programs import ROOT, program
 from tests.support.stand_in import StandIn
-from tests.support.team import Team, wait_until
+from tests.support.team import Team
+from tests.support.waiting import wait_until
 
 KEY = "key-of-the-provider"
 PASSING = {"startup": True, "readiness": True, "liveness": True}

@@ -5,11 +5,13 @@ from contextlib import closing
 import pytest
 
 from drills.running import Runner
+from tests.support.servers import SHORT_LEASE_SECONDS
 
 
 @pytest.fixture(scope="module")
 def runner(tmp_path_factory):
-    with closing(Runner(tmp_path_factory.mktemp("drills"), cases=150, seed=1, lease_seconds=3)) as runner:
+    folder = tmp_path_factory.mktemp("drills")
+    with closing(Runner(folder, cases=150, seed=1, lease_seconds=SHORT_LEASE_SECONDS)) as runner:
         yield runner
 
 

@@ -16,6 +16,7 @@ from schemathesis.specs.openapi import checks
 from tests.fuzz.capped import capped_tenant
 from tests.fuzz.spoiling import CHANCE, TIMES, seeded, spoilt
 from tests.support.servers import TOKEN
+from tests.support.waiting import PATIENCE_SECONDS
 from tests.tenancy.every_call import CALLS
 from tests.tenancy.tenant import BY_NAME
 
@@ -65,7 +66,9 @@ def try_call(tenant, operation, real, statuses, failures):
     headers = {"Authorization": f"Bearer {TOKEN}", "Jurybox-Project": tenant.name}
 
     def send(case):
-        reply = case.call(base_url=tenant.site.url, headers=headers, timeout=60, allow_redirects=False)
+        reply = case.call(
+            base_url=tenant.site.url, headers=headers, timeout=PATIENCE_SECONDS, allow_redirects=False
+        )
         statuses[reply.status_code] += 1
         try:
             case.validate_response(reply, checks=CHECKS)

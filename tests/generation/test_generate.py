@@ -7,7 +7,8 @@ from collections import Counter
 import pytest
 
 from tests.support.stand_in import error
-from tests.support.team import read_lines, wait_until
+from tests.support.team import read_lines
+from tests.support.waiting import wait_until
 from tests.support.writer import QUESTIONS, asked_for, question, slots, writer, writing_cases
 
 

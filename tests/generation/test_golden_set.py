@@ -3,7 +3,8 @@
 import psycopg
 import pytest
 
-from tests.support.team import cases, read_lines, read_sheet, wait_until, write_sheet
+from tests.support.team import cases, read_lines, read_sheet, write_sheet
+from tests.support.waiting import wait_until
 from tests.support.writer import asked_for
 
 AWKWARD = [

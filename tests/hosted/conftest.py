@@ -12,7 +12,6 @@ def hosted(tmp_path, nats, postgres):
         "JURYBOX_NATS_URL": nats.url,
         "JURYBOX_DATABASE_URL": postgres.new_database(),
         "JURYBOX_ALLOWED_HOSTS": "127.0.0.1",
-        "JURYBOX_LEASE_SECONDS": "2",
     }
     with closing(Installation(tmp_path, **settings)) as installation:
         yield installation

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import signal
-import threading
 from pathlib import Path
 
 import nats as nats_client
@@ -11,8 +10,10 @@ import psycopg
 
 from jurybox_proto.bus_pb2 import Ready
 from tests.support.pairs import PROBE_CALLS
+from tests.support.servers import SHORT_LEASE_SECONDS
 from tests.support.stand_in import error, fair_judge, vote
-from tests.support.team import cases, fill_sheet, wait_until
+from tests.support.team import cases, fill_sheet
+from tests.support.waiting import Gate, wait_until
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "hr-bot" / "suite.yaml"
 EVERY_SERVICE = (
@@ -58,11 +59,11 @@ def test_one_suite_gives_the_same_report_embedded_and_as_separate_processes(team
 
 def test_a_judge_that_outlasts_the_ack_wait_is_paid_once(team, stand_in, hosted):
     async def slow(call):
-        await asyncio.sleep(3 if call.section("input") == "question 1" else 0)
+        await asyncio.sleep(1.5 * SHORT_LEASE_SECONDS if call.section("input") == "question 1" else 0)
         return fair_judge(call)
 
     stand_in.models["a"] = slow
-    hosted.settings["JURYBOX_LEASE_SECONDS"] = "1"
+    hosted.settings["JURYBOX_LEASE_SECONDS"] = str(SHORT_LEASE_SECONDS)
     hosted.serve(OTHERS, "judge-runner", "judge-runner")
     team.environment |= hosted.client_settings
     assert team.run().status == 0
@@ -122,11 +123,10 @@ def everything_stored(hosted):
 
 
 def test_a_large_run_keeps_a_bounded_window_and_can_be_cancelled_and_resumed(team, stand_in, hosted):
-    release = threading.Event()
+    release = Gate()
 
     async def held(call):
-        while not release.is_set():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+        await release.opened()
         return call.last_message
 
     def open_tasks():
@@ -145,7 +145,7 @@ def test_a_large_run_keeps_a_bounded_window_and_can_be_cancelled_and_resumed(tea
     assert state.startswith("running (collecting")
     assert team.jurybox("cancel", run).status == 0
     wait_until(lambda: open_tasks()[1])
-    release.set()
+    release.open()
     assert "The run is cancelled" in command.communicate()[0]
     assert (command.returncode, team.jurybox("watch", run).status) == (3, 3)
     assert (team.run().status, len(stand_in.calls)) == (0, 1000)
@@ -190,6 +190,7 @@ def test_a_collector_that_stalls_and_wakes_cannot_change_a_finished_run(team, st
         "checks": [{"kind": "forbidden_text", "patterns": ["STALE"]}],
     }
     team.write("cases.jsonl", cases(1))
+    hosted.settings["JURYBOX_LEASE_SECONDS"] = str(SHORT_LEASE_SECONDS)
     _, stalling = hosted.serve("gateway generator annotation judge-runner aggregator", "collector")
     team.environment |= hosted.client_settings
     command = team.start("run", team.save_suite(), "--out", team.folder / "out")

@@ -7,7 +7,7 @@ from urllib.request import urlopen
 import pytest
 
 from tests.support.servers import free_port, stop
-from tests.support.team import wait_until
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture(scope="session")

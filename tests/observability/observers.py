@@ -16,7 +16,7 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_serv
 
 from tests.support.needs import missing
 from tests.support.servers import free_port, stop
-from tests.support.team import wait_until
+from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
 ROOT = Path(__file__).parents[2]
 FILES = ROOT / "charts" / "jurybox" / "files"
@@ -29,7 +29,7 @@ def program(name, package):
 def get(url):
     """The status and the body, or None while nothing listens."""
     try:
-        with build_opener(ProxyHandler({})).open(url, timeout=30) as reply:
+        with build_opener(ProxyHandler({})).open(url, timeout=PATIENCE_SECONDS) as reply:
             return reply.status, reply.read().decode()
     except HTTPError as error:
         return error.code, error.read().decode()

@@ -22,7 +22,7 @@ from jurybox_runtime.operations import Operations
 from tests.observability.observers import program
 from tests.support.needs import missing
 from tests.support.servers import Postgres, free_port, stop
-from tests.support.team import wait_until
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture(scope="module")

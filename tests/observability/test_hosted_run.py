@@ -12,7 +12,8 @@ import yaml
 from tests.observability.observers import FILES, Prometheus, Receiver, get, operations_urls, unconnected
 from tests.support.servers import Installation, Nats
 from tests.support.stand_in import StandIn, error, fair_judge, on_cases
-from tests.support.team import Team, cases, wait_until
+from tests.support.team import Team, cases
+from tests.support.waiting import wait_until
 from tests.support.writer import writer
 
 CANARY = "canary-text"

@@ -1,8 +1,6 @@
 """A server's start, its probes and its drain."""
 
-import asyncio
 import socket
-import threading
 from contextlib import contextmanager
 
 import psycopg
@@ -13,7 +11,8 @@ from jurybox_runtime.bus.jetstream import JetStreamBus
 from jurybox_runtime.vitals import Vitals
 from tests.observability.observers import get, operations_urls
 from tests.support.servers import free_port, stop
-from tests.support.team import cases, wait_until
+from tests.support.team import cases
+from tests.support.waiting import PATIENCE_SECONDS, Gate, wait_until
 
 
 def probes(url):
@@ -83,20 +82,19 @@ def test_migrate_gives_up_on_a_database_that_never_comes(team):
 
 
 def test_a_drain_saves_the_calls_that_end_in_time_and_hands_back_the_rest(team, stand_in, hosted):
-    draining = threading.Event()
+    draining = Gate()
 
     async def bot(call):
         first_time = sum(each.last_message == call.last_message for each in stand_in.calls) == 1
         endless = first_time and call.last_message == "question 1"
-        while endless or not draining.is_set():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+        await (Gate() if endless else draining).opened()
         return "Fine."
 
     stand_in.models["bot"] = bot
     team.suite |= {"rubrics": [], "calibration": None, "checks": [{"kind": "length", "max": 99}]}
     team.suite["models"]["bot"]["concurrency"] = 4
     team.write("cases.jsonl", cases(10))
-    hosted.settings |= {"JURYBOX_DRAIN_SECONDS": "2", "JURYBOX_DRAIN_DELAY_SECONDS": "2"}
+    hosted.settings |= {"JURYBOX_DRAIN_SECONDS": "6", "JURYBOX_DRAIN_DELAY_SECONDS": "6"}
     hosted.settings["JURYBOX_LOG_LEVEL"] = "info"
     others, collector = hosted.serve("gateway annotation aggregator", "collector")
     gateway_url, collector_url = operations_urls(hosted.log)
@@ -108,8 +106,8 @@ def test_a_drain_saves_the_calls_that_end_in_time_and_hands_back_the_rest(team, 
     wait_until(lambda: get(f"{collector_url}/readyz") == (503, "draining\n"))
     assert get(f"{collector_url}/livez")[0] == 200
     wait_until(lambda: "Stopping, with 1 collect" in hosted.log)
-    draining.set()
-    assert (collector.wait(20), len(stand_in.calls)) == (0, 4)
+    draining.open()
+    assert (collector.wait(PATIENCE_SECONDS), len(stand_in.calls)) == (0, 4)
     wait_until(lambda: 'jurybox_queue_depth{topic="collect"} 1' in get(f"{gateway_url}/metrics")[1])
     hosted.serve("collector")
     output = command.communicate()[0]
@@ -118,7 +116,7 @@ def test_a_drain_saves_the_calls_that_end_in_time_and_hands_back_the_rest(team, 
     others.terminate()
     wait_until(lambda: get(f"{gateway_url}/readyz")[0] == 503)
     assert team.jurybox("runs").status == 0
-    assert others.wait(20) == 0
+    assert others.wait(PATIENCE_SECONDS) == 0
 
 
 async def test_a_process_whose_bus_will_never_reconnect_is_not_live(nats):

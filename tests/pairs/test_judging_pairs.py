@@ -10,7 +10,8 @@ from jurybox.records.pairs import turned_round
 from jurybox_proto.record_pb2 import Record
 from tests.support.pairs import PROBE_CALLS, better_of, labelled_pairs, pair_judge, shown
 from tests.support.stand_in import error, vote
-from tests.support.team import cases, fill_sheet, labelled, read_sheet, wait_until
+from tests.support.team import cases, fill_sheet, labelled, read_sheet
+from tests.support.waiting import wait_until
 
 
 def export(team, result, name, *options):

@@ -8,7 +8,8 @@ from jurybox_proto import review_pb2 as api
 from jurybox_proto.service_pb2 import GetReportRequest, GetRunRequest, WatchRunRequest
 from tests.support.servers import TOKEN, Installation, Nats
 from tests.support.stand_in import truth_of
-from tests.support.team import cases, wait_until
+from tests.support.team import cases
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture(scope="session")

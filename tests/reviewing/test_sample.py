@@ -1,6 +1,4 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 
@@ -8,10 +6,10 @@ from jurybox.errors import ConflictError, InputError, NotFoundError
 from jurybox_proto import review_pb2 as api
 from jurybox_proto.run_pb2 import RUN_STATE_WAITING_FOR_LABELS
 from jurybox_proto.service_pb2 import ReviseRunRequest
-from tests.reviewing.conftest import Room, on_both_databases, on_postgresql
-from tests.support.servers import Installation
+from tests.reviewing.conftest import on_both_databases, on_postgresql
 from tests.support.stand_in import truth_of
-from tests.support.team import cases, fill_sheet, wait_until
+from tests.support.team import cases, fill_sheet
+from tests.support.waiting import wait_until
 from tests.support.writer import writer
 
 OTHER = {"pass": "fail", "fail": "pass"}
@@ -166,18 +164,21 @@ def test_reviewers_at_work_together_never_get_the_same_item(room):
     assert room.report().conclusive
 
 
-def test_an_abandoned_item_returns_to_the_queue_and_a_late_label_is_still_kept(team, tmp_path):
-    with closing(Installation(tmp_path, JURYBOX_LEASE_SECONDS="0.5")) as server:
-        server.serve("")
-        room = Room(team, server)
-        room.start()
-        ana, ben = room.reviewer("Ana"), room.reviewer("Ben")
-        assert len(ben.label_all()) == 11
-        assert ben.screen.queue.open == 1
-        assert wait_until(lambda: time.sleep(0.5) or ben.take()).name == ana.item.name
-        name = ben.label().name
-        ana.label()
-        assert [label.reviewer for label in room.history(name)] == ["Ben", "Ana"]
+def test_an_abandoned_item_returns_to_the_queue_and_a_late_label_is_still_kept(room, server):
+    def after(minutes):
+        earlier = f"update_time = update_time - {60 * minutes}"
+        server.change_database(f"UPDATE holds SET {earlier} WHERE run = '{room.run_id}'")
+
+    room.start()
+    ana, ben = room.reviewer("Ana"), room.reviewer("Ben")
+    assert len(ben.label_all()) == 11
+    after(minutes=8)
+    assert (ben.take(), ben.screen.queue.open) == (None, 1)
+    after(minutes=2)
+    assert ben.take().name == ana.item.name
+    name = ben.label().name
+    ana.label()
+    assert [label.reviewer for label in room.history(name)] == ["Ben", "Ana"]
 
 
 @on_postgresql

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.stand_in import completion, echo_bot, error, fair_judge, truth_of, vote
 from tests.support.team import cases, labelled
+from tests.support.waiting import PATIENCE_SECONDS
 
 CASES = 120
 
@@ -33,7 +34,7 @@ def held_back(team, stand_in):
         return fair_judge(call)
 
     stand_in.models |= {"bot": bot, "a": judge}
-    team.suite["models"]["bot"]["timeout_seconds"] = 10
+    team.suite["models"]["bot"]["timeout_seconds"] = PATIENCE_SECONDS
     team.write("cases.jsonl", cases(CASES))
     return team
 
@@ -73,7 +74,7 @@ def test_a_slow_response_holds_up_the_scoring_of_no_later_batch(team, stand_in):
         return fair_judge(call)
 
     stand_in.models |= {"bot": bot, "a": judge}
-    team.suite["models"]["bot"]["timeout_seconds"] = 20
+    team.suite["models"]["bot"]["timeout_seconds"] = PATIENCE_SECONDS
     team.write("cases.jsonl", cases(CASES))
     result = team.run()
     assert (result.status, repeats(stand_in), result.report["overall"]["passed"]) == (0, 0, 96)

@@ -8,6 +8,7 @@ import pytest
 from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import error, fair_judge, on_cases, truth_of, vote
 from tests.support.team import RUBRIC, cases, labelled
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 def test_a_run_labels_every_case_and_writes_its_three_files(team):
@@ -239,7 +240,7 @@ def test_one_slow_call_does_not_hold_up_the_rest_of_its_batch(team, stand_in):
         return call.last_message
 
     stand_in.models["bot"] = answers_last
-    team.suite["models"]["bot"] |= {"concurrency": 2, "timeout_seconds": 20}
+    team.suite["models"]["bot"] |= {"concurrency": 2, "timeout_seconds": PATIENCE_SECONDS}
     team.write("cases.jsonl", cases(120))
     assert team.run().status == 0
     assert len(stand_in.calls_to("bot")) == 120

@@ -8,7 +8,8 @@ import pytest
 
 from tests.support.pairs import PROBE_CALLS
 from tests.support.stand_in import echo_bot, fair_judge, truth_of
-from tests.support.team import cases, wait_until
+from tests.support.team import cases
+from tests.support.waiting import wait_until
 
 CONCURRENCY = 4
 

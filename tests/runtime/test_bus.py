@@ -7,6 +7,7 @@ from nats import connect
 from jurybox_proto.bus_pb2 import Ready
 from jurybox_runtime.bus import jetstream
 from jurybox_runtime.bus.base import MAX_DELIVERIES, Topic
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 class Inbox:
@@ -19,7 +20,7 @@ class Inbox:
         return await self._handle(message) if self._handle else True
 
     async def take(self, count=1):
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(PATIENCE_SECONDS):
             return [await self.messages.get() for _ in range(count)]
 
 
@@ -116,7 +117,7 @@ async def test_a_consumer_follows_a_new_lease_and_the_stream_keeps_no_spent_mess
         await inbox.take(MAX_DELIVERIES)
         await subscription.close()
         await bus.close()
-    async with await connect(nats.url) as client, asyncio.timeout(30):
+    async with await connect(nats.url) as client, asyncio.timeout(PATIENCE_SECONDS):
         stream = client.jetstream()
         assert (await stream.consumer_info(jetstream.STREAM, "test-judge")).config.ack_wait == 70
         while (await stream.stream_info(jetstream.STREAM)).state.messages:  # noqa: ASYNC110

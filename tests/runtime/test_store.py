@@ -32,6 +32,7 @@ from jurybox_runtime.telemetry import Telemetry
 from jurybox_runtime.work import ledger
 from jurybox_runtime.work.job import Job
 from jurybox_runtime.work.worker import MAX_ATTEMPTS, Worker
+from tests.support.waiting import PATIENCE_SECONDS
 
 KEY = RevisionKey("default", "run", 1)
 TASK = Task(collect=Span(end=1))
@@ -42,7 +43,7 @@ async def add(database, lease=60, driver="driver"):
 
 
 async def outcome_of(database, ready):
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(PATIENCE_SECONDS):
         while (outcome := await database.read(ledger.outcome_of, ready)) is None:  # noqa: ASYNC110
             await asyncio.sleep(0.02)
     return outcome
@@ -229,7 +230,7 @@ async def test_a_transaction_that_loses_a_deadlock_is_tried_again(postgres):
         lock(connection, first)
         tries.append(first)
         if len(tries) <= 2:
-            both_hold_one.wait(20)
+            both_hold_one.wait(PATIENCE_SECONDS)
         lock(connection, second)
 
     await asyncio.gather(database.write(take, "a", "b"), database.write(take, "b", "a"))

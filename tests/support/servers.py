@@ -14,9 +14,12 @@ from pathlib import Path
 import psycopg
 
 from tests.support.needs import missing
-from tests.support.team import JURYBOX, clean_environment, wait_until
+from tests.support.team import JURYBOX, clean_environment
+from tests.support.waiting import PATIENCE_SECONDS, wait_until
 
 TOKEN = "token-for-tests"
+# For tests that wait for a lease to end. On a busy machine, a live worker would lose a shorter one.
+SHORT_LEASE_SECONDS = 8
 
 
 def free_port():
@@ -27,7 +30,7 @@ def free_port():
 def stop(process):
     process.terminate()
     try:
-        process.wait(20)
+        process.wait(PATIENCE_SECONDS)
     finally:
         process.kill()
 
@@ -89,7 +92,7 @@ class Postgres:
 
     def shut_down(self, way):
         self.process.send_signal(way)
-        self.process.wait(20)
+        self.process.wait(PATIENCE_SECONDS)
 
     def new_database(self):
         name = f"test_{uuid.uuid4().hex}"
@@ -138,7 +141,6 @@ class Installation:
         for process, log in started:
             wait_until(
                 lambda process=process, log=log: "Serving" in log.read_text() or process.poll() is not None,
-                seconds=300,
             )
             assert process.poll() is None, log.read_text()
         return [process for process, _ in started]

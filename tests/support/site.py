@@ -3,9 +3,11 @@
 import asyncio
 import re
 import secrets
+import sqlite3
 import threading
 from contextlib import closing, contextmanager
 from copy import copy
+from pathlib import Path
 
 import grpc
 import httpx2
@@ -19,6 +21,7 @@ from jurybox_proto.service_pb2 import WatchRunRequest
 from tests.support.servers import TOKEN, Installation
 from tests.support.stand_in import StandIn
 from tests.support.team import Result, Team
+from tests.support.waiting import PATIENCE_SECONDS
 
 NAMES = {"admin": "Olive", "editor": "Eddie", "viewer": "Vera", "reviewer": "Rita", "operator": "Otto"}
 METHODS = {method.name: method for service in SERVICES for method in service.methods}
@@ -61,6 +64,12 @@ class Site(Installation):
         reply = send(request.SerializeToString(), metadata=metadata)
         return GetMessageClass(described.output_type).FromString(reply)
 
+    def change_database(self, statement):
+        """For what only time would bring about."""
+        path = Path(self.settings["JURYBOX_HOME"], "jurybox.db")
+        with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS)) as database, database:
+            database.execute(statement)
+
     def at_rest(self, run_id):
         """The run, once it has stopped. Asking again and again would cost more than the run."""
         with SyncClient(self.address, TOKEN, self.project) as client:
@@ -81,7 +90,9 @@ class Site(Installation):
     def stranger(self):
         """An HTTP client that is not signed in. It does not follow redirects."""
         # The pages are plain http, and loading the certificates would take longer than most tests.
-        self._clients.append(httpx2.Client(base_url=self.url, trust_env=False, timeout=60, verify=False))
+        self._clients.append(
+            httpx2.Client(base_url=self.url, trust_env=False, timeout=PATIENCE_SECONDS, verify=False)
+        )
         return self._clients[-1]
 
     def client(self, role="admin", name=None, project=""):

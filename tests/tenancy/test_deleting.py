@@ -1,7 +1,6 @@
 """Deleting runs and projects, on both databases."""
 
 import asyncio
-import threading
 import time
 from contextlib import closing
 
@@ -15,6 +14,7 @@ from jurybox_runtime.settings import Settings
 from jurybox_runtime.store.database import Database, database_url
 from jurybox_runtime.store.tables import metadata
 from jurybox_runtime.store.tables.gateway import receipts
+from tests.support.waiting import Gate
 from tests.tenancy.tenant import Tenant
 
 
@@ -95,10 +95,10 @@ def test_a_release_goes_with_its_parts_and_only_with_them(site):
 
 
 def test_old_runs_go_and_a_running_one_never_does(site, ours, theirs):
-    go_on = threading.Event()
+    go_on = Gate()
 
     async def stalling(_):
-        await asyncio.to_thread(go_on.wait, 30)
+        await go_on.opened()
         return "At last."
 
     site.team.stand_in.models["stalling"], suite = stalling, ours.settings()
@@ -110,7 +110,7 @@ def test_old_runs_go_and_a_running_one_never_does(site, ours, theirs):
     with pytest.raises(ConflictError, match="is running"):
         ours.call("DeleteProject", project=ours.name)
     response = ours.call("DeleteRuns", before_time=moment)
-    go_on.set()
+    go_on.open()
     left = {run.id for tenant in (ours, theirs) for run in tenant.call("ListRuns").runs}
     assert (response.deleted, response.running, left, old in left) == (1, 1, {running, newer, other}, False)
 

@@ -16,7 +16,8 @@ from jurybox_runtime.calls.http import Http
 from jurybox_runtime.checks import Checks
 from tests.support.site import Site
 from tests.support.stand_in import StandIn
-from tests.support.team import Team, cases, wait_until
+from tests.support.team import Team, cases
+from tests.support.waiting import wait_until
 from tests.tenancy.tenant import OPERATORS_KEY, Tenant, unique
 from tests.web.test_review_command import reviewing
 

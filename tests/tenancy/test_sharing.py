@@ -1,8 +1,6 @@
 """Budgets, turns and rate limits."""
 
-import asyncio
 import random
-import threading
 import time
 
 import pytest
@@ -11,9 +9,8 @@ from jurybox_aggregator.shares import WINDOW, room_for, share_among
 from jurybox_proto.run_pb2 import RUN_STATE_FINISHED, RUN_STATE_PAUSED, RUN_STATE_RUNNING
 from jurybox_runtime.work.worker import BATCHES_AT_ONCE
 from tests.support.stand_in import completion, error, fair_judge
-from tests.support.team import wait_until
+from tests.support.waiting import Gate, wait_until
 from tests.tenancy.tenant import Tenant, unique
-from tests.web.test_sign_in import change_database
 
 
 def priced(tenant, **models):
@@ -43,7 +40,7 @@ def test_only_a_new_month_gives_money_back(site):
     spent = ours.call("GetProject").project.spent
     assert ours.ended(ours.submit(suite=priced(ours))).state == RUN_STATE_PAUSED
     assert ours.call("GetProject").project.spent == spent >= 0.05
-    change_database(site, f"UPDATE monthly_spend SET month = '2001-01' WHERE project = '{ours.name}'")
+    site.change_database(f"UPDATE monthly_spend SET month = '2001-01' WHERE project = '{ours.name}'")
     assert ours.call("GetProject").project.spent == 0
     ours.ended(ours.submit(suite=priced(ours)))
     assert ours.call("GetProject").project.spent == pytest.approx(0.05, abs=0.011)
@@ -65,11 +62,10 @@ def test_a_model_with_no_price_is_never_called_and_one_with_no_counts_only_once(
 @pytest.mark.parametrize(("runs", "size"), [(1, 6000), (8, 850), (110, 1)])
 def test_a_small_run_finishes_while_all_of_another_projects_work_is_stuck(site, ours, theirs, runs, size):
     """Each of the last two would fill a worker if only runs took turns."""
-    go_on, stand_in, name = threading.Event(), site.team.stand_in, unique()
+    go_on, stand_in, name = Gate(), site.team.stand_in, unique()
 
     async def stuck(_):
-        while not go_on.is_set():  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+        await go_on.opened()
         return "At last."
 
     stand_in.models[name] = stuck
@@ -83,7 +79,7 @@ def test_a_small_run_finishes_while_all_of_another_projects_work_is_stuck(site, 
     finally:
         for run in waiting if size > 1 else ():
             theirs.call("CancelRun", run_id=run)
-        go_on.set()
+        go_on.open()
     ends = {theirs.ended(run).state for run in waiting}
     assert size > 1 or ends == {RUN_STATE_FINISHED}
 
@@ -126,7 +122,7 @@ def test_a_rate_holds_across_two_judge_runners_and_two_projects_with_one_credent
 
 def test_a_providers_request_to_wait_holds_for_every_project_with_that_credential(hosted):
     stand_in, name, first, second = hosted.team.stand_in, unique(), Tenant(hosted), Tenant(hosted)
-    replies = iter([lambda _: error(429, headers={"Retry-After": "4"})])
+    replies = iter([lambda _: error(429, headers={"Retry-After": "10"})])
     stand_in.models[name] = lambda call: next(replies, fair_judge)(call)
     suites = [first.settings(), second.settings()]
     for suite, model in zip(suites, (name, f"{name}-2"), strict=True):
@@ -135,4 +131,4 @@ def test_a_providers_request_to_wait_holds_for_every_project_with_that_credentia
     wait_until(lambda: "asks for no calls" in first.call("GetRun", run_id=run).run.state_reason)
     time.sleep(1)  # how often another process looks
     second.ended(second.submit(suite=suites[1]))
-    assert stand_in.calls_to(f"{name}-2")[0].time >= stand_in.calls_to(name)[0].time + 4
+    assert stand_in.calls_to(f"{name}-2")[0].time >= stand_in.calls_to(name)[0].time + 10

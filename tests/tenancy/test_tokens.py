@@ -11,7 +11,6 @@ from jurybox_gateway.access.rules import RULES
 from jurybox_proto.service_pb2 import ListPresetsRequest, ListPresetsResponse
 from tests.support.stand_in import on_cases, vote
 from tests.tenancy.tenant import call
-from tests.web.test_sign_in import change_database
 
 
 def test_a_token_works_until_it_expires_or_is_revoked_and_is_never_stored(site, ours):
@@ -21,7 +20,7 @@ def test_a_token_works_until_it_expires_or_is_revoked_and_is_never_stored(site, 
         call(site, made.secret, "", "ListRuns")
         assert made.secret.encode() not in site.team.stored_bytes() + site.log.encode()
     ours.call("RevokeToken", token_id=one.token.id)
-    change_database(site, f"UPDATE tokens SET expire_time = 1 WHERE id = '{other.token.id}'")
+    site.change_database(f"UPDATE tokens SET expire_time = 1 WHERE id = '{other.token.id}'")
     for made, cause in (one, "refused the token"), (other, "has expired"):
         with pytest.raises(UnauthenticatedError, match=cause):
             call(site, made.secret, "", "ListRuns")

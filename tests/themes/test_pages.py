@@ -1,7 +1,8 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.support.team import cases, wait_until
+from tests.support.team import cases
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ async def test_an_editor_finds_themes_opens_one_and_makes_cases(run, site, open_
     await expect(page.get_by_label("How many to write")).to_have_value("lots")
     await page.get_by_label("How many to write").fill("3")
     await page.get_by_role("button", name="Write new cases").click()
-    await expect(page.get_by_role("heading", name="Wrote 3 cases")).to_be_visible(timeout=20_000)
+    await expect(page.get_by_role("heading", name="Wrote 3 cases")).to_be_visible()
 
     assert site.call("GetThemes", run_id=run).themes.failures == 55
     viewer = site.client("viewer")

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from jurybox_proto.run_pb2 import RUN_STATE_RUNNING
-from tests.support.team import RUBRIC, cases, wait_until
+from tests.support.team import RUBRIC, cases
+from tests.support.waiting import wait_until
 from tests.tuning.blind_spot import CURE, blind_judge, rewrite, rows
 from tests.web.conftest import check_accessibility, open_page, shared_site  # noqa: F401
 from tests.web.kept_suites import Kept, text_of

@@ -12,6 +12,7 @@ from axe_playwright_python.async_playwright import Axe
 from tests.support.site import NAMES
 from tests.support.stand_in import StandIn
 from tests.support.team import Team
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 @pytest.fixture
@@ -47,7 +48,7 @@ async def open_page(browser, site):
     async def open_it(path="/", role="admin", name=None, **options):
         # With no graphics card, drawing animations would be much of the time.
         context = await browser.new_context(base_url=site.url, reduced_motion="reduce", **options)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
         context.on("console", note)
         context.on("weberror", lambda failure: problems.append(failure.error))
         context.on(

@@ -24,7 +24,7 @@ async def press(page, key):
     await settled(page)
     before = await shown_item(page)
     await page.keyboard.press(key)
-    await expect(page.locator("#desk")).not_to_have_attribute("data-item", before, timeout=20_000)
+    await expect(page.locator("#desk")).not_to_have_attribute("data-item", before)
 
 
 async def write_note(page, text):

@@ -12,6 +12,7 @@ from fastapi.routing import iter_route_contexts
 from jurybox_gateway.web.app import add_pages
 from jurybox_gateway.web.visit import InRole
 from tests.support.site import Site
+from tests.support.waiting import PATIENCE_SECONDS
 
 
 def roles_asked_by(dependant):
@@ -133,7 +134,9 @@ def test_an_upload_is_refused_before_any_of_it_is_sent(site, role, megabytes, st
         "Content-Type": "multipart/form-data; boundary=b",
         "Content-Length": str(megabytes * 10**6),
     }
-    with closing(http.client.HTTPConnection(site.url.removeprefix("http://"), timeout=20)) as connection:
+    with closing(
+        http.client.HTTPConnection(site.url.removeprefix("http://"), timeout=PATIENCE_SECONDS)
+    ) as connection:
         connection.request("POST", "/sign-out", headers=headers)
         assert connection.getresponse().status == status
 

@@ -38,7 +38,7 @@ async def test_an_owner_and_two_reviewers_get_from_nothing_to_a_report(site, ope
     await press(owner, re.compile("^Sign in"))
     await check_accessibility(owner)
     run = await set_up_and_run(owner, stand_in, cases=30, sample_size=14, reviewers=2)
-    await expect(owner.get_by_text("No trustworthy answer yet")).to_be_visible(timeout=60_000)
+    await expect(owner.get_by_text("No trustworthy answer yet")).to_be_visible()
     await check_accessibility(owner)
 
     ana, ben = [await invited(owner, open_page, name) for name in ("Ana", "Ben")]
@@ -62,7 +62,7 @@ async def test_an_owner_and_two_reviewers_get_from_nothing_to_a_report(site, ope
 
     await owner.goto(f"/runs/{run}")
     passing = sum(truth_of(bot(call)) == "pass" for call in stand_in.calls_to("bot")[-30:])
-    await expect(owner.get_by_text(f"{passing} of 30 cases pass everything")).to_be_visible(timeout=60_000)
+    await expect(owner.get_by_text(f"{passing} of 30 cases pass everything")).to_be_visible()
     await check_accessibility(owner)
     await follow(owner, "Judges")
     await expect(owner.locator(".judge.seated")).to_have_count(3)

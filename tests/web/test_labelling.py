@@ -1,12 +1,11 @@
 """The labelling screen, in a real browser."""
 
-import asyncio
 import re
-import threading
 
 import pytest
 from playwright.async_api import expect
 
+from tests.support.waiting import Gate
 from tests.web.labelling import label, label_all, press, settled, shown_item, write_note
 from tests.web.labelling_runs import assistant, history, rows, start_run
 
@@ -141,10 +140,10 @@ async def test_long_hostile_and_right_to_left_text_stays_text_with_the_options_i
 async def test_highlights_arrive_without_blocking_and_link_a_claim_to_its_evidence(
     site, open_page, check_accessibility
 ):
-    answered = threading.Event()
+    answered = Gate()
 
     async def slow(call):
-        await asyncio.to_thread(answered.wait, 30)
+        await answered.opened()
         return assistant("thirty days")(call)
 
     site.team.stand_in.models["helper"] = slow
@@ -157,8 +156,8 @@ async def test_highlights_arrive_without_blocking_and_link_a_claim_to_its_eviden
     await expect(page.locator("#assistant")).to_contain_text("is reading")
     await page.keyboard.press("n")
     await page.keyboard.type("typing")
-    answered.set()
-    await expect(page.locator("#assistant")).to_contain_text("would say “Pass”", timeout=20_000)
+    answered.open()
+    await expect(page.locator("#assistant")).to_contain_text("would say “Pass”")
     await expect(page.locator("#note")).to_be_focused()
     await expect(page.locator("#response mark")).to_have_text(re.compile(r"You get 30 days\.1$"))
     await page.get_by_role("link", name="Claim 1").focus()
@@ -174,7 +173,7 @@ async def test_a_judges_suggestion_comes_only_after_the_pick_and_a_blind_rubric_
     site.team.stand_in.models["helper"] = assistant()
     rubrics = [{"judges": ["helper"]}, {"name": "tone", "blind": True}]
     page = await open_page(f"/review/{start_run(site, rows(1), rubrics, assistant='helper')}", "reviewer")
-    await expect(page.locator("#assistant")).to_contain_text("held back", timeout=20_000)
+    await expect(page.locator("#assistant")).to_contain_text("held back")
     item = await shown_item(page)
     assert "So it reads" not in await page.content()
     await label(page, "fail")

@@ -79,14 +79,14 @@ async def test_the_tab_follows_the_labels_and_the_waiting_run_goes_on(site, open
     owner = await open_page(f"/runs/{run}/labelling")
     await expect(owner.get_by_text("The run is waiting for labels")).to_be_visible()
     label_sample(site, run, most=15)
-    await expect(owner.locator(".samples")).to_contain_text("15 of 16", timeout=20_000)
+    await expect(owner.locator(".samples")).to_contain_text("15 of 16")
     await expect(owner.locator(".samples .badge")).to_have_text(["Promising"] * 3)
     await check_accessibility(owner)
     assert len(await label_all(await open_page(f"/review/{run}?queue=sample", "reviewer", "Sam"))) == 1
-    await expect(owner.locator(".samples .badge")).to_have_text(["Eligible"] * 3, timeout=20_000)
+    await expect(owner.locator(".samples .badge")).to_have_text(["Eligible"] * 3)
     assert site.at_rest(run).state == RUN_STATE_FINISHED
     await owner.get_by_role("button", name=re.compile(r"Draw \d+ more")).click()
-    await expect(owner.locator(".samples")).to_contain_text("step 2", timeout=20_000)
+    await expect(owner.locator(".samples")).to_contain_text("step 2")
 
 
 async def test_a_veto_ruling_needs_a_note_and_an_editor_keeps_the_mistake(

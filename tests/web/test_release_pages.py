@@ -1,26 +1,24 @@
 """Releases in the web app."""
 
-import asyncio
 import hashlib
-import threading
 
 import pytest
 
 from tests.releases.versions import adding, prepare
-from tests.support.team import wait_until
+from tests.support.waiting import Gate, wait_until
 
 
 async def test_an_editor_starts_a_release_and_a_reviewers_ruling_settles_it(
     team, stand_in, site, open_page, check_accessibility
 ):
     async def held_up(call):
-        await asyncio.to_thread(go_on.wait, 30)
+        await go_on.opened()
         return adding("BAD <b>bold</b>", 3)(call)
 
     prepare(team).rubric["veto"] = True
     earlier = site.run()
     site.call("AdoptSuite", name="test")
-    go_on, stand_in.models["bot2"] = threading.Event(), held_up
+    go_on, stand_in.models["bot2"] = Gate(), held_up
     page = await open_page("/releases/new?suite=test", "editor")
     await check_accessibility(page)
     await page.get_by_label("Baseline").select_option(f"run:{earlier}")
@@ -34,7 +32,7 @@ async def test_an_editor_starts_a_release_and_a_reviewers_ruling_settles_it(
     await page.get_by_role("button", name="Start the release").click()
     await page.locator("[aria-current=step]", has_text="Candidate").wait_for()
     await check_accessibility(page)
-    go_on.set()
+    go_on.open()
     await page.get_by_role("heading", name="Review: no trustworthy answer yet").wait_for()
     await check_accessibility(page)
     assert "BAD <b>bold</b>" in await page.locator("#vetoes").inner_text()

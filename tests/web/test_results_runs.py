@@ -3,7 +3,6 @@
 import asyncio
 import json
 import sys
-import threading
 from collections import Counter
 
 import pytest
@@ -13,7 +12,8 @@ from jurybox_gateway.browsing.finding import ITEMS_SEARCHED
 from tests.support.claim_judges import claim_judge
 from tests.support.results_run import check_prompts, links, text_of
 from tests.support.stand_in import echo_bot, error, truth_of
-from tests.support.team import Team, cases, labelled, wait_until
+from tests.support.team import Team, cases, labelled
+from tests.support.waiting import Gate, wait_until
 from tests.support.writer import writer
 
 
@@ -48,12 +48,12 @@ async def test_with_no_runs_the_list_says_how_to_get_one(open_page, check_access
 async def test_a_run_is_followed_cancelled_and_resumed_without_a_call_twice(
     request, site, team, open_page, check_accessibility
 ):
-    go_on = threading.Event()
-    request.addfinalizer(go_on.set)
+    go_on = Gate()
+    request.addfinalizer(go_on.open)
 
     async def held(call):
-        while call is not team.stand_in.calls[0] and not go_on.is_set():  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
+        if call is not team.stand_in.calls[0]:
+            await go_on.opened()
         return echo_bot(call)
 
     team.stand_in.models["bot"] = held
@@ -69,12 +69,10 @@ async def test_a_run_is_followed_cancelled_and_resumed_without_a_call_twice(
     await page.get_by_role("button", name="Cancel").click()
     await expect(page.get_by_text("The run stops once")).to_be_visible()
     await asyncio.sleep(1.5)  # a worker hears of a cancel when it renews its lease
-    go_on.set()
+    go_on.open()
     await command
     await page.get_by_role("button", name="Resume").click()
-    await expect(page.get_by_role("heading", name="16 of 20 cases pass everything")).to_be_visible(
-        timeout=20_000
-    )
+    await expect(page.get_by_role("heading", name="16 of 20 cases pass everything")).to_be_visible()
     await check_accessibility(page)
     assert set(Counter((call.model, call.prompt) for call in team.stand_in.calls).values()) == {1}
     await page.get_by_role("link", name="Revision 1").click()

@@ -9,7 +9,8 @@ import httpx2
 import pytest
 
 from tests.support.servers import stop
-from tests.support.team import cases, wait_until
+from tests.support.team import cases
+from tests.support.waiting import wait_until
 from tests.web.labelling import label_all
 
 

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.support.team import wait_until
+from tests.support.waiting import wait_until
 from tests.web import setting_up as steps
 from tests.web.setting_up import fill, follow, press
 
@@ -41,7 +41,7 @@ async def test_an_owner_sets_a_suite_up_and_starts_it_on_accessible_pages(
     await expect(page.locator("#estimate")).to_contain_text("5 calls to a")
     await check_accessibility(page)
     await press(page, "Start writing")
-    await expect(page.get_by_role("heading", name="12 new cases")).to_be_visible(timeout=30_000)
+    await expect(page.get_by_role("heading", name="12 new cases")).to_be_visible()
     await check_accessibility(page)
     await follow(page, "Review the cases")
     await page.locator("[name=names]").first.check()

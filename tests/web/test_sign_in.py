@@ -1,7 +1,6 @@
 """Links, sessions and where a sign-in leads."""
 
 import re
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -16,11 +15,6 @@ def site(tmp_path_factory):
     """A server of its own, since these tests spend its owner's link and end all its sessions."""
     with own_site(tmp_path_factory.mktemp("sign-in")) as started:
         yield started
-
-
-def change_database(site, statement):
-    with closing(sqlite3.connect(site.team.folder / "home" / "jurybox.db")) as database, database:
-        database.execute(statement)
 
 
 async def test_the_owner_chooses_a_name_and_arrives_at_the_page_that_they_asked_for(
@@ -70,8 +64,8 @@ def test_signing_out_ends_the_session_on_the_server(site):
 
 def test_links_and_sessions_expire(site):
     client, link = site.client(), site.link()
-    change_database(site, f"UPDATE sign_in_links SET expire_time = 1 WHERE person = '{link.person.id}'")
-    change_database(site, "UPDATE sessions SET expire_time = expire_time - 31 * 86400")
+    site.change_database(f"UPDATE sign_in_links SET expire_time = 1 WHERE person = '{link.person.id}'")
+    site.change_database("UPDATE sessions SET expire_time = expire_time - 31 * 86400")
     assert (client.get("/people").status_code, site.stranger().post(link.url).status_code) == (401, 401)
 
 
@@ -122,9 +116,9 @@ def test_gateways_share_sessions_and_installations_do_not(site, team, postgres):
 def test_a_fault_shows_no_trace_and_an_outage_no_path(team):
     with closing(Site(team)) as site:
         client = site.client()
-        change_database(site, "UPDATE people SET sign_in_time = 1e18 WHERE name = ''")
+        site.change_database("UPDATE people SET sign_in_time = 1e18 WHERE name = ''")
         fault = client.get("/people")
-        change_database(site, "DROP TABLE sessions")
+        site.change_database("DROP TABLE sessions")
         outage = client.get("/people")
     assert (fault.status_code, "Something went wrong" in fault.text) == (500, True)
     assert (outage.status_code, "not available just now" in outage.text) == (503, True)
