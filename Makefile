@@ -1,23 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install
 PEERS := benchmarks/peers
 # As pip does for a wheel. Where Python may not cache bytecode, every command would compile these anew.
 COMPILE := $(BIN)/python -m compileall -q libs services
 RELEASED_API := proto/released.binpb
 
-.PHONY: install demo test test-llm lint proto api-baseline pins bench drills fuzz
+.PHONY: install demo collect test test-llm lint proto api-baseline pins bench drills fuzz
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Jurybox needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	$(INSTALL) --quiet --requirement requirements.txt --editable .
 	$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: .venv/installed requirements-dev.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(INSTALL) --quiet --requirement requirements-dev.txt
 	@touch $@
 
 demo: install
@@ -25,6 +26,10 @@ demo: install
 	@echo; echo "Version 2 has better averages. May it go out?"; echo
 	@JURYBOX_HOME=out/demo/home $(BIN)/jurybox release examples/hr-bot/suite.yaml --out out/demo/release \
 		--change retrieval --note "Knows synonyms, declines more readily, and offers a call." ; test $$? -eq 1
+
+# Compiles what the tests import. Otherwise every worker would, all at the same time.
+collect: .venv/installed-dev
+	$(BIN)/pytest --collect-only -qq | tail -1
 
 # More workers than a small machine has cores, since many tests wait on servers.
 test: .venv/installed-dev
