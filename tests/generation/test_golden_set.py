@@ -284,4 +284,4 @@ def test_postgresql_without_statistics_reads_each_entry_only_a_few_times(team, p
         "WHERE relname = 'golden' AND n_tup_ins = %s"
     )
     with psycopg.connect(url, autocommit=True) as connection:
-        assert wait_until(lambda: connection.execute(rows_read, [2 * count]).fetchone(), 20)[0] <= 4 * count
+        assert wait_until(lambda: connection.execute(rows_read, [2 * count]).fetchone())[0] <= 4 * count

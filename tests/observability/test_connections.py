@@ -53,7 +53,7 @@ def start_nats(tmp_path):
         )
         command = [server or missing("nats-server", "apt-get install nats-server"), "-c", folder / "conf"]
         stack.callback(stop, subprocess.Popen(command, stderr=subprocess.DEVNULL))
-        wait_until(lambda: list(folder.glob("*.ports")), 10)
+        wait_until(lambda: list(folder.glob("*.ports")))
         return f"127.0.0.1:{port}"
 
     with ExitStack() as stack:

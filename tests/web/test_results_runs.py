@@ -105,7 +105,7 @@ def test_a_paused_run_of_the_generator_is_resumed_too(site, team):
     assert "The run is paused" in editor.get(f"/runs/{run}").text
     team.stand_in.models["a"] = writer
     editor.post(f"/runs/{run}/resume")
-    page = wait_until(lambda: "Wrote 4 of 4 cases" in (text := editor.get(f"/runs/{run}").text) and text, 20)
+    page = wait_until(lambda: "Wrote 4 of 4 cases" in (text := editor.get(f"/runs/{run}").text) and text)
     assert links(page, "/suites/find")
 
 

@@ -72,7 +72,7 @@ async def test_a_run_goes_on_with_the_users_own_keys_once_its_sample_is_labelled
         await page.get_by_label("Your name").fill("Olive")
         await page.keyboard.press("Enter")
         await label_all(page)
-        wait_until(lambda: "finished" in team.start("runs").communicate()[0], 30)
+        wait_until(lambda: "finished" in team.start("runs").communicate()[0])
     assert {call.headers["Authorization"] for call in team.stand_in.calls} == {"Bearer key-of-the-user"}
     assert opened.read_text() == ""
 
