@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
 
 from jurybox.errors import NotFoundError
 from jurybox_gateway.conventions.page_tokens import number_in
@@ -22,7 +22,7 @@ from jurybox_proto.run_pb2 import (
 from jurybox_proto.service_pb2 import ListRunsRequest, ListRunsResponse
 from jurybox_runtime.bus.base import Topic
 from jurybox_runtime.runtime import SERVER
-from jurybox_runtime.store.statements import RevisionKey, same_key
+from jurybox_runtime.store.statements import RevisionKey, columns_of, same_key
 from jurybox_runtime.store.tables.aggregator import progress
 from jurybox_runtime.store.tables.gateway import runs
 from jurybox_runtime.store.tables.runtime import work
@@ -40,6 +40,13 @@ RUNS = select(
     *progress.c["state", "reason", "stage", "done", "total", "collected", "to_collect"],
     _FINISHED.exists().label("has_finished"),
 ).select_from(runs.outerjoin(progress, same_key(progress, runs)))
+# Built once, since whoever watches a run asks many times a second.
+_RUN = RUNS.where(runs.c.project == bindparam("project"), runs.c.run == bindparam("run"))
+_OPEN_TASKS = select(
+    func.sum(work.c.done).filter((work.c.topic == Topic.COLLECT) == bindparam("collecting")),
+    func.max(work.c.notice),
+    func.max(work.c.due_time),
+).where(*(column == bindparam(column.name) for column in work.c["project", "run", "revision"]))
 
 
 def read_run(connection: Connection, project: str, run_id: str, *, suite: str = "") -> Run:
@@ -76,10 +83,15 @@ def newest_first(connection: Connection, query: Any, token: str, size: int) -> t
 
 
 def _row(connection: Connection, project: str, run_id: str, *candidates: ColumnElement[bool]) -> Any:
-    query = RUNS.where(runs.c.project == project)
-    latest = query.where(*candidates).order_by(runs.c.update_time.desc()).limit(1)
-    query = query.where(runs.c.run == run_id) if run_id else latest
-    row = connection.execute(query).first() if run_id.isprintable() else None
+    if run_id:
+        row = (
+            connection.execute(_RUN, {"project": project, "run": run_id}).first()
+            if run_id.isprintable()
+            else None
+        )
+    else:
+        latest = RUNS.where(runs.c.project == project, *candidates).order_by(runs.c.update_time.desc())
+        row = connection.execute(latest.limit(1)).first()
     if row is None:
         raise NotFoundError(
             f"There is no run {run_id!r}. `jurybox runs` lists them." if run_id else "There are no runs yet."
@@ -96,11 +108,9 @@ def _live(connection: Connection, driver: str, row: Any) -> Run:
         if run.children:
             part = _message(row)
             run.role, run.stage, run.done, run.total = part.role, part.stage, part.done, part.total
-    of_stage = (work.c.topic == Topic.COLLECT) == (run.stage == STAGE_COLLECTING)
-    tasks = select(func.sum(work.c.done).filter(of_stage), func.max(work.c.notice), func.max(work.c.due_time))
-    done, notice, due_time = connection.execute(
-        tasks.where(RevisionKey(row.project, row.run, row.revision).owns(work))
-    ).one()
+    key = columns_of(RevisionKey(row.project, row.run, row.revision))
+    tasks = connection.execute(_OPEN_TASKS, key | {"collecting": run.stage == STAGE_COLLECTING})
+    done, notice, due_time = tasks.one()
     if run.children or run.id == row.run:  # and not a part that is waiting its turn
         run.done, run.state_reason = min(run.done + (done or 0), run.total), notice or ""
     # A server's runs wait for it to come back. Nothing comes back for a command's.

@@ -23,7 +23,7 @@ class RunKey:
     run: str
 
     def owns(self, table: Table) -> ColumnElement[bool]:
-        return and_(table.c.project == self.project, table.c.run == self.run)
+        return _owned_by(self, table)
 
     def at(self, revision: int) -> "RevisionKey":
         return RevisionKey(self.project, self.run, revision)
@@ -36,7 +36,7 @@ class RevisionKey:
     revision: int
 
     def owns(self, table: Table) -> ColumnElement[bool]:
-        return and_(self.of_run.owns(table), table.c.revision == self.revision)
+        return _owned_by(self, table)
 
     @property
     def of_run(self) -> RunKey:
@@ -45,6 +45,12 @@ class RevisionKey:
 
 def columns_of(key: RunKey | RevisionKey) -> dict[str, Any]:
     return dict(vars(key))
+
+
+# Nearly every query has one, and building it was a tenth of a small run's time.
+@lru_cache(maxsize=256)
+def _owned_by(key: RunKey | RevisionKey, table: Table) -> ColumnElement[bool]:
+    return and_(*(table.c[name] == value for name, value in vars(key).items()))
 
 
 def same_key(table: Table, other: Table) -> ColumnElement[bool]:
