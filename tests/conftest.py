@@ -1,8 +1,10 @@
 import shutil
 import signal
 from contextlib import closing
+from functools import cache
 
 import pytest
+import typer.testing
 from playwright.async_api import async_playwright, expect
 
 from jurybox_cli.process import tune_interpreter
@@ -21,7 +23,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Most commands run in this process, where Python's own settings would spend a fifth of the time on garbage.
 tune_interpreter()
 share_compiled_sql()
+typer.testing._get_command = cache(typer.testing._get_command)  # or it builds every command for each call
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests go to one worker, so that the servers that they share start once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
 
 
 @pytest.fixture
@@ -33,6 +43,13 @@ def stand_in():
 @pytest.fixture
 def team(tmp_path, stand_in):
     return Team(tmp_path, stand_in)
+
+
+@pytest.fixture
+def one_judge(team):
+    """For tests that are not about the jury, which would make three times the calls."""
+    team.rubric["judges"] = ["a"]
+    return team
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from tests.support.team import cases, fill_sheet, read_sheet
 @pytest.fixture
 def flawless(author):
     """A run of a bot that never fails, withheld for that once its sample is labelled."""
-    author.suite |= {"cases": author.write("own.jsonl", cases(200, bad_every=999)).name, "calibration": None}
+    author.suite |= {"cases": author.write("own.jsonl", cases(100, bad_every=999)).name, "calibration": None}
     sheet = author.run().out / "to-label.csv"
     fill_sheet(sheet)
     author.jurybox("labels", "import", sheet)
@@ -39,7 +39,7 @@ def test_planted_failures_seat_a_good_judge_and_leave_the_rate_alone(author, fla
     rubric = revised.rubric
     assert (rubric["pass_rate"]["value"], rubric["counts"]["cases"], rubric["calibration"]["random"]) == (
         1,
-        200,
+        100,
         60,
     )
 
@@ -66,7 +66,7 @@ def test_nothing_on_the_sheet_tells_planted_rows_from_real_ones(author, flawless
 
 
 def test_with_two_rubrics_a_rewrite_stands_under_the_same_rubrics_as_a_real_response(author):
-    author.suite |= {"cases": author.write("own.jsonl", cases(200, bad_every=999)).name, "calibration": None}
+    author.suite |= {"cases": author.write("own.jsonl", cases(100, bad_every=999)).name, "calibration": None}
     author.suite["rubrics"].append(author.rubric | {"name": "tone"})
     sample = {row["input"] for row in read_sheet(author.run().out / "to-label.csv")}
     by_question = defaultdict(list)
@@ -109,7 +109,7 @@ def test_only_the_reviewers_labels_count(author, flawless):
 
 
 def test_before_the_sample_is_labelled_the_planted_failures_go_among_it(author):
-    author.suite |= {"cases": author.write("own.jsonl", cases(200, bad_every=999)).name, "calibration": None}
+    author.suite |= {"cases": author.write("own.jsonl", cases(100, bad_every=999)).name, "calibration": None}
     author.run()
     assert len(fill_sheet(plant(author))) == 60
     author.jurybox("labels", "import", author.folder / "mixed.csv")

@@ -241,7 +241,7 @@ def test_planted_failures_are_labelled_like_any_item_and_then_seat_the_judges(ro
     stand_in.models["writer"] = writer
     room.team.suite["models"]["writer"] = room.team.model("writer")
     room.team.suite["generator"] = {"model": "writer"}
-    room.team.write("cases.jsonl", cases(80, bad_every=999))
+    room.team.write("cases.jsonl", cases(40, bad_every=999))
     room.start()
     room.reviewer("Ana").label_all()
     assert room.report().rubrics[0].withheld

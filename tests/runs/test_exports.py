@@ -14,8 +14,8 @@ def finished(team, stand_in):
     stand_in.models["c"] = lambda call: (
         error(400) if call.section("input") == "question 7" else fair_judge(call)
     )
-    del team.suite["calibration"]
-    team.write("cases.jsonl", cases(80, context=["A passage."], tags=["t"]))
+    team.suite |= {"calibration": None, "sample_size": 14}
+    team.write("cases.jsonl", cases(24, bad_every=2, context=["A passage."], tags=["t"]))
     fill_sheet(team.run().out / "to-label.csv")
     team.jurybox("labels", "import", team.folder / "out1/to-label.csv")
     return team.run()

@@ -102,6 +102,7 @@ def test_a_judge_whose_model_changes_is_tested_again_and_no_response_is_lost_or_
     assert (result.report["overall"]["passed"], len(stand_in.calls_to("bot"))) == (320, 400)
 
 
+@pytest.mark.usefixtures("one_judge")
 def test_a_judges_wrong_key_stops_the_collecting_and_the_run_resumes(team, stand_in):
     async def slow(call):
         await asyncio.sleep(0.2)

@@ -8,7 +8,7 @@ from tests.support.team import cases, fill_sheet, labelled, read_sheet, write_sh
 
 
 @pytest.fixture
-def waiting(team):
+def waiting(team, one_judge):
     """A first run of 120 cases, with no labels."""
     del team.suite["calibration"]
     team.write("cases.jsonl", cases(120, bad_every=4))
@@ -32,7 +32,7 @@ def test_a_first_run_judges_only_the_sample_and_says_how_to_label_it(waiting, st
     sheet = read_sheet(waiting.out / "to-label.csv")
     assert (waiting.status, waiting.report["state"], len(sheet)) == (3, "waiting_for_labels", 50)
     assert {call.section("response") for call in stand_in.judge_calls()} == {row["response"] for row in sheet}
-    assert len(stand_in.judge_calls()) == 150
+    assert len(stand_in.judge_calls()) == 50
     assert not any("judge" in column or "vote" in column for column in sheet[0])
     assert f"jurybox labels import {waiting.out / 'to-label.csv'}" in waiting.output
     assert (waiting.rubric["withheld"], waiting.rubric["labels_needed"]) == (True, 50)
@@ -48,7 +48,7 @@ def test_once_labels_are_in_the_same_command_finishes_without_asking_the_target_
     finished = team.run()
     assert finished.status == 0, finished.output
     assert f"Resuming run {waiting.report['run_id']}. Its responses are up to" in finished.output
-    assert (len(stand_in.calls_to("bot")), len(stand_in.judge_calls())) == (120, 3 * (120 + PROBE_CALLS))
+    assert (len(stand_in.calls_to("bot")), len(stand_in.judge_calls())) == (120, 120 + PROBE_CALLS)
     assert (finished.rubric["method"], finished.rubric["pass_rate"]["value"]) == ("stratified", 0.75)
     assert (finished.rubric["counts"]["human"], finished.rubric["counts"]["jury"]) == (50, 70)
 

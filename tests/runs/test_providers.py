@@ -15,12 +15,6 @@ from tests.support.stand_in import completion, error, fair_judge, on_cases, vote
 from tests.support.team import cases
 
 
-@pytest.fixture
-def one_judge(team):
-    team.rubric["judges"] = ["a"]
-    return team
-
-
 def calls_about(stand_in, question):
     return [call for call in stand_in.judge_calls() if call.section("input") == question]
 

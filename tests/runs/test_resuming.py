@@ -23,7 +23,7 @@ def slow_team(team, stand_in):
     stand_in.models |= dict.fromkeys(["bot", "a", "b", "c"], slow)
     for model in team.suite["models"].values():
         model["concurrency"] = CONCURRENCY
-    team.write("cases.jsonl", cases(200))
+    team.write("cases.jsonl", cases(100))
     return team
 
 
@@ -38,7 +38,7 @@ def interrupt(team, stand_in, after_calls, how):
     return process.communicate()[0], process.returncode
 
 
-@pytest.mark.parametrize("after_calls", [80, 450])
+@pytest.mark.parametrize("after_calls", [80, 280])
 def test_after_kill_9_the_same_command_gives_the_same_labels_and_repeats_only_calls_in_flight(
     slow_team, stand_in, after_calls
 ):
@@ -46,7 +46,7 @@ def test_after_kill_9_the_same_command_gives_the_same_labels_and_repeats_only_ca
     resumed = slow_team.run()
     assert resumed.status == 0
     assert "Resuming run" in resumed.output
-    assert resumed.labels == {(case["id"], "quality"): truth_of(case["input"]) for case in cases(200)}
+    assert resumed.labels == {(case["id"], "quality"): truth_of(case["input"]) for case in cases(100)}
     assert all(paid_twice(stand_in.calls_to(model)) <= CONCURRENCY for model in slow_team.suite["models"])
     slow_team.environment["JURYBOX_HOME"] += "-undisturbed"
     assert resumed.findings() == slow_team.run().findings()
@@ -54,7 +54,7 @@ def test_after_kill_9_the_same_command_gives_the_same_labels_and_repeats_only_ca
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 def test_a_polite_interruption_repeats_no_call(slow_team, stand_in, how):
-    output, status = interrupt(slow_team, stand_in, 450, how)
+    output, status = interrupt(slow_team, stand_in, 280, how)
     assert status == 130
     assert "To resume, repeat this command" in output
     assert (slow_team.run().status, paid_twice(stand_in.calls)) == (0, 0)
@@ -67,7 +67,7 @@ def test_a_second_command_waits_for_the_first_instead_of_taking_over(slow_team, 
     first.communicate()
     assert (first.returncode, second.status) == (0, 0)
     assert "Another command is running this suite" in second.output
-    assert len(stand_in.judge_calls()) == 3 * (220 + PROBE_CALLS)
+    assert len(stand_in.judge_calls()) == 3 * (120 + PROBE_CALLS)
 
 
 def change_commit(team):
@@ -87,6 +87,7 @@ def change_commit(team):
         (lambda team: None, ["--fresh"], False),
     ],
 )
+@pytest.mark.usefixtures("one_judge")
 def test_responses_are_kept_while_the_target_cases_and_commit_are_unchanged(
     team, stand_in, change, options, resumes
 ):

@@ -8,6 +8,7 @@ import threading
 import time
 from dataclasses import dataclass
 
+import uvloop
 from aiohttp import web
 
 
@@ -82,7 +83,7 @@ class StandIn:
         self.routes = {}
         self.calls = []
         self.in_flight = self.most_in_flight = 0
-        self._loop = asyncio.new_event_loop()
+        self._loop = uvloop.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
         self._runner = web.ServerRunner(self._await(self._server()), shutdown_timeout=0.1)

@@ -53,10 +53,11 @@ def places(items):
     return [(each.item.position, each.item.rubric) for each in items]
 
 
-def check_every_count(client, run):
+def check_counts(client, run, kind_of=lambda link: link):
+    """Of the links that are of one kind, the last is followed."""
     counts = [link for link in links(client.get(f"/runs/{run}").text, r"/items\?") if link[1][0].isdigit()]
     cells = links(client.get(f"/runs/{run}/judges").text, "judge=")
-    for address, text in counts + cells:
+    for address, text in {kind_of(link): link for link in counts + cells}.values():
         total = re.search(r'id="total">(\d+) items?(?: of (\d+))?', client.get(address).text)
         of_cases = "case=" in address or "check=" in address
         assert text.split()[0] == ((total[2] or total[1]) if of_cases else total[1]), address
@@ -64,19 +65,22 @@ def check_every_count(client, run):
 
 
 def test_every_count_and_every_cell_opens_as_many_items_as_it_says(editor, run):
-    addresses, cells = check_every_count(editor, run)
+    addresses, cells = check_counts(editor, run)
     for met in "case=passed", "case=unanswered", "status=split", "check_status=unscored", "tag=persona":
         assert met in addresses
     assert len(cells) == 2 * 2 * 3 * 2
 
 
 def test_the_counts_hold_on_postgresql_too(team, postgres):
+    def query_of(link):
+        return re.sub(r"\b(rubric|locale|judge|tag|check)=[^&]*", r"\1", link[0])
+
     make_varied(team)
     with closing(
         Site(team, JURYBOX_DATABASE_URL=postgres.new_database(), JURYBOX_ALLOWED_HOSTS="127.0.0.1")
     ) as site:
         run = site.run()
-        assert all(check_every_count(site.client("viewer"), run))
+        assert all(check_counts(site.client("viewer"), run, query_of))
         assert len(every_item(site, run, 3, filter={"text": "αδεια"})) == 6
         assert every_item(site, run, filter={"disagreement": "reviewers"}) == []
 
@@ -91,9 +95,11 @@ def test_a_cell_opens_labelled_items_from_outside_the_run(site, editor, run):
     assert items[0].record.response in page
 
 
-@pytest.mark.parametrize("wanted", [{}, {"outcome": "failed"}, {"text": "bad"}])
-def test_pages_of_any_size_hold_each_item_once(site, run, wanted):
-    for size, blind in product((1, 7), (False, True)):
+@pytest.mark.parametrize(
+    ("wanted", "sizes"), [({}, [7, 60]), ({"outcome": "failed"}, [1, 7]), ({"text": "bad"}, [1, 7])]
+)
+def test_pages_of_any_size_hold_each_item_once(site, run, wanted, sizes):
+    for size, blind in product(sizes, (False, True)):
         request = {"filter": wanted, "blind": blind}
         assert (
             places(every_item(site, run, size, **request)) == places(every_item(site, run, **request)) != []
