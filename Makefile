@@ -33,7 +33,7 @@ collect: .venv/installed-dev
 
 # More workers than a small machine has cores, since many tests wait on servers.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 4 --dist loadgroup
+	$(BIN)/pytest --numprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 test-llm: .venv/installed-dev
 	$(BIN)/pytest -m llm --capture=no tests/llm

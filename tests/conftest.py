@@ -16,6 +16,8 @@ from tests.support.stand_in import StandIn
 from tests.support.team import Team
 from tests.support.waiting import PATIENCE_SECONDS
 
+# These begin first, or one worker would be left to finish alone.
+SLOW_FOLDERS = {"deployment", "drills", "hosted", "runs", "tenancy", "web"}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests send it to.
@@ -30,6 +32,7 @@ expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A folder's tests go to one worker, so that the servers that they share start once."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOW_FOLDERS)
     for item in items:
         item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
 

@@ -9,6 +9,7 @@ def augment(team, *options):
 
 
 def test_both_versions_are_scored_on_the_labels_and_shown_side_by_side(author, stand_in):
+    author.rubric["judges"] = ["a", "b"]
     stand_in.models["a"] = lambda call: (
         fair_judge(call) if "Look for the word." in call.prompt else vote("pass")
     )
@@ -25,6 +26,7 @@ def test_both_versions_are_scored_on_the_labels_and_shown_side_by_side(author, s
 
 
 def test_the_file_that_the_user_edits_is_the_prompt_really_sent(author, stand_in):
+    author.rubric["judges"] = ["a", "b", "c"]
     augment(author)
     prompt = author.folder / "prompt.txt"
     assert "The response is good." in prompt.read_text()

@@ -77,11 +77,12 @@ def test_a_revision_keeps_a_heuristics_votes_unless_it_brings_a_suite(team):
     assert team.reporting("revise").item("middling")["label"] == "fail"
 
 
+@pytest.mark.usefixtures("one_judge")
 def test_random_labels_correct_a_lenient_jury(team, stand_in):
     def lenient(call):
         return vote("pass") if int(call.section("input").split()[1]) % 4 == 0 else fair_judge(call)
 
-    stand_in.models |= dict.fromkeys("abc", lenient)
+    stand_in.models["a"] = lenient
     del team.suite["calibration"]
     team.write("cases.jsonl", cases(200, bad_every=2))
     label_sample(team, team.run())
@@ -239,6 +240,7 @@ def test_labels_of_unchanged_responses_test_judges_and_decide_rows_but_are_no_ra
     assert set(second.labels.values()) == {"pass"}
 
 
+@pytest.mark.usefixtures("one_judge")
 def test_a_label_given_against_another_context_does_not_decide_the_row(team):
     same = {"input": "question 1", "response": "On question 1", "rubric": "quality", "human": {"r1": "fail"}}
     team.write("cases.jsonl", cases(2, context=["Today's passage."]))
@@ -248,6 +250,7 @@ def test_a_label_given_against_another_context_does_not_decide_the_row(team):
     assert team.run().item("1")["label"] == "fail"
 
 
+@pytest.mark.usefixtures("one_judge")
 def test_labels_outlive_new_anchors_but_new_criteria_set_them_aside_until_they_are_kept(team):
     first = team.run()
     team.rubric["anchors"] = [{"option": "pass", "example": "Fine."}]
@@ -265,6 +268,7 @@ def test_labels_outlive_new_anchors_but_new_criteria_set_them_aside_until_they_a
     assert team.reporting("report", first.report["run_id"]).report == first.report
 
 
+@pytest.mark.usefixtures("one_judge")
 def test_a_row_removed_from_the_calibration_file_no_longer_counts(team):
     team.run()
     team.write("labelled.jsonl", labelled(15))
@@ -365,6 +369,7 @@ def test_judges_whose_every_call_is_refused_pause_the_first_run_before_anyone_la
     )
 
 
+@pytest.mark.usefixtures("one_judge")
 def test_a_run_that_has_once_finished_is_continued_by_revising_it(team):
     team.run()
     team.suite["rubrics"].append(team.rubric | {"name": "tone", "criteria": "It is kind."})
