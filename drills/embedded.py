@@ -3,13 +3,14 @@
 import os
 import resource
 import shutil
+import sqlite3
 import subprocess
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from drills.checks import Findings, require
+from drills.checks import HANG_SECONDS, Findings, require
 from drills.deployments import Embedded
 from drills.stand_in import JUDGES, TARGET
 from drills.suites import write_suite
@@ -43,6 +44,7 @@ def full_disk(trial: Trial[Embedded]) -> None:
     with trial.running():
         with moment:
             if disk:
+                _empty_the_log(disk / "jurybox.db")
                 _fill(disk / "ballast")
             else:
                 resource.prlimit(trial.command.process.pid, resource.RLIMIT_FSIZE, (0, 0))
@@ -101,6 +103,13 @@ def _on_a_tmpfs(home: Path) -> Iterator[Path | None]:
         subprocess.run(["umount", "--lazy", home], check=True)
         shutil.rmtree(home)
         kept.rename(home)
+
+
+def _empty_the_log(database: Path) -> None:
+    """SQLite writes over its log, where the rest of a short run could fit with no more room."""
+    with closing(sqlite3.connect(database, timeout=HANG_SECONDS)) as connection:
+        busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    require(not busy, "The database's log could not be emptied.")
 
 
 def _fill(ballast: Path) -> None:
