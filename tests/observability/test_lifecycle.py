@@ -92,7 +92,8 @@ def test_a_drain_saves_the_calls_that_end_in_time_and_hands_back_the_rest(team, 
 
     stand_in.models["bot"] = bot
     team.suite |= {"rubrics": [], "calibration": None, "checks": [{"kind": "length", "max": 99}]}
-    team.suite["models"]["bot"]["concurrency"] = 4
+    # Only the drain's deadline may end the endless call, and not the call's own.
+    team.suite["models"]["bot"] |= {"concurrency": 4, "timeout_seconds": 2 * PATIENCE_SECONDS}
     team.write("cases.jsonl", cases(10))
     hosted.settings |= {"JURYBOX_DRAIN_SECONDS": "6", "JURYBOX_DRAIN_DELAY_SECONDS": "6"}
     hosted.settings["JURYBOX_LOG_LEVEL"] = "info"

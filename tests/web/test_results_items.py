@@ -95,11 +95,9 @@ def test_a_cell_opens_labelled_items_from_outside_the_run(site, editor, run):
     assert items[0].record.response in page
 
 
-@pytest.mark.parametrize(
-    ("wanted", "sizes"), [({}, [7, 60]), ({"outcome": "failed"}, [1, 7]), ({"text": "bad"}, [1, 7])]
-)
-def test_pages_of_any_size_hold_each_item_once(site, run, wanted, sizes):
-    for size, blind in product(sizes, (False, True)):
+@pytest.mark.parametrize("wanted", [{}, {"outcome": "failed"}, {"text": "bad"}])
+def test_pages_of_any_size_hold_each_item_once(site, run, wanted):
+    for size, blind in product((1, 7), (False, True)):
         request = {"filter": wanted, "blind": blind}
         assert (
             places(every_item(site, run, size, **request)) == places(every_item(site, run, **request)) != []
