@@ -83,15 +83,12 @@ def newest_first(connection: Connection, query: Any, token: str, size: int) -> t
 
 
 def _row(connection: Connection, project: str, run_id: str, *candidates: ColumnElement[bool]) -> Any:
-    if run_id:
-        row = (
-            connection.execute(_RUN, {"project": project, "run": run_id}).first()
-            if run_id.isprintable()
-            else None
-        )
-    else:
+    row = None
+    if not run_id:
         latest = RUNS.where(runs.c.project == project, *candidates).order_by(runs.c.update_time.desc())
         row = connection.execute(latest.limit(1)).first()
+    elif run_id.isprintable():
+        row = connection.execute(_RUN, {"project": project, "run": run_id}).first()
     if row is None:
         raise NotFoundError(
             f"There is no run {run_id!r}. `jurybox runs` lists them." if run_id else "There are no runs yet."

@@ -1,9 +1,6 @@
 """Score judges one response with the juries that a report seated."""
 
 import asyncio
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -21,7 +18,6 @@ from tests.support.pairs import labelled_pairs, pair_judge
 from tests.support.servers import TOKEN
 from tests.support.stand_in import completion, error, fair_judge, vote
 from tests.support.team import cases, labelled
-from tests.support.waiting import PATIENCE_SECONDS
 
 
 @pytest.fixture
@@ -52,16 +48,6 @@ def has_no_verdict(scored):
     return not (scored.HasField("passed") or any(rubric.HasField("label") for rubric in scored.rubrics))
 
 
-def sql(server, statement, *values):
-    with (
-        closing(
-            sqlite3.connect(Path(server.settings["JURYBOX_HOME"], "jurybox.db"), timeout=PATIENCE_SECONDS)
-        ) as database,
-        database,
-    ):
-        return database.execute(statement, values).fetchall()
-
-
 def test_the_seated_jury_decides_and_each_vote_is_paid_for_once(team, server, run, score):
     report = run()
     good, bad, again = score(), score("A BAD answer."), score("A BAD answer.")
@@ -71,7 +57,7 @@ def test_the_seated_jury_decides_and_each_vote_is_paid_for_once(team, server, ru
         (judge, "fail", "Because of what it says.", True) for judge in "abc"
     ]
     assert len(team.stand_in.calls) == 6
-    spent = sql(server, "SELECT sum(calls), sum(cached) FROM spend WHERE run = ?", f"score:{report.suite}")
+    spent = server.sql("SELECT sum(calls), sum(cached) FROM spend WHERE run = ?", f"score:{report.suite}")
     assert spent == [(6, 3)]
 
 
@@ -156,7 +142,7 @@ def test_another_model_behind_the_name_gives_no_label_until_it_is_tested(team, r
 def test_a_test_that_is_30_days_old_gives_no_label(team, server, run, score):
     run()
     assert score().passed
-    sql(server, "UPDATE epochs SET start_time = start_time - ?", 30 * 24 * 3600)
+    server.sql("UPDATE epochs SET start_time = start_time - ?", 30 * 24 * 3600)
     expired = score()
     assert (statuses(expired), has_no_verdict(expired)) == (["test_expired"], True)
 

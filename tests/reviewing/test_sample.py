@@ -167,7 +167,7 @@ def test_reviewers_at_work_together_never_get_the_same_item(room):
 def test_an_abandoned_item_returns_to_the_queue_and_a_late_label_is_still_kept(room, server):
     def after(minutes):
         earlier = f"update_time = update_time - {60 * minutes}"
-        server.change_database(f"UPDATE holds SET {earlier} WHERE run = '{room.run_id}'")
+        server.sql(f"UPDATE holds SET {earlier} WHERE run = '{room.run_id}'")
 
     room.start()
     ana, ben = room.reviewer("Ana"), room.reviewer("Ben")

@@ -6,9 +6,11 @@ import re
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import uuid
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
@@ -144,6 +146,12 @@ class Installation:
             )
             assert process.poll() is None, log.read_text()
         return [process for process, _ in started]
+
+    def sql(self, statement, *values):
+        """On the embedded database, for what no call shows or brings about."""
+        path = Path(self.settings["JURYBOX_HOME"], "jurybox.db")
+        with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS)) as database, database:
+            return database.execute(statement, values).fetchall()
 
     @property
     def log(self):

@@ -3,11 +3,9 @@
 import asyncio
 import re
 import secrets
-import sqlite3
 import threading
 from contextlib import closing, contextmanager
 from copy import copy
-from pathlib import Path
 
 import grpc
 import httpx2
@@ -63,12 +61,6 @@ class Site(Installation):
         metadata = [("authorization", f"Bearer {TOKEN}"), ("jurybox-project", project or self.project)]
         reply = send(request.SerializeToString(), metadata=metadata)
         return GetMessageClass(described.output_type).FromString(reply)
-
-    def change_database(self, statement):
-        """For what only time would bring about."""
-        path = Path(self.settings["JURYBOX_HOME"], "jurybox.db")
-        with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS)) as database, database:
-            database.execute(statement)
 
     def at_rest(self, run_id):
         """The run, once it has stopped. Asking again and again would cost more than the run."""

@@ -40,7 +40,7 @@ def test_only_a_new_month_gives_money_back(site):
     spent = ours.call("GetProject").project.spent
     assert ours.ended(ours.submit(suite=priced(ours))).state == RUN_STATE_PAUSED
     assert ours.call("GetProject").project.spent == spent >= 0.05
-    site.change_database(f"UPDATE monthly_spend SET month = '2001-01' WHERE project = '{ours.name}'")
+    site.sql(f"UPDATE monthly_spend SET month = '2001-01' WHERE project = '{ours.name}'")
     assert ours.call("GetProject").project.spent == 0
     ours.ended(ours.submit(suite=priced(ours)))
     assert ours.call("GetProject").project.spent == pytest.approx(0.05, abs=0.011)

@@ -20,7 +20,7 @@ def test_a_token_works_until_it_expires_or_is_revoked_and_is_never_stored(site, 
         call(site, made.secret, "", "ListRuns")
         assert made.secret.encode() not in site.team.stored_bytes() + site.log.encode()
     ours.call("RevokeToken", token_id=one.token.id)
-    site.change_database(f"UPDATE tokens SET expire_time = 1 WHERE id = '{other.token.id}'")
+    site.sql(f"UPDATE tokens SET expire_time = 1 WHERE id = '{other.token.id}'")
     for made, cause in (one, "refused the token"), (other, "has expired"):
         with pytest.raises(UnauthenticatedError, match=cause):
             call(site, made.secret, "", "ListRuns")

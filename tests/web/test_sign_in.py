@@ -64,8 +64,8 @@ def test_signing_out_ends_the_session_on_the_server(site):
 
 def test_links_and_sessions_expire(site):
     client, link = site.client(), site.link()
-    site.change_database(f"UPDATE sign_in_links SET expire_time = 1 WHERE person = '{link.person.id}'")
-    site.change_database("UPDATE sessions SET expire_time = expire_time - 31 * 86400")
+    site.sql(f"UPDATE sign_in_links SET expire_time = 1 WHERE person = '{link.person.id}'")
+    site.sql("UPDATE sessions SET expire_time = expire_time - 31 * 86400")
     assert (client.get("/people").status_code, site.stranger().post(link.url).status_code) == (401, 401)
 
 
@@ -116,9 +116,9 @@ def test_gateways_share_sessions_and_installations_do_not(site, team, postgres):
 def test_a_fault_shows_no_trace_and_an_outage_no_path(team):
     with closing(Site(team)) as site:
         client = site.client()
-        site.change_database("UPDATE people SET sign_in_time = 1e18 WHERE name = ''")
+        site.sql("UPDATE people SET sign_in_time = 1e18 WHERE name = ''")
         fault = client.get("/people")
-        site.change_database("DROP TABLE sessions")
+        site.sql("DROP TABLE sessions")
         outage = client.get("/people")
     assert (fault.status_code, "Something went wrong" in fault.text) == (500, True)
     assert (outage.status_code, "not available just now" in outage.text) == (503, True)

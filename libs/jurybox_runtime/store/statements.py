@@ -50,7 +50,7 @@ def columns_of(key: RunKey | RevisionKey) -> dict[str, Any]:
 # Nearly every query has one, and building it was a tenth of a small run's time.
 @lru_cache(maxsize=256)
 def _owned_by(key: RunKey | RevisionKey, table: Table) -> ColumnElement[bool]:
-    return and_(*(table.c[name] == value for name, value in vars(key).items()))
+    return and_(*(table.c[name] == value for name, value in columns_of(key).items()))
 
 
 def same_key(table: Table, other: Table) -> ColumnElement[bool]:
